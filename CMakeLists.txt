@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.22)
+project(dovetail VERSION 0.1.0 DESCRIPTION "A pipeline linker and SPIR-V to DXIL translator" LANGUAGES C CXX)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(DOVETAIL_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/layers.cmake)
+
+add_subdirectory(ir)

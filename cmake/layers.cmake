@@ -1,0 +1,35 @@
+# How the project's targets are made.
+
+function(dovetail_set_defaults target)
+  target_compile_features(${target} PRIVATE cxx_std_20)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${DOVETAIL_WERROR}>:/WX>)
+  else()
+    # Folded constants must not depend on whether the host fuses a multiply and an add.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
+                                             $<$<BOOL:${DOVETAIL_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# Makes the current folder the object library dovetail_<folder>.
+function(dovetail_add_layer)
+  cmake_parse_arguments(PARSE_ARGV 0 LAYER "" "" "SOURCES;USES")
+  get_filename_component(folder "${CMAKE_CURRENT_SOURCE_DIR}" NAME)
+  set(target dovetail_${folder})
+  add_library(${target} OBJECT ${LAYER_SOURCES})
+  dovetail_set_defaults(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
+  target_link_libraries(${target} PUBLIC ${LAYER_USES})
+
+  # The repository's root is on no include path. Each layer exports a folder that forwards to its own headers only,
+  # so including a layer that is not in USES fails to compile.
+  set(exported "${CMAKE_CURRENT_BINARY_DIR}/include")
+  file(GLOB_RECURSE headers RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS "*.h" "*.def")
+  foreach(header IN LISTS headers)
+    get_filename_component(header_folder "${exported}/${header}" DIRECTORY)
+    file(RELATIVE_PATH original "${header_folder}" "${PROJECT_SOURCE_DIR}/${header}")
+    file(CONFIGURE OUTPUT "${exported}/${header}" CONTENT "#include \"${original}\"\n")
+  endforeach()
+  target_include_directories(${target} PUBLIC "${exported}")
+endfunction()

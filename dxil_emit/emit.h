@@ -1,0 +1,36 @@
+// Linked IR to a DXIL container.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "ir/arena.h"
+#include "ir/passes/liveness.h"
+#include "ir/shader.h"
+
+namespace dovetail::dxil {
+
+// Minor versions.
+struct Target {
+  uint32_t max_shader_model = 8;
+  std::optional<uint32_t> validator;  // By default, the oldest that suits the shader.
+};
+
+struct Container {
+  ir::Vec<uint8_t> bytes;
+  uint32_t shader_model;  // The lowest minor version that the shader needs.
+  uint64_t features;      // D3D_SHADER_REQUIRES_* bits, as in the SFI0 part.
+};
+
+// Writes the live part of a shader that the linker has laid out, leaving the digest for `sign`. Throws ir::Error,
+// naming the feature and the version, if the shader needs more than the target allows.
+Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Target& target);
+
+// Wraps one part, such as a root signature, in a container of its own, leaving the digest for `sign`.
+ir::Vec<uint8_t> wrap_part(ir::Arena& arena, const char* four_cc, std::span<const uint8_t> part);
+
+// Fills in each container's digest. Several are hashed side by side, so pass all of a pipeline's at once.
+void sign(std::span<const std::span<uint8_t>> containers);
+
+}  // namespace dovetail::dxil

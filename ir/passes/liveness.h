@@ -1,0 +1,34 @@
+// Dead code is an analysis here and not a rewrite: the copier and the emitter skip what it does not mark.
+//
+// The roots are side effects, except stores to an output or payload member that is not `needed` and stores to an
+// array that nothing live reads. A region is live if anything in it is, and then so are its end and its exits. A
+// region that is not live can be skipped whole. Cost: linear.
+#pragma once
+
+#include <cstdint>
+
+#include "ir/shader.h"
+
+namespace dovetail::ir {
+
+// For each instruction, 0 if it is dead. For a tuple, bit N says that element N is extracted by live code.
+using Marks = Vec<uint8_t>;
+
+struct Liveness {
+  explicit Liveness(Arena& arena) : functions(arena), inputs(arena), outputs(arena), resources(arena), arrays(arena) {}
+
+  Vec<Marks> functions;  // Empty for a function that nothing live calls.
+  // For each entry of the shader's tables, whether live code names it.
+  Vec<uint8_t> inputs;
+  Vec<uint8_t> outputs;
+  Vec<uint8_t> resources;
+  Vec<uint8_t> arrays;
+};
+
+// An output that live code reads back counts as needed.
+Liveness find_liveness(const Shader& shader);
+
+// Sets kPrecise on all arithmetic that an invariant output depends on, through data, arrays or branches.
+void mark_invariant_arithmetic(Shader& shader);
+
+}  // namespace dovetail::ir

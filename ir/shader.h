@@ -1,0 +1,88 @@
+// One stage's IR. As the translator leaves it, it knows nothing of the pipeline and can be cached.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "ir/arena.h"
+#include "ir/constants.h"
+#include "ir/function.h"
+#include "ir/interface.h"
+#include "ir/memory.h"
+#include "ir/stage.h"
+
+namespace dovetail::ir {
+
+// The values of these four are DXIL's, and 0 means that the module does not say.
+enum class TessDomain : uint8_t { None, Isolines, Triangles, Quads };
+enum class TessSpacing : uint8_t { None, Equal, FractionalOdd = 3, FractionalEven };
+enum class InputPrimitive : uint8_t { None, Points, Lines, Triangles, LinesAdjacency = 6, TrianglesAdjacency };
+enum class OutputPrimitive : uint8_t { None, Points, Lines, LineStrip, Triangles, TriangleStrip };
+
+// Vulkan's until the linker has merged the modes, and D3D12's from then on.
+enum class TessWinding : uint8_t { None, Clockwise, CounterClockwise };
+enum class DepthMode : uint8_t { Any, Greater, Less, Unchanged };
+enum class DenormMode : uint8_t { Any, Preserve, Flush };
+
+// Execution modes and other facts about a whole shader.
+struct Modes {
+  std::array<uint32_t, 3> workgroup_size{1, 1, 1};
+  uint32_t wave_size = 0;        // Required, if not 0. The linker's.
+  uint32_t input_vertices = 0;   // Tessellation: the declared length of the inputs, until the linker sets the real one.
+  uint32_t output_vertices = 0;  // Of a patch; the most of a geometry or mesh shader.
+  uint32_t output_primitives = 0;  // The most of a mesh shader.
+  uint32_t invocations = 1;        // Of a geometry shader.
+  std::array<uint32_t, 4> capture_strides{};
+  TessDomain domain = TessDomain::None;
+  TessSpacing spacing = TessSpacing::None;
+  TessWinding winding = TessWinding::None;
+  bool point_mode = false;
+  InputPrimitive input_primitive = InputPrimitive::None;
+  OutputPrimitive output_primitive = OutputPrimitive::None;
+  DepthMode depth = DepthMode::Any;
+  DenormMode denorms = DenormMode::Any;  // Of 32-bit floats.
+  bool early_fragment_tests = false;
+  bool sample_rate = false;  // The module asks for it, whether or not the input that does so survives.
+  bool helpers_in_wave_ops = false;
+  bool exact_floats = false;  // Only exact rewrites, in every pass.
+};
+
+struct Shader {
+  Shader(Arena& arena, Stage shader_stage);
+  Shader(const Shader& other, Arena& arena);
+  Shader(const Shader&) = delete;
+  Shader(Shader&&) = default;
+  Shader& operator=(const Shader&) = delete;
+  Shader& operator=(Shader&&) = default;
+  ~Shader() = default;
+
+  Arena& arena() const { return functions.get_allocator().arena(); }
+  NameId add_name(std::string_view name);
+  const char* name(NameId id) const { return names.data() + static_cast<uint32_t>(id); }
+
+  Stage stage;
+  Modes modes;
+  Constants constants;
+  // The entry point comes first. A tessellation control shader, once split, has its patch-constant function at
+  // `patch_function`.
+  Vec<Function> functions;
+  uint32_t patch_function = 0;
+  // Every scalar that is declared, used or not. Only the entry and patch-constant functions touch them.
+  // Tessellation control and mesh shaders store outputs where the source does. The other stages store each output
+  // that may have been written once: in a row before the entry's last return, or before each `emit_vertex`.
+  Vec<Port> inputs;
+  Vec<Port> outputs;
+  Vec<Resource> resources;
+  Vec<Array> arrays;
+  Vec<Value> array_data;
+  String names;
+
+  // The linker's. Patch elements are outputs of tessellation control, inputs of evaluation, and a mesh shader's
+  // per-primitive outputs. A fragment shader has all its inputs in `input_signature`, whatever their rate.
+  Vec<SignatureElement> input_signature;
+  Vec<SignatureElement> output_signature;
+  Vec<SignatureElement> patch_signature;
+};
+
+}  // namespace dovetail::ir

@@ -1,0 +1,55 @@
+// SPIR-V to IR. A module is scanned once, and can then be translated many times, from many threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "ir/arena.h"
+#include "ir/shader.h"
+
+namespace dovetail::translator {
+
+struct Module;
+
+struct EntryPoint {
+  std::string_view name;  // Followed by a NUL.
+  ir::Stage stage;
+};
+
+// Copies and indexes a module of either byte order and any alignment. The result lives as long as the arena.
+// Throws ir::Error.
+const Module& scan_module(ir::Arena& arena, std::span<const std::byte> bytes);
+
+// A library has none. A module whose entry points are all of stages that we refuse fails to scan.
+std::span<const EntryPoint> entry_points(const Module& module);
+
+// Whether the module has a specialization constant with this id, and how a caller should encode its value.
+enum class SpecializationType : uint8_t { Absent, Bool, Signed, Unsigned, Float };
+struct SpecializationInfo {
+  SpecializationType type = SpecializationType::Absent;
+  uint32_t bits = 0;
+};
+SpecializationInfo find_specialization(const Module& module, uint32_t id);
+
+// The bytes of a VkSpecializationMapEntry, zero-extended.
+struct Specialization {
+  uint32_t id;
+  uint64_t bits;
+};
+
+// Everything that the IR depends on besides the module and the entry point.
+struct Options {
+  std::span<const Specialization> specializations;
+  std::span<const Module* const> libraries;  // Their exports resolve the imports of the module and of each other.
+  uint32_t max_shader_model = 8;             // The minor version. Some operations have an older, longer form.
+  bool optimise = true;
+  bool strict_float = false;
+  bool keep_functions = false;
+};
+
+// `entry` indexes `entry_points(module)`. Throws ir::Error.
+ir::Shader translate(ir::Arena& arena, const Module& module, uint32_t entry, const Options& options);
+
+}  // namespace dovetail::translator
