@@ -1,0 +1,124 @@
+// All that the linker must know besides the shaders. Every default is right for any pipeline.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "ir/limits.h"
+#include "ir/stage.h"
+
+namespace dovetail::linker {
+
+constexpr uint32_t kColorTargets = 8;
+
+struct Register {
+  uint32_t space = 0;
+  uint32_t index = 0;
+};
+
+// Where one binding of the pipeline layout lives in D3D12. docs/bindings.md has the rules.
+struct BindingSlot {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  // The first register, in whichever class the shader needs. For a bindless pipeline, `first.index` is the binding's
+  // first entry in the table of its set.
+  Register first;
+  std::optional<Register> sampler;  // For the sampler, if not at `first`. Such a sampler never goes to the heap.
+  uint32_t count = 0;               // Descriptors; 0 leaves it to the shader.
+  std::optional<bool> read_only_as_srv;
+  ir::StageMask stages = ir::kAllStages;
+};
+
+struct BindingLayout {
+  // In any order. If there are any, a binding that live code uses must be among them.
+  std::span<const BindingSlot> slots;
+  Register push_constants{30, 0};
+  Register runtime_data{31, 0};
+  ir::StageMask push_constant_stages = 0;  // Besides those that use them.
+  bool read_only_as_srv = true;            // For NonWritable storage, where its slot does not say.
+  bool bindless = false;
+};
+
+// How to make a vertex format that D3D12 lacks out of one that it has.
+struct VertexConversion {
+  // What the Vulkan format holds. Unless `packed`, only the scaled ones matter: they are fetched as integers.
+  enum class Number : uint8_t { Native, UScaled, SScaled, UNorm, SNorm, UInt, SInt };
+
+  Number number = Number::Native;
+  bool packed = false;         // 2-10-10-10, fetched as one 32-bit unsigned integer.
+  bool swap_red_blue = false;  // The first and third components change places.
+  bool no_alpha = false;       // Three components fetched as four: the fourth reads as 1.
+};
+
+// One bit for each viewport. With `from_runtime_data`, the mask comes from there.
+struct Flip {
+  uint16_t viewports = 0;
+  bool from_runtime_data = false;
+};
+
+// Where VertexIndex and InstanceIndex get the draw's bases, which D3D12 leaves out.
+enum class DrawBases : uint8_t {
+  RuntimeData,
+  Zero,
+  Native,  // Shader model 6.8's operations.
+};
+
+enum class ViewSource : uint8_t {
+  Native,       // View instancing: ViewID n renders the nth view of the mask. At most four views.
+  RuntimeData,  // One draw for each view. The last stage before the rasteriser adds the index to the layer.
+};
+
+// What to do when points are drawn and PointSize may not be 1, the only size that D3D12 has.
+enum class LargePoints : uint8_t {
+  Refuse,
+  Clamp,   // The device reports a point size range of [1, 1], so Vulkan too draws one pixel.
+  Expand,  // Draw each point as two triangles. This may add a geometry stage; see Result::points_expanded.
+};
+
+// For `patch_size`: take it from the tessellation control shader, with a notice.
+constexpr uint32_t kInferPatchSize = ~uint32_t{0};
+
+struct PipelineState {
+  std::array<VertexConversion, ir::limits::kLocations> vertex_conversions{};
+  DrawBases draw_bases = DrawBases::RuntimeData;
+  bool point_topology = false;  // The input assembler makes points. Later stages say so themselves.
+
+  uint32_t patch_size = 0;  // Required with a tessellation control shader.
+  bool lower_left_domain = false;
+
+  Flip flip_y;
+  Flip flip_z;
+  bool depth_minus_one_to_one = false;
+  uint32_t view_mask = 0;  // 0 without multiview, when ViewIndex is 0.
+  ViewSource view_source = ViewSource::Native;
+
+  LargePoints large_points = LargePoints::Refuse;
+  bool point_polygon_mode = false;
+  bool rasterizer_discard = false;
+  bool depth_only = false;  // No colour is written. Without a fragment shader, this says that none will follow.
+  bool force_sample_shading = false;
+  // 0 for a target that is not attached. Leave all bits set where the state is dynamic.
+  std::array<uint8_t, kColorTargets> color_write_masks{15, 15, 15, 15, 15, 15, 15, 15};
+  bool alpha_to_coverage = false;
+  bool dual_source_blend = false;
+
+  bool dispatch_base = false;                             // Add the base group from runtime data.
+  std::array<uint32_t, ir::kStageCount> subgroup_size{};  // Required, if not 0. Indexed by stage.
+};
+
+constexpr uint32_t kFlattenAll = ~uint32_t{0};
+
+struct Options {
+  uint32_t max_shader_model = 8;          // The minor version.
+  bool optimise = true;                   // Without it, linking only prunes.
+  std::optional<uint32_t> flatten_limit;  // The most operations in an arm that is flattened, or kFlattenAll.
+  // Signatures follow from locations alone, so that stages linked in different calls fit together.
+  bool stages_apart = false;
+  bool report = false;
+  BindingLayout bindings;
+  PipelineState state;
+};
+
+}  // namespace dovetail::linker
