@@ -8,7 +8,7 @@
 //   }
 //
 // The copier itself handles every marker, jump, phi and param. It skips dead code, follows constant branches, and
-// drops needless phis, params and loops. Cost: linear in the output.
+// drops needless phis, params and loops, and carries out a Plan. Cost: linear in the output.
 #pragma once
 
 #include <cstdint>
@@ -16,23 +16,9 @@
 
 #include "ir/builder.h"
 #include "ir/passes/liveness.h"
+#include "ir/passes/plan.h"
 
 namespace dovetail::ir {
-
-// The defaults change nothing but what is dead or constant.
-struct CopyOptions {
-  static constexpr uint32_t kFlattenAll = ~0U;
-  static constexpr uint32_t kDefaultFlattenLimit = 8;
-
-  bool flatten = false;
-  uint32_t flatten_limit = kDefaultFlattenLimit;  // The most operations in an arm that becomes unconditional.
-  bool unroll = false;
-  bool hoist = false;
-
-  static constexpr CopyOptions optimised(uint32_t flatten_limit = kDefaultFlattenLimit) {
-    return {.flatten = true, .flatten_limit = flatten_limit, .unroll = true, .hoist = true};
-  }
-};
 
 class Copier {
  public:
@@ -50,7 +36,7 @@ class Copier {
   const Inst* next();
   uint32_t index() const { return index_; }
   // The operands of that instruction, mapped. The client may change them before `copy`.
-  std::span<Value> operands() { return operands_; }
+  std::span<Value> operands() { return {operands_.data(), operand_count_}; }
 
   // Emits the instruction with `operands()`, and binds and returns the result.
   Value copy() { return copy_as(source_[index_]); }
@@ -62,10 +48,94 @@ class Copier {
   Value operator[](Value value) const { return value.is_instruction() ? map_[value.index()] : value; }
 
  private:
+  static constexpr uint32_t kNone = ~0U;
+
+  // What becomes of a region.
+  enum class Fate : uint8_t {
+    Kept,
+    Dissolved,  // Its body runs once, in line.
+    Flattened,
+    Unrolled,
+    Latched,  // A loop whose body is wrapped in a block, so that more than one path can go round.
+  };
+
+  // While branches are flattened, what stands in for them.
+  struct Predicates {
+    Value path;               // Holds if execution gets here from the start of `root`. Absent unless flattening.
+    Value outside;            // Holds if it gets to the start of `root`.
+    uint32_t root = 0;        // The opener of the innermost block that no jump leaves.
+    uint32_t side_exits = 0;  // How many jumps so far went to other blocks than `root`.
+  };
+
+  // A region of the source that is open. `map_` gives each opener's position in `frames_`.
+  struct Frame {
+    uint32_t opener;
+    Fate fate;
+    Value copy;                   // The new region, or the latch; for a flattened `if`, its condition.
+    uint32_t last_edge = kNone;   // Into `edges_`.
+    uint32_t outer_loop = kNone;  // For a loop, into `frames_`.
+    Predicates outer;
+  };
+
+  // A jump that has been copied, with a value in `carried_` for each live phi of its target.
+  struct Edge {
+    uint32_t previous;
+    uint32_t first_value;
+    Value predicate;
+  };
+
+  // copier.cpp
+  const Inst* present(uint32_t index);
+  const Inst* follow_structure(uint32_t index);
+  Frame& push_frame(uint32_t opener, Fate fate, Value copy = {});
+  Frame& frame_of(Value region) { return frames_[map_[region.index()].index()]; }
+  void open_block(uint32_t index);
+  const Inst* open_if(uint32_t index);
+  void add_edge(Frame& target, uint32_t exit_number);
+  void take_exit(Value block, uint32_t exit_number);
+  void take_switch(const Inst& inst);
+  void leave_path();
+  void close_region();
+  bool close_block(const Frame& frame);
+  Value merge(const Frame& frame, uint32_t position);
+
+  // copier_loops.cpp
+  void open_loop(uint32_t index);
+  bool is_carried(const Frame& loop, uint32_t param) const;
+  void collect_params(const Frame& loop, bool next);
+  void take_repeat();
+  void add_latch_edge(Frame& loop, bool next);
+  void hold_in_loop(uint32_t loop);
+  void close_loop(const Frame& frame);
+
+  // copier_flattening.cpp
+  bool is_flattening() const { return static_cast<bool>(predicates_.path); }
+  void open_flat_block(uint32_t index);
+  void open_flat_if(uint32_t index, Value condition);
+  void take_flat_switch(std::span<const Value> operands);
+  void close_flat_if(const Frame& frame);
+  void close_flat_block(const Frame& frame);
+  Value select_by_edge(const Frame& frame, uint32_t position);
+  Value guard_discard(Value condition);
+
   const Function& source_;
+  const Marks& marks_;
+  Builder& builder_;
+  CopyOptions options_;
+  Plan plan_;
   Vec<Value> map_;
   Vec<Value> operands_;
+  Vec<Value> scratch_;
+  Vec<Frame> frames_;
+  Vec<Edge> edges_;
+  Vec<Value> carried_;
+  Predicates predicates_;
+  uint32_t operand_count_ = 0;
   uint32_t index_ = 0;
+  uint32_t cursor_ = 0;
+  uint32_t loop_ = kNone;          // The innermost loop in `frames_`.
+  uint32_t hoisting_for_ = kNone;  // The loop that opens once its invariants have been yielded.
+  uint32_t next_hoisted_ = 0;
 };
 
 // Copies all that is live in `source`, with no lowering.

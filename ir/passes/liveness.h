@@ -25,6 +25,9 @@ struct Liveness {
   Vec<uint8_t> arrays;
 };
 
+// The opener of the outermost region that an exit, repeat or switch names.
+uint32_t outermost_target(const Function& function, const Inst& jump);
+
 // An output that live code reads back counts as needed.
 Liveness find_liveness(const Shader& shader);
 
