@@ -10,3 +10,9 @@ option(DOVETAIL_WERROR "Treat warnings as errors" OFF)
 include(cmake/layers.cmake)
 
 add_subdirectory(ir)
+
+option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

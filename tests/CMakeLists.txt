@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_program(DOVETAIL_GLSLANG NAMES glslangValidator glslang REQUIRED)
+find_program(DOVETAIL_SPIRV_OPT spirv-opt REQUIRED)
+# Later versions have dropped typed pointers, and would not tell us if ours were wrong.
+find_program(DOVETAIL_LLVM_DIS llvm-dis-14 REQUIRED)
+
+# Tests reach into the layers, so this archive holds their objects.
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(dovetail_test_support STATIC ${support_sources})
+dovetail_set_defaults(dovetail_test_support)
+foreach(layer ir translator linker dxil_emit service)
+  if(TARGET dovetail_${layer})
+    target_link_libraries(dovetail_test_support PUBLIC dovetail_${layer})
+  endif()
+endforeach()
+target_link_libraries(dovetail_test_support PUBLIC GTest::gmock SPIRV-Tools-static ${CMAKE_DL_LIBS})
+target_include_directories(dovetail_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(dovetail_test_support
+  PUBLIC DOVETAIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  PRIVATE DOVETAIL_GLSLANG="${DOVETAIL_GLSLANG}" DOVETAIL_SPIRV_OPT="${DOVETAIL_SPIRV_OPT}"
+          DOVETAIL_LLVM_DIS="${DOVETAIL_LLVM_DIS}")
+
+add_executable(dovetail_tests)
+target_link_libraries(dovetail_tests PRIVATE dovetail_test_support GTest::gmock_main)
+add_test(NAME dovetail_tests COMMAND dovetail_tests)
+
+# Each NAME_test.cpp is also a target NAME_test, which links that one file and is not built by default.
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  add_library(${name}_object OBJECT "${source}")
+  dovetail_set_defaults(${name}_object)
+  # Optimising GoogleTest's macros takes far longer than running them.
+  target_compile_options(${name}_object PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  target_link_libraries(${name}_object PUBLIC dovetail_test_support)
+  add_executable(${name} EXCLUDE_FROM_ALL)
+  target_link_libraries(${name} PRIVATE ${name}_object GTest::gmock_main)
+  target_link_libraries(dovetail_tests PRIVATE ${name}_object)
+endforeach()
+
+foreach(folder d3dcheck fuzz)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
