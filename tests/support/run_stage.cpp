@@ -1,0 +1,284 @@
+// The IR interpreter's view of one stage: ports, system values, and what each stage does with its outputs.
+#include <algorithm>
+#include <stdexcept>
+
+#include "ir/text_syntax.h"
+#include "tests/support/invocation.h"
+
+namespace dovetail::test {
+namespace {
+
+using ir::Interpolation;
+using ir::Op;
+using ir::Semantic;
+using ir::Stage;
+
+std::string key(std::string_view name, uint64_t component) {
+  return std::string(name) + "." + std::to_string(component);
+}
+
+std::string name_in_vulkan(const ir::Port& port) {
+  if (port.built_in == ir::BuiltIn::None) return key(std::to_string(port.location + port.blend_index), port.component);
+  return key(ir::syntax::word_at(ir::syntax::fields_of(port)[0].words, static_cast<uint32_t>(port.built_in)),
+             port.component);
+}
+
+// Only the signature counts here, as only that reaches D3D12.
+std::string name_in_d3d12(const ir::Vec<ir::SignatureElement>& signature, const ir::Port& port, Stage reader) {
+  const ir::SignatureElement& element = signature[port.element];
+  const std::string index = std::to_string(element.semantic_index);
+  uint32_t distance = port.column;
+  for (const ir::SignatureElement& other : signature) {
+    if (other.semantic == element.semantic && other.semantic_index < element.semantic_index) distance += other.columns;
+  }
+  switch (element.semantic) {
+    case Semantic::User: return key(reader == Stage::Vertex ? index : "texcoord" + index, element.column + port.column);
+    case Semantic::Target: return key(index, element.column + port.column);
+    case Semantic::Position: return key(reader == Stage::Fragment ? "sv_position" : "position", port.column);
+    case Semantic::ClipDistance: return key("clip_distance", distance);
+    case Semantic::CullDistance: return key("cull_distance", distance);
+    case Semantic::TessFactor: return key("tess_level_outer", port.row);
+    case Semantic::InsideTessFactor: return key("tess_level_inner", port.row);
+    case Semantic::Barycentrics: return key("bary_coord", port.column);
+    case Semantic::RenderTargetArrayIndex: return "layer.0";
+    case Semantic::ViewportArrayIndex: return "viewport_index.0";
+    case Semantic::SampleIndex: return "sample_id.0";
+    case Semantic::IsFrontFace: return "front_facing.0";
+    case Semantic::Coverage: return "sample_mask.0";
+    case Semantic::Depth:
+    case Semantic::DepthLessEqual:
+    case Semantic::DepthGreaterEqual: return "frag_depth.0";
+    case Semantic::StencilRef: return "frag_stencil_ref.0";
+    default:
+      return key(ir::syntax::word_at(ir::syntax::fields_of(element)[0].words, static_cast<uint32_t>(element.semantic)),
+                 0);
+  }
+}
+
+// The built-in that an op reads.
+std::string_view system_value_of(Op op) {
+  switch (op) {
+    case Op::SampleIndex: return "sample_id";
+    case Op::Coverage: return "sample_mask";
+    case Op::InnerCoverage: return "fully_covered";
+    case Op::ThreadId: return "global_invocation_id";
+    case Op::GroupId: return "workgroup_id";
+    case Op::LocalId: return "local_invocation_id";
+    case Op::LocalIndex: return "local_invocation_index";
+    case Op::GeometryInstance:
+    case Op::ControlPointId: return "invocation_id";
+    case Op::DomainLocation: return "tess_coord";
+    case Op::PrimitiveId: return "primitive_id";
+    case Op::ViewId: return "view_index";
+    case Op::StartVertex: return "base_vertex";
+    case Op::StartInstance: return "base_instance";
+    default: throw std::runtime_error(std::string("the interpreter lacks ") + ir::info(op).name);
+  }
+}
+
+uint32_t get(const Values& values, const std::string& name, uint32_t otherwise = 0) {
+  const auto found = values.find(name);
+  return found != values.end() ? found->second : otherwise;
+}
+
+Values& grow_to(std::vector<Values>& list, uint64_t index, uint32_t limit) {
+  if (index >= limit) throw std::runtime_error("an output's vertex or primitive is out of range");
+  list.resize(std::max<size_t>(list.size(), index + 1));
+  return list[index];
+}
+
+class StageRun final : public Group {
+ public:
+  StageRun(const Program& code, const StageInputs& inputs, Device& resources)
+      : Group(code, resources), shader_(*code.shader), modes_(shader_.modes), inputs_(inputs) {
+    for (const ir::Port& port : shader_.inputs) input_names_.push_back(name_of(port, true));
+    for (const ir::Port& port : shader_.outputs) output_names_.push_back(name_of(port, false));
+  }
+
+  StageOutputs run() && {
+    const uint32_t count = count_lanes();
+    for (uint32_t lane = 0; lane < count; ++lane) system_.push_back(system_values_of(lane));
+    own_outputs_.resize(count);
+    if (shader_.stage == Stage::TessControl) outputs_.vertices.resize(count);
+    if (shader_.stage == Stage::Mesh) receive_payload();
+    for (const Invocation& lane : run_lanes(*this, 0, count)) {
+      if (lane.is_helper()) own_outputs_[lane.lane()] = {{"discarded", 1}};
+    }
+    if (shader_.patch_function != 0) run_lanes(*this, shader_.patch_function, 1);
+    switch (shader_.stage) {
+      case Stage::Vertex:
+      case Stage::TessEval:
+      case Stage::Fragment: outputs_.vertices = std::move(own_outputs_); break;
+      case Stage::Task: send_payload(); break;
+      case Stage::Mesh:
+        outputs_.vertices.resize(mesh_counts_[0]);
+        outputs_.primitives.resize(mesh_counts_[1]);
+        break;
+      default: break;
+    }
+    return std::move(outputs_);
+  }
+
+  Tuple touch_interface(Invocation& lane, const ir::Inst& inst) override {
+    const auto word = [&](size_t i) { return static_cast<uint32_t>(lane.operand(i)); };
+    switch (inst.op) {
+      case Op::LoadInput:
+      case Op::EvalOffset:
+      case Op::EvalSample:
+      case Op::EvalCentroid: return {load_input(lane, inst)};
+      case Op::LoadOutput: return {get(output_place(lane, inst, 0), output_names_[inst.imm], kPoison)};
+      case Op::StoreOutput: output_place(lane, inst, 1)[output_names_[inst.imm]] = word(0); break;
+      case Op::SamplePosition: return {bits_of(0.125F), bits_of(-0.25F)};
+      case Op::EmitVertex: emit_vertex(word(0)); break;
+      case Op::EndPrimitive: end_primitive(word(0)); break;
+      case Op::SetMeshCounts: mesh_counts_ = {word(0), word(1)}; break;
+      case Op::DispatchMesh: outputs_.dispatched = {word(0), word(1), word(2)}; break;
+      case Op::EmitIndices:
+        for (size_t i = 1; i < 4 && lane.operands()[i]; ++i) {
+          grow_to(outputs_.primitives, word(0), modes_.output_primitives)[key("primitive_index", i - 1)] = word(i);
+        }
+        break;
+      default: return {get(system_[lane.lane()], key(system_value_of(inst.op), lane.operands().empty() ? 0 : word(0)))};
+    }
+    return {};
+  }
+
+ private:
+  const ir::Vec<ir::SignatureElement>& signature_of(const ir::Port& port, bool is_input) const {
+    if (port.rate != ir::Rate::Vertex && shader_.stage != Stage::Fragment) return shader_.patch_signature;
+    return is_input ? shader_.input_signature : shader_.output_signature;
+  }
+
+  std::string name_of(const ir::Port& port, bool is_input) const {
+    if (port.element == ir::kNoElement) return name_in_vulkan(port);
+    return name_in_d3d12(signature_of(port, is_input), port, is_input ? shader_.stage : Stage::Compute);
+  }
+
+  uint32_t count_lanes() const {
+    const auto [x, y, z] = modes_.workgroup_size;
+    if (ir::has_workgroups(shader_.stage)) return x * y * z;
+    if (shader_.stage == Stage::TessControl) return modes_.output_vertices;
+    return shader_.stage == Stage::Fragment ? kWaveLanes : 1;
+  }
+
+  Values system_values_of(uint32_t lane) const {
+    Values values = inputs_.system;
+    if (shader_.stage == Stage::TessControl) values["invocation_id.0"] = lane;
+    if (shader_.stage == Stage::Fragment) {
+      const float x = float_of(get(values, "frag_coord.0")) + static_cast<float>(lane & 1);
+      const float y = float_of(get(values, "frag_coord.1")) + static_cast<float>(lane >> 1);
+      const std::array<float, 4> position = {x, y, 0.75F, 2};
+      for (size_t i = 0; i < 4; ++i)
+        values[key("frag_coord", i)] = values[key("sv_position", i)] = bits_of(position[i]);
+      values["frag_coord.3"] = bits_of(1 / position[3]);
+    }
+    if (!ir::has_workgroups(shader_.stage)) return values;
+    values["local_invocation_index.0"] = lane;
+    values["subgroup_id.0"] = lane / kWaveLanes;
+    values["num_subgroups.0"] = (count_lanes() + kWaveLanes - 1) / kWaveLanes;
+    for (uint32_t axis = 0, rest = lane; axis < 3; rest /= modes_.workgroup_size[axis++]) {
+      const uint32_t size = modes_.workgroup_size[axis];
+      values[key("local_invocation_id", axis)] = rest % size;
+      values[key("global_invocation_id", axis)] = get(values, key("workgroup_id", axis)) * size + rest % size;
+    }
+    return values;
+  }
+
+  uint32_t load_input(const Invocation& lane, const ir::Inst& inst) const {
+    const ir::Port& port = shader_.inputs[inst.imm];
+    const std::string& name = input_names_[inst.imm];
+    const bool is_linked = port.element != ir::kNoElement;
+    const auto at_vertex = [&](uint64_t vertex) {
+      const uint32_t unwritten = is_linked && name.starts_with("texcoord") ? kPoison : 0;
+      return vertex < inputs_.vertices.size() ? get(inputs_.vertices[vertex], name, unwritten) : unwritten;
+    };
+    if (port.arrayed) return at_vertex(lane.operand(0));
+    if (system_[lane.lane()].contains(name)) return get(system_[lane.lane()], name);
+    if (shader_.stage == Stage::Fragment ? inputs_.patch.contains(name) : port.rate != ir::Rate::Vertex) {
+      return get(inputs_.patch, name, is_linked ? kPoison : 0);
+    }
+    const Interpolation mode = is_linked ? signature_of(port, true)[port.element].interpolation : port.interpolation;
+    if (shader_.stage != Stage::Fragment || mode == Interpolation::Constant) return at_vertex(0);
+
+    // Every mode, pixel and place within it has weights of its own, so that a mix-up shows.
+    const auto place = static_cast<float>(place_in_pixel(lane, inst, mode));
+    const float first = float_of(at_vertex(0));
+    float value = first;
+    for (size_t vertex = 1; vertex < inputs_.vertices.size(); ++vertex) {
+      const float weight = 0.125F + 0.125F * static_cast<float>(lane.lane() >> (vertex - 1) & 1) + place / 256;
+      value += weight * (float_of(at_vertex(vertex)) - first);
+    }
+    return bits_of(value);
+  }
+
+  static int32_t place_in_pixel(const Invocation& lane, const ir::Inst& inst, Interpolation mode) {
+    const bool is_perspective =
+        mode == Interpolation::Linear || mode == Interpolation::LinearCentroid || mode == Interpolation::LinearSample;
+    const bool is_centroid = mode == Interpolation::LinearCentroid || mode == Interpolation::NoPerspectiveCentroid;
+    const bool is_sample = mode == Interpolation::LinearSample || mode == Interpolation::NoPerspectiveSample;
+    const int32_t centre = is_perspective ? 0 : 32;
+    if (inst.op == Op::EvalOffset) return centre + static_cast<int32_t>(lane.operand(0) - lane.operand(1));
+    if (inst.op == Op::EvalCentroid) return centre + 8;
+    if (inst.op == Op::EvalSample) return centre + 16 + static_cast<int32_t>(lane.operand(0));
+    return centre + (is_centroid ? 8 : is_sample ? 16 : 0);
+  }
+
+  Values& output_place(const Invocation& lane, const ir::Inst& inst, size_t vertex_operand) {
+    const ir::Port& port = shader_.outputs[inst.imm];
+    const uint64_t vertex = lane.operands()[vertex_operand] ? lane.operand(vertex_operand) : lane.lane();
+    if (port.rate == ir::Rate::Patch) return outputs_.patch;
+    if (port.rate == ir::Rate::Primitive) return grow_to(outputs_.primitives, vertex, modes_.output_primitives);
+    if (shader_.stage != Stage::TessControl && shader_.stage != Stage::Mesh) return own_outputs_[lane.lane()];
+    return grow_to(outputs_.vertices, vertex, modes_.output_vertices);
+  }
+
+  // Outputs are undefined afterwards.
+  void emit_vertex(uint32_t stream) {
+    if (stream != 0) own_outputs_[0]["stream"] = stream;
+    if (outputs_.vertices.size() < modes_.output_vertices) outputs_.vertices.push_back(own_outputs_[0]);
+    own_outputs_[0].clear();
+  }
+
+  void end_primitive(uint32_t stream) {
+    const auto last = std::find_if(outputs_.vertices.rbegin(), outputs_.vertices.rend(),
+                                   [&](const Values& vertex) { return get(vertex, "stream") == stream; });
+    if (last != outputs_.vertices.rend()) (*last)["cut"] = 1;
+  }
+
+  template <class Visit>
+  void for_each_payload_word(Visit&& visit) {
+    for (size_t i = 0; i < arrays.size(); ++i) {
+      if (shader_.arrays[i].storage != ir::ArrayStorage::Payload || !shader_.arrays[i].needed) continue;
+      arrays[i].resize(shader_.arrays[i].length, kPoison);
+      std::ranges::for_each(arrays[i], visit);
+    }
+  }
+
+  void send_payload() {
+    for_each_payload_word([&](uint64_t word) { outputs_.payload.push_back(static_cast<uint32_t>(word)); });
+  }
+
+  void receive_payload() {
+    size_t next = 0;
+    for_each_payload_word(
+        [&](uint64_t& word) { word = next < inputs_.payload.size() ? inputs_.payload[next++] : kPoison; });
+  }
+
+  const ir::Shader& shader_;
+  const ir::Modes& modes_;
+  const StageInputs& inputs_;
+  StageOutputs outputs_;
+  std::vector<std::string> input_names_;
+  std::vector<std::string> output_names_;
+  std::vector<Values> system_;  // For each lane, as is the next.
+  std::vector<Values> own_outputs_;
+  std::array<uint32_t, 2> mesh_counts_{};
+};
+
+}  // namespace
+
+StageOutputs run_stage(const Program& program, const StageInputs& inputs, Device& device) {
+  return StageRun(program, inputs, device).run();
+}
+
+}  // namespace dovetail::test
