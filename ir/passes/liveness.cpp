@@ -8,13 +8,14 @@
 namespace dovetail::ir {
 namespace {
 
-enum class Roots : uint8_t { Effects, InvariantOutputs };
+enum class Roots : uint8_t { Effects, InvariantOutputs, Seeds };
 
 class Marker {
  public:
-  Marker(const Shader& shader, Roots roots, Liveness& result)
+  Marker(const Shader& shader, Roots roots, Liveness& result, std::span<const Seed> seeds = {})
       : shader_(shader),
         roots_(roots),
+        seeds_(seeds),
         result_(result),
         parents_(shader.arena()),
         waiting_(shader.arena()),
@@ -84,13 +85,15 @@ class Marker {
 
   // A jump or store that is no root is left waiting for whatever would make it live.
   bool is_root(Site site, const Inst& inst) {
+    if (is_seed(site, Seed::Root)) return true;
     switch (inst.op) {
       case Op::Exit:
       case Op::Repeat: return wait_for_region(site, inst.operands[0].index());
       case Op::Switch: return wait_for_region(site, outermost_target(shader_.functions[site.function], inst));
       case Op::StoreOutput: {
         const Port& port = shader_.outputs[inst.imm];
-        const bool wanted = roots_ == Roots::Effects ? port.needed : port.invariant;
+        const bool wanted =
+            roots_ == Roots::Effects ? port.needed : roots_ == Roots::InvariantOutputs && port.invariant;
         return wanted || result_.outputs[inst.imm] != 0 || wait(site, output_stores_[inst.imm]);
       }
       case Op::StoreArray: {
@@ -104,6 +107,8 @@ class Marker {
       default: return roots_ == Roots::Effects;
     }
   }
+
+  bool is_seed(Site site, Seed seed) const { return roots_ == Roots::Seeds && seeds_[site.index] == seed; }
 
   bool wait_for_region(Site site, uint32_t opener) {
     if (result_.functions[site.function][opener] != 0) return true;
@@ -154,7 +159,10 @@ class Marker {
       case Op::EvalSample:
       case Op::EvalCentroid: result_.inputs[inst.imm] = 1; return;
       case Op::LoadOutput:
-      case Op::StoreOutput: result_.outputs[inst.imm] = 1; return release(output_stores_[inst.imm]);
+      case Op::StoreOutput:
+        if (is_seed(site, Seed::Leaf)) return;
+        result_.outputs[inst.imm] = 1;
+        return release(output_stores_[inst.imm]);
       case Op::LoadArray:
       case Op::StoreArray:
       case Op::ArrayAtomic:
@@ -165,6 +173,7 @@ class Marker {
 
   const Shader& shader_;
   Roots roots_;
+  std::span<const Seed> seeds_;
   Liveness& result_;
   Site cursor_{};
   Vec<std::span<uint32_t>> parents_;  // For each instruction, the opener of the region around it.
@@ -188,6 +197,12 @@ Liveness find_liveness(const Shader& shader) {
   Liveness liveness(shader.arena());
   Marker(shader, Roots::Effects, liveness).run();
   return liveness;
+}
+
+Marks find_slice(const Shader& shader, std::span<const Seed> seeds) {
+  Liveness slice(shader.arena());
+  Marker(shader, Roots::Seeds, slice, seeds).run();
+  return std::move(slice.functions[0]);
 }
 
 void mark_invariant_arithmetic(Shader& shader) {

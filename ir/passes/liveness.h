@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "ir/shader.h"
 
@@ -30,6 +31,16 @@ uint32_t outermost_target(const Function& function, const Inst& jump);
 
 // An output that live code reads back counts as needed.
 Liveness find_liveness(const Shader& shader);
+
+// What a slice makes of an instruction.
+enum class Seed : uint8_t {
+  None,
+  Root,  // A side effect that is part of it.
+  Leaf,  // A `load_output` that does not bring the stores to its port along.
+};
+
+// For a shader of one function: the part that its returns and the roots among `seeds` depend on.
+Marks find_slice(const Shader& shader, std::span<const Seed> seeds);
 
 // Sets kPrecise on all arithmetic that an invariant output depends on, through data, arrays or branches.
 void mark_invariant_arithmetic(Shader& shader);
