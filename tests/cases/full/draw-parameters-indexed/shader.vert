@@ -1,0 +1,12 @@
+// Guards: an indexed draw adds its vertex offset to each index.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "vertex.glsl"
+
+layout(location = 0) in vec4 own;
+layout(location = 0) out vec4 shade;
+
+void main() {
+    shade = vec4(gl_BaseVertex + own.x, gl_BaseInstance, gl_InstanceIndex, gl_VertexIndex);
+    gl_Position = place();
+}

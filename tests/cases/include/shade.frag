@@ -1,0 +1,5 @@
+// The fragment stage of cases that test an earlier one.
+layout(location = 0) in vec4 shade;
+layout(location = 0) out vec4 color;
+
+void main() { color = shade; }

@@ -1,0 +1,62 @@
+// The command line: the shaders, the pipeline state and how to compare. README.md lists the options.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace d3dcheck {
+
+// The order is that of Vulkan's stage bits.
+enum Stage { Vertex, TessCtrl, TessEval, Geometry, Fragment, Compute, Task, Mesh, StageCount };
+constexpr const char* kStageNames[StageCount] = {"vertex",   "tess-ctrl", "tess-eval", "geometry",
+                                                 "fragment", "compute",   "task",      "mesh"};
+
+// The bytes of each stage's shader; empty where the pipeline lacks the stage.
+using Shaders = std::array<std::string, StageCount>;
+
+// A descriptor set and binding, or a register space and register.
+using Place = std::pair<uint32_t, uint32_t>;
+
+struct StreamOutput {
+  std::string semantic;  // Empty for a gap.
+  uint32_t buffer, index, first, count;
+};
+
+struct Options {
+  Shaders spirv, dxil;
+  std::array<std::string, StageCount> dxil_paths;
+  double tolerance = 1e-4;
+  bool allow_nan = false, no_linkage = false, no_reencode = false, reference_only = false, round_trip = false;
+
+  uint32_t patch_size = 3, first_vertex = 0, first_instance = 0, draws = 1, subgroup_size = 0;
+  bool points = false, indexed = false, dispatch_base = false, lower_left = false;
+  std::map<uint32_t, std::string> vertex_formats;
+  std::map<uint32_t, uint32_t> specialization;
+
+  uint32_t viewports = 1, flip_y = 0, flip_z = 0, view_mask = 0, samples = 1, layers = 1;
+  bool minus_one_to_one = false, sample_shading = false, rasterizer_discard = false, cull_back = false;
+  bool depth = false, depth_only = false, stencil = false, dual_source = false;
+  std::vector<std::string> targets;
+  std::map<uint32_t, uint32_t> colour_masks;
+  std::vector<StreamOutput> stream_outputs;
+  std::map<uint32_t, uint32_t> stream_strides;
+
+  std::set<uint32_t> comparison_samplers;
+  std::map<Place, Place> registers;
+  bool addresses = false, bindless = false;
+
+  bool has(Stage stage) const { return !spirv[stage].empty(); }
+  uint32_t colour_mask(uint32_t target) const {
+    if (!has(Fragment)) return 0;
+    return colour_masks.contains(target) ? colour_masks.at(target) : 0xf;
+  }
+};
+
+Options parse_options(const std::vector<std::string>& arguments);
+std::string read_file(const std::string& path);
+
+}  // namespace d3dcheck

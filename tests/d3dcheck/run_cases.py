@@ -1,0 +1,228 @@
+"""Translates each case in CASES_DIR and compares the DXIL's results with the SPIR-V's. See README.md."""
+
+import argparse
+import os
+import shlex
+import shutil
+import struct
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from steps import Cache, CaseError, Command, digest, run, start
+
+STAGES = {
+    "vert": "vertex",
+    "tesc": "tess-ctrl",
+    "tese": "tess-eval",
+    "geom": "geometry",
+    "task": "task",
+    "mesh": "mesh",
+    "frag": "fragment",
+    "comp": "compute",
+}
+TOOLS = ["glslangValidator", "spirv-as", "spirv-link", "spirv-opt", "spirv-val", "llvm-dis-14"]
+VKD3D_LIMITS = {"-m": "5", "-x": "7"}
+SKIPPED = 77
+
+
+@dataclass(frozen=True)
+class Shader:
+    stage: str
+    spirv: Path
+    reference: Path  # What Vulkan runs: `spirv`, linked with the case's library if it has one.
+    plain: Path
+    dxil: Path
+
+
+def sources(folder: Path) -> dict[str, Path]:
+    names = ((suffix, folder / f"shader.{suffix}{end}") for suffix in STAGES for end in ("", ".spvasm"))
+    return {suffix: path for suffix, path in names if path.exists()}
+
+
+def bitcode(container: bytes) -> bytes:
+    (count,) = struct.unpack_from("<I", container, 28)
+    for part in struct.unpack_from(f"<{count}I", container, 32):
+        if container[part : part + 4] == b"DXIL":
+            offset, size = struct.unpack_from("<II", container, part + 24)
+            return container[part + 16 + offset :][:size]
+    raise CaseError("the container has no DXIL part")
+
+
+class Case:
+    def __init__(self, folder: Path, out: Path, args: argparse.Namespace) -> None:
+        self.folder = folder
+        self.out = out
+        self.args = args
+        self.cache = Cache(args.cache)
+        self.environment = self.text("target-env") or "vulkan1.1"
+        self.vkd3d = not (args.validate_only or args.round_trip)
+
+    def text(self, name: str) -> str:
+        path = self.folder / name
+        return path.read_text().strip() if path.exists() else ""
+
+    def flags(self, name: str) -> list[str]:
+        words = shlex.split(f"{self.text('pipeline-flags')}\n{self.text(name)}", comments=True)
+        return [word.replace("$CASE", str(self.folder)) for word in words]
+
+    def libraries(self) -> list[Path]:
+        found = sorted(self.folder.glob("library*.spvasm"))
+        return [self.cache.compile(source, self.environment, "plain") for source in found]
+
+    def compile(self, suffix: str, source: Path) -> Shader:
+        spirv = self.cache.compile(source, self.environment, self.args.form)
+        libraries = self.libraries() if source.suffix == ".spvasm" else []
+        return Shader(
+            stage=STAGES[suffix],
+            spirv=Path(shutil.copyfile(spirv, self.out / f"{suffix}.spv")),
+            reference=self.cache.link([spirv, *libraries], self.environment) if libraries else spirv,
+            plain=self.cache.compile(source, self.environment, "plain"),
+            dxil=self.out / f"{suffix}.dxil",
+        )
+
+    def translator_command(self, shaders: list[Shader]) -> Command:
+        flags = [*shlex.split(self.args.flags), *self.flags("translator-flags")]
+        for option, limit in VKD3D_LIMITS.items():
+            if self.vkd3d and option not in flags:
+                flags += [option, limit]
+        flags += ["-v"] if os.environ.get("DXIL_LIBRARY") else []
+        flags += ["--apart"] if self.args.apart else []
+        flags += ["--bindless"] if self.args.bindless and "--bindless" not in flags else []
+        command: list[str | Path] = [self.args.translator, *flags]
+        for library in self.libraries():
+            command += ["--library", library]
+        for shader in shaders:
+            shader.dxil.unlink(missing_ok=True)
+            command += ["-s", shader.stage, "-o", shader.dxil, shader.spirv]
+        return command
+
+    def checker_command(self, shaders: list[Shader], *mode: str) -> Command:
+        command: list[str | Path] = [self.args.checker, *mode, *self.flags("checker-flags")]
+        command += ["--bindless"] if self.args.bindless else []
+        for shader in shaders:
+            command += [shader.stage, shader.reference, shader.dxil]
+        return command
+
+    def check_reference(self, shaders: list[Shader]) -> str:
+        for shader in shaders:
+            run("spirv-val", ["spirv-val", "--target-env", self.environment, "--scalar-block-layout", shader.reference])
+        if self.text("not-run") or self.text("expect-error"):
+            return "valid SPIR-V"
+        return run("checker", self.checker_command(shaders, "--reference-only"))
+
+    def check_refusal(self, shaders: list[Shader]) -> str:
+        expected = self.text("expect-error")
+        done = start("translator", self.translator_command(shaders))
+        message = done.stderr.replace(str(self.out), "")  # The case's own name must not satisfy the check.
+        if done.returncode != 1 or expected not in message:
+            raise CaseError(f"translator: exit {done.returncode}, not 1 with '{expected}': {message.strip()}"[:300])
+        if any(shader.dxil.exists() for shader in shaders):
+            raise CaseError("translator: refused, but wrote a file")
+        return f"refused with '{expected}'"
+
+    def translate(self, shaders: list[Shader]) -> None:
+        for group in [[shader] for shader in shaders] if self.args.apart else [shaders]:
+            run("translator", self.translator_command(group))
+        for shader in shaders:
+            if not shader.dxil.exists():
+                raise CaseError(f"translator: exit 0 but no {shader.dxil.name}")
+
+    def check_containers(self, shaders: list[Shader], runs: bool) -> str:
+        for shader in shaders:
+            module = shader.dxil.with_suffix(".bc")
+            module.write_bytes(bitcode(shader.dxil.read_bytes()))
+            run("llvm-dis", ["llvm-dis-14", module, "-o", module.with_suffix(".ll")])
+        if not runs:
+            return "translated and checked, not run"
+        return run("checker", self.checker_command(shaders, *([] if self.vkd3d else ["--round-trip"])))
+
+    def check(self) -> str:
+        shaders = [self.compile(suffix, source) for suffix, source in sources(self.folder).items()]
+        if not shaders:
+            raise CaseError("no shader.STAGE file")
+        if self.args.reference_only:
+            return self.check_reference(shaders)
+        if self.text("expect-error"):
+            return self.check_refusal(shaders)
+        self.translate(shaders)
+        runs = (self.vkd3d or "DXIL_SPIRV" in os.environ) and not self.text("not-run")
+        # Every form of a shader means the same, so DXIL that has matched one of them need not run again.
+        checker = Path(self.args.checker).parent / "root/usr/bin/d3dcheck"
+        files = [path.read_bytes() for shader in shaders for path in (shader.plain, shader.dxil)]
+        key = [checker.stat().st_mtime, self.vkd3d, runs, self.flags("checker-flags"), self.libraries(), files]
+        passed = self.cache.folder / f"{digest(key)}.passed"
+        if passed.exists() and not self.args.keep:
+            return f"{passed.read_text()} (same DXIL as an earlier run)"
+        verdict = self.check_containers(shaders, runs)
+        passed.write_text(verdict)
+        return verdict
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="run-cases", description=__doc__)
+    add = parser.add_argument
+    add("translator", metavar="TRANSLATOR")
+    add("cases", metavar="CASES_DIR", type=Path)
+    add("names", metavar="CASE", nargs="*", help="run only these cases; a name may have wildcards")
+    add("-j", "--jobs", metavar="N", type=int, default=1, help="how many cases to run at once")
+    add("--checker", default=os.environ.get("D3DCHECK", "d3dcheck"), help="FOLDER/d3dcheck (default: $D3DCHECK)")
+    add("--flags", default="", help="more translator flags, as --flags='...'")
+    add(
+        "--form",
+        choices=["plain", "optimised", "debug"],
+        default="plain",
+        help="the SPIR-V as glslang writes it, after spirv-opt -O, or with source lines",
+    )
+    add("--apart", action="store_true", help="take the vertex and fragment cases, and translate each stage alone")
+    add("--bindless", action="store_true", help="reach every descriptor through the heaps, which vkd3d cannot run")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--validate-only", action="store_true", help="do not use vkd3d; make a round trip if DXIL_SPIRV is set")
+    mode("--round-trip", action="store_true", help="the same, but insist on DXIL_SPIRV")
+    mode("--reference-only", action="store_true", help="check the cases themselves: validate and run the SPIR-V")
+    add("--keep", metavar="DIR", type=Path, help="leave the SPIR-V, DXIL and disassembly in DIR")
+    add("-v", "--verbose", action="store_true", help="print the output of a step that fails")
+    args = parser.parse_intermixed_args()
+    if not args.reference_only and not shutil.which(args.translator):
+        parser.error(f"cannot run {args.translator}")
+    if not args.cases.is_dir():
+        parser.error(f"{args.cases} is not a folder")
+    if args.round_trip and not shutil.which(os.environ.get("DXIL_SPIRV", "")):
+        parser.error("--round-trip needs DXIL_SPIRV to name dxil-spirv")
+    return args
+
+
+def choose_cases(args: argparse.Namespace) -> list[Path]:
+    root: Path = args.cases.resolve()
+    folders = [path for name in args.names or ["*"] for path in sorted(root.glob(name)) or [root / name]]
+    return [path for path in folders if not args.apart or sources(path).keys() == {"vert", "frag"}]
+
+
+def attempt(folder: Path, scratch: Path, args: argparse.Namespace) -> str:
+    out = (args.keep or scratch) / folder.name
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        return f"PASS {folder.name}: {Case(folder, out, args).check()}"
+    except CaseError as error:
+        return f"FAIL {folder.name}: {error}" + (f"\n{error.output}" if args.verbose else "")
+
+
+def main() -> int:
+    args = parse_arguments()
+    missing = [program for program in (args.checker, *TOOLS) if not shutil.which(program)]
+    if missing:
+        print(f"run-cases: the checker cannot run here without {', '.join(missing)}", file=sys.stderr)
+        return 1 if os.environ.get("CI") == "true" else SKIPPED
+    args.checker = shutil.which(args.checker)
+    args.cache = Path(args.checker).resolve().parent / "case-cache"
+    args.cache.mkdir(exist_ok=True)
+    cases = choose_cases(args)
+    failed = 0
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
+        for line in pool.map(lambda folder: attempt(folder, Path(scratch), args), cases):
+            print(line, flush=True)
+            failed += line.startswith("FAIL")
+    print(f"{len(cases) - failed} passed, {failed} failed")
+    return 0 if cases and not failed else 1
