@@ -38,6 +38,7 @@ struct BindingLayout {
   Register runtime_data{31, 0};
   ir::StageMask push_constant_stages = 0;  // Besides those that use them.
   bool read_only_as_srv = true;            // For NonWritable storage, where its slot does not say.
+  bool push_constants_in_buffer = false;   // Not in root constants, so a shader may index them.
   bool bindless = false;
 };
 

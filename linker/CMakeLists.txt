@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+dovetail_add_layer(SOURCES ${sources} USES dovetail_ir)

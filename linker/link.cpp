@@ -1,0 +1,196 @@
+#include "linker/link.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "linker/bindings.h"
+#include "linker/explain.h"
+#include "linker/forwarding.h"
+#include "linker/hull.h"
+#include "linker/lower.h"
+#include "linker/lower_inputs.h"
+#include "linker/lower_resources.h"
+#include "linker/matching.h"
+#include "linker/mesh.h"
+#include "linker/modes.h"
+#include "linker/motion.h"
+#include "linker/points.h"
+#include "linker/ports.h"
+#include "linker/pruning.h"
+#include "linker/signatures.h"
+#include "linker/stream_output.h"
+
+namespace dovetail::linker {
+namespace {
+
+constexpr ir::StageMask kClassicStages =
+    ir::mask_of(Stage::Vertex, Stage::TessControl, Stage::TessEval, Stage::Geometry);
+constexpr ir::StageMask kMeshStages = ir::mask_of(Stage::Task, Stage::Mesh);
+
+void gather_units(Pipeline& pipeline, std::span<Shader* const> shaders) {
+  std::array<Shader*, ir::kStageCount> by_stage{};
+  ir::StageMask given = 0;
+  for (Shader* shader : shaders) {
+    if (std::exchange(by_stage[static_cast<size_t>(shader->stage)], shader) != nullptr) {
+      fail(ErrorKind::Invalid, 0, "the pipeline has two %s shaders", name_of(shader->stage));
+    }
+    given |= ir::mask_of(shader->stage);
+  }
+  if (given == 0) fail(ErrorKind::Invalid, 0, "the pipeline has no shaders");
+  if ((given & ir::mask_of(Stage::Compute)) != 0 && shaders.size() > 1) {
+    fail(ErrorKind::Invalid, 0, "a compute shader cannot share a pipeline with other stages");
+  }
+  if ((given & kClassicStages) != 0 && (given & kMeshStages) != 0) {
+    fail(ErrorKind::Invalid, 0,
+         "task and mesh shaders cannot share a pipeline with vertex, tessellation or geometry shaders");
+  }
+  pipeline.units.reserve(shaders.size() + 1);
+  for (Shader* shader : by_stage) {
+    if (shader != nullptr) pipeline.units.emplace_back(*shader);
+  }
+}
+
+// Whether no stage that was left out must lie between the two.
+bool are_neighbours(Stage first, Stage second) {
+  switch (first) {
+    case Stage::Vertex: return second != Stage::TessEval;
+    case Stage::TessControl: return second == Stage::TessEval;
+    case Stage::Task: return second == Stage::Mesh;
+    default: return true;
+  }
+}
+
+Unit* find_last_before_rasterizer(Pipeline& pipeline) {
+  const size_t count = pipeline.units.size() - (pipeline.units.back().stage() >= Stage::Fragment ? 1 : 0);
+  if (count == 0) return nullptr;
+  Unit& unit = pipeline.units[count - 1];
+  return unit.stage() != Stage::TessControl && unit.stage() != Stage::Task ? &unit : nullptr;
+}
+
+// Only a geometry shader can turn a point into triangles, so one is added if need be.
+void plan_point_expansion(Pipeline& pipeline) {
+  const PipelineState& state = pipeline.state;
+  Unit* last = find_last_before_rasterizer(pipeline);
+  if (state.large_points != LargePoints::Expand || state.rasterizer_discard || last == nullptr) return;
+  const Shader& shader = *last->shader;
+  if (shader.stage == Stage::Mesh || !draws_points(state, shader) || !may_size_points(shader)) return;
+  if (std::ranges::any_of(shader.outputs, [](const Port& port) { return is_captured(port) || port.stream != 0; })) {
+    fail(ErrorKind::Unsupported, 0, "points cannot be expanded together with transform feedback");
+  }
+  if (shader.stage != Stage::Geometry) {
+    last = &*pipeline.units.emplace(pipeline.units.begin() + (last - pipeline.units.data()) + 1,
+                                    *make_point_stage(shader));
+  }
+  last->expands_points = pipeline.result.points_expanded = true;
+}
+
+void connect_units(Pipeline& pipeline) {
+  for (size_t i = 1; i < pipeline.units.size(); ++i) {
+    Unit& first = pipeline.units[i - 1];
+    Unit& second = pipeline.units[i];
+    // The tessellation stages must have equal signatures, which their locations alone do not give.
+    const bool stay_apart = pipeline.options.stages_apart && first.stage() != Stage::TessControl;
+    if (stay_apart || !are_neighbours(first.stage(), second.stage())) continue;
+    first.consumer = &second;
+    second.producer = &first;
+  }
+  const PipelineState& state = pipeline.state;
+  Unit* last = find_last_before_rasterizer(pipeline);
+  if (last != nullptr) last->feeds_rasterizer = true;
+  const bool nothing_follows =
+      state.rasterizer_discard || (state.depth_only && pipeline.find(Stage::Fragment) == nullptr);
+  for (Unit& unit : pipeline.units) {
+    const bool has_varyings = unit.stage() < Stage::Fragment && unit.stage() != Stage::Task;
+    unit.open_outputs = has_varyings && unit.consumer == nullptr && !(unit.feeds_rasterizer && nothing_follows);
+  }
+  pipeline.result.rasterization_off = state.rasterizer_discard && pipeline.units[0].stage() != Stage::Compute;
+}
+
+// A shader that the rasteriser never runs reads nothing from it.
+void cut_varyings(Unit& unit) {
+  for (Source& source : unit.sources) {
+    if (source.output != kNoPort) source.fate = Fate::Zero;
+  }
+}
+
+// All outputs still count as needed here, so how a stage computes them cannot depend on the stages after it.
+void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
+  Shader& shader = *unit.shader;
+  if (explainer != nullptr) explainer->before(unit);
+  if (shader.stage == Stage::Fragment) {
+    prepare_fragment_inputs(pipeline.state, shader);
+    prune_fragment_outputs(pipeline.state, shader);
+  }
+  if (std::ranges::any_of(shader.outputs, &Port::invariant)) ir::mark_invariant_arithmetic(shader);
+  unit.liveness = ir::find_liveness(shader);
+  if (unit.producer != nullptr && shader.stage != Stage::Mesh) {
+    match_inputs(unit);
+    if (shader.stage == Stage::Fragment && pipeline.state.rasterizer_discard) {
+      cut_varyings(unit);
+    } else {
+      forward_outputs(pipeline, unit);
+    }
+  }
+  lower(pipeline, unit);
+}
+
+// The consumer has had its last liveness, so what it no longer reads is freed here, and so on to the first stage.
+void sweep_backward(Pipeline& pipeline, Unit& unit) {
+  const Options& options = pipeline.options;
+  Shader& shader = *unit.shader;
+  if (shader.stage < Stage::Fragment) prune_outputs(pipeline, unit);
+  if (shader.stage == Stage::TessControl) split_hull(shader, options.optimise, copy_options(options));
+  if (shader.stage == Stage::Mesh) legalise_mesh(shader, options.optimise);
+  if (shader.stage == Stage::Task) {
+    if (unit.consumer != nullptr) trim_payload(unit);
+    legalise_task(shader, options.optimise);
+  }
+  unit.liveness = ir::find_liveness(shader);
+  if (shader.stage == Stage::Fragment && options.optimise && move_work_to_producer(pipeline, unit)) {
+    unit.liveness = ir::find_liveness(shader);
+  }
+  check_bindings(pipeline, unit);
+}
+
+void report_needs(const Unit& unit, Result& result) {
+  if (unit.feeds_rasterizer) declare_stream_outputs(unit, result);
+  result.runtime_words |= find_runtime_words(unit);
+  for (uint32_t i = 0; i < unit.shader->resources.size(); ++i) {
+    if (unit.shader->resources[i].origin == ir::ResourceOrigin::BufferAddress && unit.liveness.resources[i] != 0) {
+      result.uses_buffer_addresses = true;
+    }
+  }
+}
+
+}  // namespace
+
+Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& options) {
+  Result result(arena);
+  Pipeline pipeline(arena, options, result);
+  gather_units(pipeline, shaders);
+  settle_modes(pipeline);
+  plan_point_expansion(pipeline);
+  connect_units(pipeline);
+  assign_bindings(pipeline);
+
+  std::optional<Explainer> explainer;
+  if (options.report) explainer.emplace(pipeline);
+  for (Unit& unit : pipeline.units) {
+    ir::within_stage(unit.stage(), [&] { sweep_forward(pipeline, unit, explainer ? &*explainer : nullptr); });
+  }
+  for (size_t i = pipeline.units.size(); i-- > 0;) {
+    ir::within_stage(pipeline.units[i].stage(), [&] { sweep_backward(pipeline, pipeline.units[i]); });
+  }
+  lay_out_signatures(pipeline);
+  if (explainer) explainer->finish();
+
+  result.stages.reserve(pipeline.units.size());
+  for (Unit& unit : pipeline.units) {
+    ir::within_stage(unit.stage(), [&] { report_needs(unit, result); });
+    result.stages.push_back({unit.shader, std::move(unit.liveness)});
+  }
+  return result;
+}
+
+}  // namespace dovetail::linker

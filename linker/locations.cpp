@@ -1,0 +1,142 @@
+// The layout of an edge with an unknown side. A port's place follows from its own declaration, so that stages linked
+// in different calls fit together:
+//
+//   row 0        Position                     row 28       PointSize, ShadingRate
+//   row n + 1    location n, as TEXCOORDn     rows 29, 30  ClipDistance from the start, CullDistance up to the end
+//   row 26       Position, as captured        row 31       Layer, ViewportIndex, PrimitiveId, FrontFacing
+//   row 27       PointCoord
+//
+// In a patch signature, location n is in row n + 6, after the tessellation factors.
+#include <algorithm>
+
+#include "ir/limits.h"
+#include "linker/ports.h"
+#include "linker/signatures.h"
+
+namespace dovetail::linker {
+namespace {
+
+using ir::SignatureElement;
+
+constexpr uint8_t kFirstPatchRow = 6;
+constexpr uint8_t kCaptureRow = 26;
+constexpr uint8_t kPointCoordRow = 27;
+constexpr uint8_t kPointSizeRow = 28;
+constexpr uint8_t kDistanceRow = 29;
+constexpr uint8_t kIndexRow = 31;
+constexpr uint32_t kDistanceSlots = 8;
+
+// User elements that have no location take semantic indices that no location has.
+constexpr uint8_t index_for_row(uint8_t row) { return static_cast<uint8_t>(ir::limits::kLocations + row); }
+
+SignatureElement distance_shape(std::span<const Port> ports, const Port& port, uint8_t& column) {
+  const auto count = static_cast<uint32_t>(std::ranges::count(ports, port.built_in, &Port::built_in));
+  if (count > kDistanceSlots) {
+    fail(ErrorKind::OverLimit, port.word, "%u distances are over D3D12's limit of %u", count, kDistanceSlots);
+  }
+  const uint32_t first = port.built_in == BuiltIn::ClipDistance ? 0 : kDistanceSlots - count;
+  const uint32_t slot = first + port.component;
+  const uint32_t start = std::max(first, slot / kColumns * kColumns);
+  column = static_cast<uint8_t>(slot - start);
+  return {.semantic_index = static_cast<uint8_t>(slot / kColumns - first / kColumns),
+          .interpolation = Interpolation::Linear,
+          .row = static_cast<uint8_t>(kDistanceRow + slot / kColumns),
+          .column = static_cast<uint8_t>(start % kColumns)};
+}
+
+SignatureElement user_shape(const Port& port) {
+  if (port.location == kNoLocation) return {.semantic_index = index_for_row(kCaptureRow), .row = kCaptureRow};
+  const bool is_patch = port.rate == Rate::Patch;
+  SignatureElement shape{.semantic_index = port.location,
+                         .row = static_cast<uint8_t>(port.location + (is_patch ? kFirstPatchRow : 1))};
+  if (!is_patch)
+    shape.interpolation =
+        port.type == Type::F32 && port.rate == Rate::Vertex ? port.interpolation : Interpolation::Constant;
+  return shape;
+}
+
+// The element's place and interpolation. `column` comes in as the port's component and leaves as its column there.
+SignatureElement shape_of(std::span<const Port> ports, const Port& port, uint8_t& column) {
+  const auto scalar = [](uint8_t row, uint8_t at) {
+    return SignatureElement{.interpolation = Interpolation::Constant, .row = row, .column = at};
+  };
+  switch (port.built_in) {
+    case BuiltIn::Position: return {.interpolation = Interpolation::NoPerspective, .row = 0, .columns = kColumns};
+    case BuiltIn::FragCoord: return {.interpolation = port.interpolation, .row = 0, .columns = kColumns};
+    case BuiltIn::ClipDistance:
+    case BuiltIn::CullDistance: return distance_shape(ports, port, column);
+    case BuiltIn::PointCoord: return {.interpolation = Interpolation::Linear, .row = kPointCoordRow, .columns = 2};
+    case BuiltIn::PointSize: return scalar(kPointSizeRow, 0);
+    case BuiltIn::ShadingRate: return scalar(kPointSizeRow, 1);
+    case BuiltIn::Layer: return scalar(kIndexRow, 0);
+    case BuiltIn::ViewportIndex: return scalar(kIndexRow, 1);
+    case BuiltIn::PrimitiveId: return scalar(kIndexRow, 2);
+    case BuiltIn::FrontFacing: return scalar(kIndexRow, 3);
+    default: return user_shape(port);
+  }
+}
+
+void check_free(std::span<const SignatureElement> signature, const SignatureElement& shape, const Port& port) {
+  const auto has_location = [](const SignatureElement& element) {
+    return element.semantic == Semantic::User && element.semantic_index < ir::limits::kLocations;
+  };
+  const bool collides = std::ranges::any_of(signature, [&](const SignatureElement& other) {
+    return other.row == shape.row && other.stream == shape.stream && has_location(other) != has_location(shape);
+  });
+  if (collides || shape.row >= ir::limits::kLocations) {
+    fail(ErrorKind::Unsupported, port.word,
+         "location %u has no row when its stage is translated apart; link the stage with its neighbour",
+         shape.row - (port.rate == Rate::Patch ? kFirstPatchRow : 1U));
+  }
+}
+
+void place(Vec<SignatureElement>& signature, std::span<const Port> ports, Port& port, Semantic semantic) {
+  uint8_t column = port.component;
+  SignatureElement shape = shape_of(ports, port, column);
+  shape.semantic = semantic;
+  shape.type = varying_type(port);
+  shape.stream = port.stream;
+  if (semantic == Semantic::User && port.built_in != BuiltIn::None) {
+    // Off stream 0, a built-in is plain data. Each row and first column has an index of its own.
+    shape.semantic_index = static_cast<uint8_t>(index_for_row(shape.row) + shape.column * ir::limits::kLocations);
+  }
+  check_free(signature, shape, port);
+  place_port(signature, port, shape, 0, column);
+  if (signature[port.element].type != shape.type) {
+    fail(ErrorKind::Invalid, port.word, "location %u mixes floats and integers", port.location);
+  }
+}
+
+}  // namespace
+
+void place_outputs_by_location(Unit& unit) {
+  Shader& shader = *unit.shader;
+  if (shader.stage == Stage::TessControl) declare_tess_factors(shader);
+  for (uint32_t i = 0; i < shader.outputs.size(); ++i) {
+    Port& port = shader.outputs[i];
+    // The next stage may read a user output that this one never writes.
+    const bool is_declared_varying = port.built_in == BuiltIn::None && port.needed;
+    if ((!unit.writes(i) && !is_declared_varying) || place_fixed_varying(shader, port)) continue;
+    place(output_signature_of(shader, port), shader.outputs, port, output_semantic(unit, port));
+  }
+}
+
+void place_inputs_by_location(Unit& unit) {
+  Shader& shader = *unit.shader;
+  const bool is_domain = shader.stage == Stage::TessEval;
+  if (is_domain) declare_tess_factors(shader);
+  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+    Port& port = shader.inputs[i];
+    // A domain shader must declare all that its hull shader does.
+    const bool is_kept = unit.reads(i) || (is_domain && port.built_in == BuiltIn::None);
+    const bool takes_no_row = port.built_in == BuiltIn::BaryCoord || port.built_in == BuiltIn::BaryCoordNoPerspective;
+    if (!is_kept || takes_no_row || place_fixed_varying(shader, port)) continue;
+    place(input_signature_of(shader, port), shader.inputs, port, rasterizer_semantic(port.built_in));
+    if (port.built_in != BuiltIn::FrontFacing) continue;
+    // Under view instancing, D3D12 refuses SV_IsFrontFace without SV_Position.
+    Port position{.built_in = BuiltIn::FragCoord, .interpolation = position_interpolation(shader.modes)};
+    place(shader.input_signature, {}, position, Semantic::Position);
+  }
+}
+
+}  // namespace dovetail::linker

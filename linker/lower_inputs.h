@@ -1,0 +1,45 @@
+// Gives each read of an input its value: a Vulkan built-in made from what D3D12 offers, a converted vertex
+// attribute, or whatever the linker has found to replace a varying.
+#pragma once
+
+#include <span>
+
+#include "linker/pipeline.h"
+
+namespace dovetail::linker {
+
+// Settles the facts about a fragment shader's inputs that matching and lowering depend on.
+void prepare_fragment_inputs(const PipelineState& state, Shader& shader);
+
+// The index of the view being drawn.
+Value view_index(const Options& options, Builder& b);
+
+// For the entry function. It starts by computing the values that must dominate all their uses.
+class InputLowering {
+ public:
+  InputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder);
+
+  // In place of a `load_input` or an `eval_` operation.
+  Value load(const Inst& inst, std::span<const Value> operands);
+
+ private:
+  void replace_varyings();
+  Value number_subgroups();
+  Value load_port(Op op, uint32_t index, std::span<const Value> operands);
+  Value built_in(uint32_t index, const Port& port);
+  Value vertex_built_in(uint32_t index, const Port& port);
+  Value fragment_built_in(uint32_t index, const Port& port);
+  Value workgroup_built_in(const Port& port);
+  Value draw_base(RuntimeWord word, Op native);
+  Value subgroup_size();
+  Value runtime_word(RuntimeWord word, uint32_t offset = 0);
+
+  const Pipeline& pipeline_;
+  Unit& unit_;
+  Shader& shader_;
+  Builder& b_;
+  Vec<Value> replacements_;  // For each input that has a source.
+  Value subgroup_id_;
+};
+
+}  // namespace dovetail::linker

@@ -1,0 +1,82 @@
+// What the linker's steps share: the stages in order, and what is known about the edges between them.
+#pragma once
+
+#include <cstdint>
+
+#include "ir/builder.h"
+#include "ir/error.h"
+#include "ir/passes/liveness.h"
+#include "ir/shader.h"
+#include "linker/link.h"
+
+namespace dovetail::linker {
+
+using ir::Builder;
+using ir::BuiltIn;
+using ir::ErrorKind;
+using ir::fail;
+using ir::Inst;
+using ir::Interpolation;
+using ir::Op;
+using ir::Port;
+using ir::Rate;
+using ir::Semantic;
+using ir::Shader;
+using ir::size32;
+using ir::Stage;
+using ir::Type;
+using ir::Value;
+using ir::Vec;
+
+constexpr uint32_t kNoPort = ~uint32_t{0};
+
+// Where an input gets its value.
+struct Source {
+  uint32_t output = kNoPort;  // The producer's port that matches it.
+  Fate fate = Fate::Kept;
+  uint32_t twin = kNoPort;  // If Merged, the input that is read in its place.
+  Value value;              // If Constant or Uniform, a value of the producer's entry function.
+};
+
+// One stage while it is being linked.
+struct Unit {
+  explicit Unit(Shader& given) : shader(&given), liveness(given.arena()), sources(given.arena()) {}
+
+  Stage stage() const { return shader->stage; }
+  bool reads(uint32_t input) const { return input < liveness.inputs.size() && liveness.inputs[input] != 0; }
+  bool writes(uint32_t output) const { return output < liveness.outputs.size() && liveness.outputs[output] != 0; }
+  Source source(uint32_t input) const { return input < sources.size() ? sources[input] : Source{}; }
+
+  Shader* shader;
+  ir::Liveness liveness;
+  Vec<Source> sources;  // For each input, if there is a producer.
+  // Null where the neighbour is not given, or is to stay apart.
+  Unit* producer = nullptr;
+  Unit* consumer = nullptr;
+  bool feeds_rasterizer = false;  // It is the last stage given before the rasteriser, so that state applies to it.
+  bool open_outputs = false;      // An unknown stage may read any output.
+  bool expands_points = false;
+  bool reads_primitive_id = false;  // Through an operation, which in a geometry shader needs an element too.
+};
+
+struct Pipeline {
+  Pipeline(ir::Arena& memory, const Options& given, Result& made)
+      : arena(memory), options(given), state(given.state), result(made), units(memory), slots(memory) {}
+
+  Unit* find(Stage stage) {
+    for (Unit& unit : units) {
+      if (unit.stage() == stage) return &unit;
+    }
+    return nullptr;
+  }
+  ir::String& add_notice() { return result.notices.emplace_back(arena); }
+
+  ir::Arena& arena;
+  const Options& options;
+  const PipelineState& state;
+  Result& result;
+  Vec<Unit> units;                // First to last.
+  Vec<const BindingSlot*> slots;  // The layout's, ordered by set and binding.
+};
+
+}  // namespace dovetail::linker

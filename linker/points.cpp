@@ -1,0 +1,78 @@
+#include "linker/points.h"
+
+#include <algorithm>
+
+#include "linker/lower_resources.h"
+#include "linker/ports.h"
+
+namespace dovetail::linker {
+namespace {
+
+constexpr uint64_t kOne = 0x3f800000;
+
+Value viewport_extent(const Options& options, Builder& b, uint32_t axis) {
+  return load_runtime_word(options, b, RuntimeWord::ViewportWidth, axis, Type::F32);
+}
+
+}  // namespace
+
+bool draws_points(const PipelineState& state, const Shader& last) {
+  if (last.stage == Stage::Vertex) return state.point_topology;
+  if (last.stage == Stage::TessEval) return last.modes.point_mode;
+  return last.modes.output_primitive == ir::OutputPrimitive::Points;
+}
+
+bool may_size_points(const Shader& shader) {
+  return std::ranges::any_of(shader.functions[0].code, [&](const Inst& inst) {
+    if (inst.op != Op::StoreOutput || shader.outputs[inst.imm].built_in != BuiltIn::PointSize) return false;
+    return !inst.operands[0].is_constant() || shader.constants.bits(inst.operands[0]) != kOne;
+  });
+}
+
+Shader* make_point_stage(const Shader& previous) {
+  ir::Arena& arena = previous.arena();
+  Shader& shader = *arena.make<Shader>(arena, Stage::Geometry);
+  shader.modes.input_primitive = ir::InputPrimitive::Points;
+  shader.modes.output_primitive = ir::OutputPrimitive::Points;
+  shader.modes.output_vertices = 1;
+  shader.names = previous.names;
+  Vec<uint8_t> stored(previous.outputs.size(), 0, arena);
+  for (const Inst& inst : previous.functions[0].code) {
+    if (inst.op == Op::StoreOutput) stored[inst.imm] = 1;
+  }
+
+  Builder b(shader, shader.functions.emplace_back(arena));
+  const auto pass_on = [&](Port port, Value vertex) {
+    const uint32_t index = size32(shader.outputs);
+    port.word = 0;
+    shader.outputs.push_back(port);
+    port.arrayed = static_cast<bool>(vertex);
+    shader.inputs.push_back(port);
+    b.emit(Op::StoreOutput, port.type, {b.emit(Op::LoadInput, port.type, {vertex}, index)}, index);
+  };
+  for (uint32_t i = 0; i < stored.size(); ++i) {
+    if (stored[i] != 0) pass_on(previous.outputs[i], b.i32(0));
+  }
+  pass_on({.built_in = BuiltIn::PrimitiveId, .type = Type::I32, .declared_float = false}, {});
+  b.emit(Op::EmitVertex, Type::Void, {b.i32(0)});
+  b.ret();
+  return &shader;
+}
+
+// The pixel's centre is within half a pixel of the point's, so only the fraction of the point's window position counts,
+// and the viewport's whole-numbered offset drops out.
+Value single_pixel_coordinate(const Options& options, Builder& b, const Position& position, uint32_t axis) {
+  const Value device = b.binary(Op::FDiv, position[axis], position[3]);
+  const Value scaled = b.binary(Op::FMul, device, b.f32(axis == 0 ? -0.5F : 0.5F));
+  const Value backward = b.binary(Op::FSub, scaled, b.f32(0.5F));
+  return b.unary(Op::Fract, b.binary(Op::FMul, backward, viewport_extent(options, b, axis)));
+}
+
+Value point_corner(const Options& options, Builder& b, const Position& position, Value size, uint32_t axis, bool far) {
+  const Value reach = b.binary(Op::FMul, size, position[3]);
+  const Value half = b.binary(Op::FDiv, reach, viewport_extent(options, b, axis));
+  // Clip space has y up, and PointCoord has it down.
+  return b.binary(far == (axis == 0) ? Op::FAdd : Op::FSub, position[axis], half);
+}
+
+}  // namespace dovetail::linker

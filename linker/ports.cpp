@@ -1,0 +1,104 @@
+#include "linker/ports.h"
+
+#include <array>
+
+namespace dovetail::linker {
+
+uint32_t find_port(std::span<const Port> ports, BuiltIn built_in, uint8_t component) {
+  for (uint32_t i = 0; i < ports.size(); ++i) {
+    if (ports[i].built_in == built_in && ports[i].component == component) return i;
+  }
+  return kNoPort;
+}
+
+uint32_t ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type type, Rate rate) {
+  const uint32_t found = find_port(shader.outputs, built_in, component);
+  if (found != kNoPort) return found;
+  shader.outputs.push_back(
+      {.built_in = built_in,
+       .type = type,
+       .component = component,
+       .rate = rate,
+       .declared_float = type == Type::F32,
+       .arrayed = rate != Rate::Patch && (shader.stage == Stage::Mesh || shader.stage == Stage::TessControl)});
+  return size32(shader.outputs) - 1;
+}
+
+uint8_t tess_factor_count(ir::TessDomain domain, BuiltIn levels) {
+  const bool outer = levels == BuiltIn::TessLevelOuter;
+  switch (domain) {
+    case ir::TessDomain::Quads: return outer ? 4 : 2;
+    case ir::TessDomain::Triangles: return outer ? 3 : 1;
+    default: return outer ? 2 : 0;
+  }
+}
+
+bool is_tess_factor(const Shader& shader, const Port& port) {
+  return is_tess_level(port.built_in) && port.component < tess_factor_count(shader.modes.domain, port.built_in);
+}
+
+Semantic rasterizer_semantic(BuiltIn built_in) {
+  switch (built_in) {
+    case BuiltIn::Position:
+    case BuiltIn::FragCoord: return Semantic::Position;
+    case BuiltIn::ClipDistance: return Semantic::ClipDistance;
+    case BuiltIn::CullDistance: return Semantic::CullDistance;
+    case BuiltIn::Layer: return Semantic::RenderTargetArrayIndex;
+    case BuiltIn::ViewportIndex: return Semantic::ViewportArrayIndex;
+    case BuiltIn::ShadingRate: return Semantic::ShadingRate;
+    case BuiltIn::PrimitiveId: return Semantic::PrimitiveId;
+    case BuiltIn::FrontFacing: return Semantic::IsFrontFace;
+    case BuiltIn::CullPrimitive: return Semantic::CullPrimitive;
+    default: return Semantic::User;
+  }
+}
+
+Semantic output_semantic(const Unit& unit, const Port& port) {
+  if (is_tess_factor(*unit.shader, port)) {
+    return port.built_in == BuiltIn::TessLevelOuter ? Semantic::TessFactor : Semantic::InsideTessFactor;
+  }
+  const bool may_be_rasterized = (unit.feeds_rasterizer || unit.open_outputs) && port.stream == 0;
+  return may_be_rasterized ? rasterizer_semantic(port.built_in) : Semantic::User;
+}
+
+// Sm.PSConsistentInterp: conservative depth needs the position at a covered sample.
+Interpolation position_interpolation(const ir::Modes& modes) {
+  if (modes.sample_rate) return Interpolation::NoPerspectiveSample;
+  const bool is_conservative = modes.depth == ir::DepthMode::Greater || modes.depth == ir::DepthMode::Less;
+  return is_conservative ? Interpolation::NoPerspectiveCentroid : Interpolation::NoPerspective;
+}
+
+const char* name_of(BuiltIn built_in) {
+  // Only the built-ins that cross an edge are ever named.
+  constexpr std::array kNames = {"",
+                                 "Position",
+                                 "PointSize",
+                                 "ClipDistance",
+                                 "CullDistance",
+                                 "Layer",
+                                 "ViewportIndex",
+                                 "PrimitiveId",
+                                 "ShadingRate",
+                                 "TessLevelOuter",
+                                 "TessLevelInner",
+                                 "PrimitiveIndices",
+                                 "CullPrimitive",
+                                 "FragDepth",
+                                 "FragStencilRef",
+                                 "SampleMask"};
+  static_assert(kNames.size() == static_cast<size_t>(BuiltIn::SampleMask) + 1);
+  if (built_in == BuiltIn::PointCoord) return "PointCoord";
+  return built_in <= BuiltIn::SampleMask ? kNames[static_cast<size_t>(built_in)] : "built-in";
+}
+
+void append_name(ir::String& text, const Shader& shader, const Port& port) {
+  if (port.built_in != BuiltIn::None) {
+    text += name_of(port.built_in);
+  } else if (port.name != ir::NameId{}) {
+    text += shader.name(port.name);
+  } else {
+    text += port.location == kNoLocation ? "(added)" : "(unnamed)";
+  }
+}
+
+}  // namespace dovetail::linker
