@@ -10,6 +10,7 @@ option(DOVETAIL_WERROR "Treat warnings as errors" OFF)
 include(cmake/layers.cmake)
 
 add_subdirectory(ir)
+add_subdirectory(dxil_emit)
 add_subdirectory(linker)
 
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -14,7 +14,7 @@ namespace dovetail::dxil {
 // Minor versions.
 struct Target {
   uint32_t max_shader_model = 8;
-  std::optional<uint32_t> validator;  // By default, the oldest that suits the shader.
+  std::optional<uint32_t> validator;  // By default, the oldest that describes the shader truly: at least 4.
 };
 
 struct Container {

@@ -1,0 +1,123 @@
+// LLVM's bitstream: fields of any width, records, abbreviations and nested blocks. Nothing here checks for room; the
+// caller reserves it once, with kSlack bytes to spare.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+
+namespace dovetail::dxil {
+
+static_assert(std::endian::native == std::endian::little, "words are stored as they lie in memory");
+
+// Fields that have been encoded but not yet written. Joining them first saves stores.
+struct Bits {
+  static constexpr uint32_t kMaxWidth = 56;
+
+  uint64_t value = 0;
+  uint32_t width = 0;
+
+  constexpr Bits operator+(Bits next) const { return {value | next.value << width, width + next.width}; }
+};
+
+constexpr Bits vbr(uint32_t value, uint32_t width) {
+  const uint32_t more = 1U << (width - 1);
+  Bits bits;
+  for (; value >= more; value >>= width - 1) bits = bits + Bits{(value & (more - 1)) | more, width};
+  return bits + Bits{value, width};
+}
+
+// Operands vary in length too much for a branch predictor, so up to three chunks are spread without a branch.
+constexpr Bits vbr6(uint32_t value) {
+  if (value >= 1U << 15) [[unlikely]] {
+    return vbr(value, 6);
+  }
+  const uint32_t second = value >= 1U << 5 ? 1 : 0;
+  const uint32_t third = value >= 1U << 10 ? 1 : 0;
+  return {value + (value & ~0x1fU) + 2 * (value & ~0x3ffU) + (second << 5) + (third << 11), 6 + 6 * (second + third)};
+}
+
+// The operands of an abbreviation's definition.
+namespace field {
+constexpr Bits literal(uint32_t value) { return Bits{1, 1} + vbr(value, 8); }
+constexpr Bits fixed(uint32_t width) { return Bits{1 << 1, 4} + vbr(width, 5); }
+constexpr Bits variable(uint32_t width) { return Bits{2 << 1, 4} + vbr(width, 5); }
+constexpr Bits kArray{3 << 1, 4};
+constexpr Bits kChar6{4 << 1, 4};
+}  // namespace field
+
+class BitWriter {
+ public:
+  static constexpr uint32_t kSlack = 8;
+  enum AbbreviationId : uint32_t { kEndBlock, kEnterBlock, kDefine, kUnabbreviated, kFirstAbbreviation };
+
+  struct OpenBlock {
+    uint8_t* body;
+    uint32_t outer_id_width;
+  };
+
+  explicit BitWriter(uint8_t* start) : start_(start), next_(start) {}
+
+  void put(Bits bits) {
+    pending_ |= bits.value << pending_width_;
+    pending_width_ += bits.width;
+    std::memcpy(next_, &pending_, sizeof(pending_));
+    next_ += pending_width_ / 8;
+    pending_ >>= pending_width_ & ~7U;
+    pending_width_ &= 7;
+  }
+
+  void put_wide(uint64_t value, uint32_t width) {
+    const uint64_t more = uint64_t{1} << (width - 1);
+    for (; value >= more; value >>= width - 1) put({(value & (more - 1)) | more, width});
+    put({value, width});
+  }
+
+  Bits id(uint32_t abbreviation) const { return {abbreviation, id_width_}; }
+
+  // To be followed by `count` operands, each as vbr6.
+  void begin_record(uint32_t code, uint32_t count) { put(id(kUnabbreviated) + vbr6(code) + vbr6(count)); }
+
+  void record(uint32_t code, std::initializer_list<uint32_t> operands) {
+    begin_record(code, static_cast<uint32_t>(operands.size()));
+    for (const uint32_t operand : operands) put(vbr6(operand));
+  }
+
+  template <class... Fields>
+  void define_abbreviation(Fields... fields) {
+    static_assert(sizeof...(fields) <= 5, "the definition must fit in one Bits");
+    put(id(kDefine));
+    put((vbr(sizeof...(fields), 5) + ... + fields));
+  }
+
+  OpenBlock enter(uint32_t block, uint32_t id_width) {
+    put(id(kEnterBlock) + vbr(block, 8) + vbr(id_width, 4));
+    align();
+    put({0, 32});
+    const OpenBlock open{next_, id_width_};
+    id_width_ = id_width;
+    return open;
+  }
+
+  void leave(OpenBlock open) {
+    put(id(kEndBlock));
+    align();
+    const auto words = static_cast<uint32_t>((next_ - open.body) / 4);
+    std::memcpy(open.body - sizeof(words), &words, sizeof(words));
+    id_width_ = open.outer_id_width;
+  }
+
+  uint8_t* end() const { return next_; }
+
+ private:
+  void align() { put({0, (0 - static_cast<uint32_t>(next_ - start_) * 8 - pending_width_) & 31}); }
+
+  uint8_t* start_;
+  uint8_t* next_;
+  uint64_t pending_ = 0;
+  uint32_t pending_width_ = 0;
+  uint32_t id_width_ = 2;
+};
+
+}  // namespace dovetail::dxil

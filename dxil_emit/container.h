@@ -1,0 +1,75 @@
+// The DXBC container: a header, then a list of parts with no gaps between them. As in the bit writer, the caller
+// reserves the room.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+namespace dovetail::dxil {
+
+constexpr size_t kDigestOffset = 4;
+constexpr size_t kDigestBytes = 16;
+
+class ContainerWriter {
+ public:
+  // What the container itself takes.
+  static constexpr size_t overhead(size_t parts) { return kHeaderBytes + 12 * parts; }
+
+  ContainerWriter(uint8_t* start, uint32_t parts) : start_(start), next_(start) {
+    text("DXBC");
+    zeros(kDigestBytes);
+    words(1, 0, parts);  // The version, the size and the number of parts.
+    zeros(size_t{4} * parts);
+  }
+
+  template <class Write>
+  void add_part(std::string_view four_cc, Write&& write) {
+    store(start_ + kHeaderBytes + size_t{4} * parts_++, size_from(start_));
+    text(four_cc);
+    zeros(4);
+    uint8_t* data = next_;
+    write();
+    store(data - 4, size_from(data));
+  }
+
+  std::span<const uint8_t> finish() {
+    store(start_ + kHeaderBytes - 8, size_from(start_));
+    return {start_, next_};
+  }
+
+  template <class... Words>
+  void words(Words... values) {
+    ((store(next_, static_cast<uint32_t>(values)), next_ += 4), ...);
+  }
+  template <class... Bytes>
+  void bytes(Bytes... values) {
+    ((*next_++ = static_cast<uint8_t>(values)), ...);
+  }
+  void append(const void* data, size_t count) {
+    if (count != 0) std::memcpy(next_, data, count);
+    next_ += count;
+  }
+  void text(std::string_view letters) { append(letters.data(), letters.size()); }
+  void zeros(size_t count) {
+    std::memset(next_, 0, count);
+    next_ += count;
+  }
+  void pad_from(const uint8_t* mark) { zeros((0 - size_from(mark)) % 4); }
+
+  uint8_t* position() const { return next_; }
+  void move_to(uint8_t* position) { next_ = position; }
+  uint32_t size_from(const uint8_t* mark) const { return static_cast<uint32_t>(next_ - mark); }
+  static void store(uint8_t* at, uint32_t value) { std::memcpy(at, &value, sizeof(value)); }
+
+ private:
+  static constexpr size_t kHeaderBytes = 32;
+
+  uint8_t* start_;
+  uint8_t* next_;
+  uint32_t parts_ = 0;
+};
+
+}  // namespace dovetail::dxil
