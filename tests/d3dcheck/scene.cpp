@@ -13,12 +13,13 @@ constexpr uint32_t kRuntimeArrayLength = 4, kVertexLocations = 16, kConstantByte
 uint32_t bits_of(float value) { return std::bit_cast<uint32_t>(value); }
 
 void fill(Resource& resource, uint32_t bytes, Fill kind) {
-  uint32_t state = 1 + 7919 * (resource.place.first * 4096 + resource.place.second * 64 + resource.element) +
-                   104729 * static_cast<uint32_t>(resource.kind);
+  const auto [set, binding] = resource.place;
+  uint32_t state = 1 + 7919 * (set * 4096 + binding * 64 + resource.element);
+  if (set == ~0U) state += 104729 * static_cast<uint32_t>(resource.kind);
   const auto next = [&] { return (state = state * 1664525U + 1013904223U) >> 16; };
   resource.words.resize(bytes / 4);
   for (uint32_t& word : resource.words) {
-    const uint32_t high = next(), low = next();
+    const uint32_t high = next(), low = kind == Fill::Bits || kind == Fill::Halves ? next() : 0;
     switch (kind) {
       case Fill::Floats: word = bits_of((static_cast<float>(high >> 4) + 0.5F) / 4096); break;
       case Fill::SmallIntegers: word = high >> 4; break;  // No float tolerance can hide a wrong update of these.

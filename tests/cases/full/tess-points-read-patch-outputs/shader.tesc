@@ -8,9 +8,9 @@ layout(location = 1) patch out vec2 chosen;
 
 void main() {
     if (gl_InvocationID == 2) chosen = tint[gl_InvocationID].xy;
-    gl_TessLevelOuter[gl_InvocationID] = float(gl_InvocationID + 1);
+    if (gl_InvocationID == 1) gl_TessLevelOuter = float[4](1, 2, 3, 4);
     gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
     barrier();
-    point[gl_InvocationID] = vec4(chosen, gl_TessLevelOuter[2 - gl_InvocationID], gl_out[0].gl_Position.w);
+    point[gl_InvocationID] = vec4(chosen, gl_TessLevelOuter[2] * gl_InvocationID, gl_out[0].gl_Position.w);
     if (gl_InvocationID == 0) gl_TessLevelInner[0] = gl_TessLevelOuter[1] + 1.0;
 }

@@ -7,4 +7,4 @@ layout(location = 1) in float wide;
 layout(location = 2) flat in u16vec2 ids;
 layout(location = 0) out f16vec4 color;
 
-void main() { color = f16vec4(narrow + dFdx(narrow), wide + ids.x * ids.y); }
+void main() { color = f16vec4(narrow.zyx, wide + ids.x * ids.y); }
