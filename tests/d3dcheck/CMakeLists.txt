@@ -1,4 +1,8 @@
 # Runs tests/cases through the checker. A fixture fetches and builds the checker into the build folder.
+if(NOT TARGET spirv2dxil)
+  return()
+endif()
+
 set(checker_folder ${CMAKE_CURRENT_BINARY_DIR}/checker)
 add_test(NAME d3dcheck.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup ${checker_folder})
 set_tests_properties(d3dcheck.setup PROPERTIES FIXTURES_SETUP d3dcheck SKIP_RETURN_CODE 77 LABELS d3dcheck)
