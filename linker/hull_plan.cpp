@@ -34,9 +34,13 @@ bool changes_ray_query(Op op) { return op >= Op::RayTrace && op <= Op::RayCommit
 class HullPlanner {
  public:
   explicit HullPlanner(const ir::Shader& shader)
-      : shader_(shader), code_(shader.functions[0]), stores_(shader.outputs.size(), shader.arena()) {
+      : shader_(shader),
+        code_(shader.functions[0]),
+        stores_(shader.outputs.size(), shader.arena()),
+        read_back_(shader.outputs.size(), shader.arena()) {
     for_each([&](uint32_t, const Inst& inst, const Extent& when) {
       if (inst.op == Op::StoreOutput) stores_[inst.imm].include(when);
+      if (inst.op == Op::LoadOutput) read_back_[inst.imm] = 1;
       if (writes_storage(inst.op)) writes_.include(when);
       if (writes_storage(inst.op) || reads_written_storage(inst)) accesses_.include(when);
     });
@@ -120,8 +124,9 @@ class HullPlanner {
   HullPart part(Rate rate, bool with_writes) const {
     HullPart part{rate, ir::Marks(shader_.arena()), ir::Vec<Seed>(code_.size(), shader_.arena())};
     for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
-      if (is_port(inst, Op::StoreOutput, rate) ||
-          (with_writes && (writes_storage(inst.op) || inst.op == Op::Barrier))) {
+      const bool is_result =
+          is_port(inst, Op::StoreOutput, rate) && (shader_.outputs[inst.imm].needed || read_back_[inst.imm] != 0);
+      if (is_result || (with_writes && (writes_storage(inst.op) || inst.op == Op::Barrier))) {
         part.seeds[index] = Seed::Root;
       } else if (rate == Rate::Patch && is_port(inst, Op::LoadOutput, Rate::Vertex)) {
         const Extent& stores = stores_[inst.imm];
@@ -204,7 +209,8 @@ class HullPlanner {
   const ir::Shader& shader_;
   const ir::Function& code_;
   ir::Vec<Extent> stores_;  // For each output.
-  Extent writes_;           // To storage.
+  ir::Vec<uint8_t> read_back_;
+  Extent writes_;  // To storage.
   Extent accesses_;
 };
 

@@ -215,7 +215,8 @@ void mark_invariant_arithmetic(Shader& shader) {
     const Marks& marks = slice.functions[function];
     for (uint32_t index = 0; index < size32(marks); ++index) {
       Inst& inst = shader.functions[function].code[index];
-      if (marks[index] != 0 && is_float(inst.type) && inst.op <= Op::DdyFine && inst.op != Op::Extract) inst.flags |= kPrecise;
+      if (marks[index] != 0 && is_float(inst.type) && inst.op <= Op::DdyFine && inst.op != Op::Extract)
+        inst.flags |= kPrecise;
     }
   }
 }

@@ -3,6 +3,8 @@
 namespace dovetail::ir {
 namespace {
 
+bool is_indexed(Value index) { return index.is_instruction(); }
+
 // Only the planners that have something to work on are run.
 struct Survey {
   bool loops = false;
@@ -17,12 +19,11 @@ Survey survey(const PlanInput& input) {
     const Inst& inst = input.function[index];
     found.wave_ops |= depends_on_active_lanes(inst.op);
     found.loops |= inst.op == Op::Repeat;
-    found.reason_to_unroll |= inst.op == Op::LoadArray || (inst.flags & kUnroll) != 0;
+    found.reason_to_unroll |=
+        (is_own_array_access(input.shader, inst) && is_indexed(inst.operands[0])) || (inst.flags & kUnroll) != 0;
   }
   return found;
 }
-
-bool is_indexed(Value index) { return index.is_instruction(); }
 
 }  // namespace
 

@@ -20,11 +20,17 @@ constexpr uint32_t kMaxSizeForHint = 8192;
 constexpr uint32_t kMaxGrowth = 4;      // Beyond the first kMaxSizeForHint instructions, times the function's size.
 constexpr uint32_t kMaxInnerDepth = 3;  // Bounds how many loops scan one instruction.
 constexpr uint32_t kMaxTestDepth = 3;
+constexpr uint32_t kDeadPerLive = 16;
 
 struct ExitTest {
   Value condition;
   bool leaves_if = true;
   uint32_t body_size = 0;
+};
+
+struct Header {
+  uint32_t opener;
+  uint32_t body;  // After the params.
 };
 
 class Unroller {
@@ -57,8 +63,10 @@ class Unroller {
     const std::optional<ExitTest> test = find_exit_test(loop);
     if (!test) return;
     const uint32_t limit = (inst.flags & kUnroll) != 0 ? kMaxSizeForHint : kMaxSizeForArray;
+    Header header{loop, loop + 1};
+    while (function_[header.body].op == Op::Param) ++header.body;
     for (uint32_t trip = 0; trip <= kMaxTrips && trip * test->body_size <= limit; ++trip) {
-      const std::optional<uint64_t> result = value_in_trip<kMaxTestDepth>(test->condition, loop, trip);
+      const std::optional<uint64_t> result = value_in_trip<kMaxTestDepth>(test->condition, header, trip);
       if (!result) return;
       if ((*result != 0) != test->leaves_if) continue;
       sizes_[loop] = std::max(trip, 1U) * test->body_size;
@@ -67,7 +75,8 @@ class Unroller {
   }
 
   std::optional<ExitTest> find_exit_test(uint32_t loop) const {
-    ExitTest test;
+    // Each iteration must also step over the dead code, so that counts a little.
+    ExitTest test{.body_size = (function_[loop].imm - loop) / kDeadPerLive};
     uint32_t depth = 0;
     uint32_t skippable_until = 0;  // A branch so far may skip anything before this.
     uint32_t guard = 0;            // The latest `if` that every iteration reaches.
@@ -110,13 +119,13 @@ class Unroller {
   }
 
   template <uint32_t kDepth>
-  std::optional<uint64_t> value_in_trip(Value value, uint32_t loop, uint32_t trip) const {
+  std::optional<uint64_t> value_in_trip(Value value, const Header& loop, uint32_t trip) const {
     if (value.is_constant()) return input_.shader.constants.bits(value);
-    if (!value || value.index() < loop || is_float(value.type())) return std::nullopt;
+    if (!value || value.index() < loop.opener || is_float(value.type())) return std::nullopt;
     const Inst& inst = function_[value];
     if (inst.op == Op::Param) {
       const std::optional<uint64_t> step = step_of(value.index());
-      if (!step || !is_param_of(value.index(), loop)) return std::nullopt;
+      if (!step || value.index() >= loop.body) return std::nullopt;
       return (input_.shader.constants.bits(inst.operands[0]) + trip * *step) & all_ones(inst.type);
     }
     if constexpr (kDepth > 0) {
@@ -126,11 +135,6 @@ class Unroller {
       if (a && b) return evaluate(inst.op, inst.type, inst.operands[0].type(), std::array{*a, *b});
     }
     return std::nullopt;
-  }
-
-  bool is_param_of(uint32_t param, uint32_t loop) const {
-    while (function_[param].op == Op::Param) --param;
-    return param == loop;
   }
 
   static bool is_arithmetic(Op op) {
@@ -149,7 +153,7 @@ class Unroller {
       const Inst& inst = function_[index];
       const std::span<const Value> operands = function_.operands(inst);
       if (inst.op == Op::Loop) loop = index;
-      if (is_array_access(inst)) {
+      if (is_own_array_access(input_.shader, inst)) {
         if (!folds(operands[0])) stays_in_memory_[inst.imm] = 1;
       } else if (inst.op == Op::Param) {
         if (sizes_[loop] != 0 && step_of(index)) facts_[index] = kFolds;
@@ -159,19 +163,13 @@ class Unroller {
     }
   }
 
-  bool is_array_access(const Inst& inst) const {
-    if (inst.op != Op::LoadArray && inst.op != Op::StoreArray) return false;
-    const ArrayStorage storage = input_.shader.arrays[inst.imm].storage;
-    return storage == ArrayStorage::Local || storage == ArrayStorage::Private;
-  }
-
   // Traces the indices of the arrays that can go back to their counters.
   void choose() {
     bool counter_wanted = false;
     for (uint32_t index = function_.size(); index-- > input_.start;) {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
-      if (is_array_access(inst)) {
+      if (is_own_array_access(input_.shader, inst)) {
         if (stays_in_memory_[inst.imm] == 0) want(inst.operands[0]);
       } else if (inst.op == Op::Loop) {
         const bool wanted = std::exchange(counter_wanted, false) || (inst.flags & kUnroll) != 0;
