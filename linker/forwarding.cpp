@@ -1,7 +1,6 @@
 #include "linker/forwarding.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "linker/bindings.h"
 #include "linker/ports.h"
@@ -21,31 +20,28 @@ struct Stores {
 };
 
 // Splits the groups of equal ports where the vertex just finished tells them apart.
-void finish_vertex(std::span<Stores> ports, bool is_first) {
-  for (uint32_t i = 0; i < ports.size(); ++i) {
+void finish_vertex(std::span<Stores> ports) {
+  // Backward, so that the ports before each one still have their old leaders.
+  for (size_t i = ports.size(); i-- > 0;) {
     Stores& port = ports[i];
-    if (is_first) {
-      const auto equal = std::ranges::find(ports, port.current, &Stores::current);
-      port.leader = port.current ? static_cast<uint32_t>(equal - ports.begin()) : i;
-    } else if (port.current != ports[port.leader].current) {
-      port.leader = i;
-    }
+    const auto equal = std::ranges::find_if(
+        ports, [&](const Stores& other) { return other.current == port.current && other.leader == port.leader; });
+    port.leader = static_cast<uint32_t>(equal - ports.begin());
+    port.current = {};
   }
-  for (Stores& port : ports) port.current = {};
 }
 
 Vec<Stores> survey_stores(const Shader& shader) {
   Vec<Stores> ports(shader.outputs.size(), shader.arena());
   // In the other stages outputs are memory, and no point in the code sees a whole vertex.
   const bool has_whole_vertices = shader.stage != Stage::TessControl && shader.stage != Stage::Mesh;
-  bool is_first = true;
   for (const Inst& inst : shader.functions[0].code) {
     if (inst.op == Op::StoreOutput) {
       Stores& port = ports[inst.imm];
       port.varies = port.varies || (port.value && port.value != inst.operands[0]);
       port.value = port.current = inst.operands[0];
     } else if (has_whole_vertices && (inst.op == Op::EmitVertex || inst.op == Op::Return)) {
-      finish_vertex(ports, std::exchange(is_first, false));
+      finish_vertex(ports);
     }
   }
   return ports;

@@ -95,6 +95,12 @@ class Packer {
       fail(ErrorKind::OverLimit, port.word, "the outputs need more than the %u rows of a D3D12 signature",
            ir::limits::kLocations);
     }
+    if (scalar.semantic == Semantic::Position) {
+      start_element(scalar);
+      shape_.columns = kColumns;
+      place_port(shader_.output_signature, port, shape_, 0, port.component);
+      return;
+    }
     if (column_ == 0 || previous->element() != scalar.element()) start_element(scalar);
     place_port(output_signature_of(shader_, port), port, shape_, 0, static_cast<uint8_t>(column_++ - shape_.column));
   }

@@ -101,6 +101,11 @@ void trim_payload(Unit& task) {
   for (; member != written.end(); ++member) {
     if (is_payload(*member)) leave_out(*member);
   }
+  // A task shader always sends a payload, however small, and its mesh shader must declare the same.
+  if (std::ranges::none_of(mesh.shader->arrays, is_payload)) {
+    mesh.shader->arrays.push_back({.storage = ir::ArrayStorage::Payload, .needed = false, .length = 1});
+    task.consumer->liveness.arrays.push_back(0);
+  }
 }
 
 }  // namespace dovetail::linker
