@@ -58,8 +58,9 @@ class Marker {
     uint8_t* marks = result_.functions[number].data();
     const std::span<uint32_t> parents = parents_[number] = shader_.arena().make_span<uint32_t>(function.size());
     uint32_t region = kTopLevel;
+    const Inst* code = function.code.data();
     for (uint32_t index = function.size(); index-- > 0;) {
-      const Inst& inst = function[index];
+      const Inst& inst = code[index];
       const Site site{number, index};
       cursor_ = site;
       if (inst.op == Op::End) {
@@ -74,6 +75,14 @@ class Marker {
       }
       if (has_any(inst.op, kSideEffect | kTerminator) && is_root(site, inst)) marks[index] = 1;
       if (marks[index] == 0) continue;
+      if (info(inst.op).form != Form::Special) {
+        // Most instructions need only whole values that the sweep has yet to reach.
+        for (const Value operand : function.operands(inst)) {
+          if (operand.is_instruction()) marks[operand.index()] = 1;
+        }
+        if (region != kTopLevel) marks[region] = 1;
+        continue;
+      }
       visit(site);
       while (!worklist_.empty()) {
         const Site late = worklist_.back();
