@@ -1,15 +1,3 @@
-# Debian ships DirectX-Headers with a pkg-config file only.
-if(NOT TARGET Microsoft::DirectX-Headers)
-  find_package(directx-headers CONFIG QUIET)
-endif()
-if(TARGET Microsoft::DirectX-Headers)
-  get_target_property(directx_includes Microsoft::DirectX-Headers INTERFACE_INCLUDE_DIRECTORIES)
-else()
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(DIRECTX_HEADERS REQUIRED DirectX-Headers)
-  set(directx_includes ${DIRECTX_HEADERS_INCLUDE_DIRS})
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 dovetail_add_layer(SOURCES ${sources} USES dovetail_ir)
-target_include_directories(dovetail_dxil_emit SYSTEM PRIVATE ${directx_includes})
+target_include_directories(dovetail_dxil_emit SYSTEM PRIVATE ${DOVETAIL_DIRECTX_INCLUDES})

@@ -20,6 +20,13 @@ class Constants {
   // Every constant's `index()` is below this.
   uint32_t size() const { return size32(bits_); }
 
+  // All of its state, for those who save it.
+  template <class Self, class Visit>
+  static void for_each_table(Self& self, Visit&& visit) {
+    visit(self.bits_);
+    visit(self.table_);
+  }
+
  private:
   Value& slot_for(Type type, uint64_t bits);
   void grow();

@@ -22,6 +22,9 @@ struct EntryPoint {
 // Throws ir::Error.
 const Module& scan_module(ir::Arena& arena, std::span<const std::byte> bytes);
 
+// In this machine's byte order.
+std::span<const uint32_t> words(const Module& module);
+
 // A library has none. A module whose entry points are all of stages that we refuse fails to scan.
 std::span<const EntryPoint> entry_points(const Module& module);
 

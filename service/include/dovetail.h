@@ -116,7 +116,7 @@ typedef struct dovetail_entry_point {
 } dovetail_entry_point;
 
 /* Finds the entry point that a dovetail_stage_desc with this `stage` and `name` means. Either may be left zero if the
- * module leaves no doubt. The error lists the choices. */
+ * module leaves no doubt; among several of one stage, "main" wins. The error lists the choices. */
 DOVETAIL_API dovetail_status dovetail_module_find_entry_point(const dovetail_module* module, dovetail_stage stage,
                                                               const char* name, dovetail_entry_point* entry_point,
                                                               dovetail_error* error);
@@ -271,8 +271,10 @@ enum {
 /* The class of storage buffers, images and texel buffers that a shader declares NonWritable. */
 typedef uint32_t dovetail_read_only_storage;
 enum {
-  DOVETAIL_READ_ONLY_DEFAULT = 0, /* For a binding, what the layout says; for the layout, an SRV. */
-  DOVETAIL_READ_ONLY_AS_SRV = 1,  /* So the binding takes two descriptors: an SRV and a UAV. */
+  /* For a binding, what the layout says. For the layout, an SRV; but a UAV if it is bindless,
+   * since an entry of a heap table holds one view. */
+  DOVETAIL_READ_ONLY_DEFAULT = 0,
+  DOVETAIL_READ_ONLY_AS_SRV = 1, /* So the binding takes two descriptors: an SRV and a UAV. */
   DOVETAIL_READ_ONLY_AS_UAV = 2
 };
 
@@ -422,6 +424,9 @@ DOVETAIL_API uint32_t dovetail_find_vertex_format(const char* name);
 /* Versions as D3D_SHADER_MODEL writes them: DOVETAIL_VERSION_OF(6, 7) is 0x67. */
 #define DOVETAIL_VERSION_OF(major, minor) ((uint32_t)(major) << 4 | (uint32_t)(minor))
 
+/* A name such as "wave-ops" for one D3D_SHADER_REQUIRES_* bit. Null for anything else. */
+DOVETAIL_API const char* dovetail_feature_name(uint64_t feature);
+
 /* A shader that needs more is refused, with an error that names what it needs. */
 typedef struct dovetail_device {
   uint64_t missing_features;  /* D3D_SHADER_REQUIRES_* bits. */
@@ -470,7 +475,7 @@ typedef struct dovetail_pipeline_state {
   dovetail_bool view_index_from_runtime_data;
 
   dovetail_large_points large_points;
-  dovetail_bool point_polygon_mode;
+  dovetail_bool point_polygon_mode; /* Refused: D3D12 cannot fill that way. */
   dovetail_bool rasterizer_discard;
   dovetail_bool depth_only; /* No colour is written. A missing fragment shader does not imply it. */
   dovetail_bool sample_shading;

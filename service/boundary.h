@@ -1,0 +1,101 @@
+// The edge between C and C++: checks what callers pass in, and turns exceptions into results on the way out.
+#pragma once
+
+#include <dovetail.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <new>
+#include <optional>
+#include <span>
+
+#include "ir/arena.h"
+#include "ir/error.h"
+#include "ir/stage.h"
+
+namespace dovetail::service {
+
+using ir::ErrorKind;
+using Bytes = std::span<const std::byte>;
+
+// Call it only while handling an exception.
+dovetail_status report_current_exception(dovetail_error* error) noexcept;
+
+template <class Work>
+dovetail_status guarded(dovetail_error* error, Work&& work) noexcept {
+  try {
+    work();
+    return DOVETAIL_OK;
+  } catch (...) {
+    return report_current_exception(error);
+  }
+}
+
+template <class T>
+T& required(T* pointer, const char* name) {
+  if (pointer == nullptr) ir::fail(ErrorKind::Invalid, 0, "`%s` is null", name);
+  return *pointer;
+}
+
+template <class T>
+std::span<const T> checked_span(const T* items, size_t count, const char* name) {
+  if (count != 0) required(items, name);
+  return {items, count};
+}
+
+inline Bytes checked_bytes(const void* data, size_t size, const char* name) {
+  return checked_span(static_cast<const std::byte*>(data), size, name);
+}
+
+// What a newer header has put in fields that we do not know would otherwise be ignored in silence.
+template <class Items>
+void require_unused(const Items& items, const char* name) {
+  if (std::ranges::any_of(items, [](auto item) { return item != decltype(item){}; })) {
+    ir::fail(ErrorKind::Unsupported, 0, "`%s` sets a field that this version of Dovetail does not know", name);
+  }
+}
+
+template <class Desc>
+const Desc& checked_desc(const Desc* desc) {
+  const size_t size = required(desc, "desc").struct_size;
+  if (size < sizeof(Desc)) ir::fail(ErrorKind::Invalid, 0, "`struct_size` is %zu, not %zu", size, sizeof(Desc));
+  require_unused(Bytes(reinterpret_cast<const std::byte*>(desc), size).subspan(sizeof(Desc)), "desc");
+  return *desc;
+}
+
+// For an enumeration whose values run from 0 to `last`.
+uint32_t checked_choice(uint32_t value, uint32_t last, const char* name);
+
+ir::MemorySource memory_source(const dovetail_allocator& allocator);
+
+// Throws std::bad_alloc.
+void* allocate(const ir::MemorySource& source, size_t bytes);
+
+// An object in the caller's memory. It takes the source as its first argument, and gives it back as `source()`.
+template <class T, class... Arguments>
+T* create_object(const ir::MemorySource& source, const Arguments&... arguments) {
+  void* memory = allocate(source, sizeof(T));
+  try {
+    return new (memory) T(source, arguments...);
+  } catch (...) {
+    source.release(source.user, memory);
+    throw;
+  }
+}
+
+template <class T>
+void destroy_object(T* object) noexcept {
+  if (object == nullptr) return;
+  const ir::MemorySource source = object->source();
+  object->~T();
+  source.release(source.user, object);
+}
+
+dovetail_stage public_stage(ir::Stage stage);
+dovetail_stage public_stage(std::optional<ir::Stage> stage);
+std::optional<ir::Stage> internal_stage(dovetail_stage stage);
+ir::StageMask internal_stages(dovetail_stage stages);
+
+constexpr dovetail_stage kAllPublicStages = 0xff;
+
+}  // namespace dovetail::service

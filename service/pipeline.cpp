@@ -1,0 +1,141 @@
+// The way of a pipeline through the layers: translate each stage, link them, emit each, describe, sign and pack.
+#include <dovetail.h>
+
+#include <array>
+#include <optional>
+#include <span>
+
+#include "dxil_emit/emit.h"
+#include "ir/text.h"
+#include "linker/link.h"
+#include "service/block.h"
+#include "service/boundary.h"
+#include "service/cache.h"
+#include "service/features.h"
+#include "service/float_mode.h"
+#include "service/module.h"
+#include "service/pipeline_image.h"
+#include "service/reflection.h"
+#include "service/request.h"
+#include "service/root_signature.h"
+#include "service/stage_image.h"
+#include "translator/translate.h"
+
+namespace dovetail::service {
+namespace {
+
+// One chunk serves most pipelines, and the pages that they do not touch cost nothing.
+constexpr size_t kChunkBytes = size_t{480} << 10;
+
+void log_ir(const dovetail_pipeline_desc& desc, const char* when, const ir::Shader& shader,
+            const ir::Liveness* liveness = nullptr) {
+  if (desc.options.log_ir == 0 || desc.logger.write == nullptr) return;
+  ir::String text(shader.arena());
+  ir::append_format(text, "; %s, %s linking\n", name_of(shader.stage), when);
+  text += ir::print_shader(shader, liveness);
+  desc.logger.write(desc.logger.user, DOVETAIL_LOG_IR, text.c_str());
+}
+
+ir::Shader translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc, const dovetail_stage_desc& stage) {
+  std::optional<ir::Stage> blamed = internal_stage(stage.stage);
+  try {
+    const translator::Module& module =
+        stage.module != nullptr ? stage.module->scanned()
+                                : translator::scan_module(arena, checked_bytes(stage.spirv, stage.spirv_size, "spirv"));
+    const uint32_t entry = choose_entry_point(module, stage.stage, stage.entry_point);
+    blamed = translator::entry_points(module)[entry].stage;
+    return translator::translate(arena, module, entry, translator_options(arena, desc, stage));
+  } catch (ir::Error& error) {
+    if (!error.stage) error.stage = blamed;
+    throw;
+  }
+}
+
+ir::Shader find_or_translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc,
+                                   const dovetail_stage_desc& stage, const Key& key) {
+  if (desc.cache == nullptr) return translate_stage(arena, desc, stage);
+  if (const Block image = desc.cache->find(CacheKind::Stage, key)) return unpack_stage(arena, image.bytes());
+  ir::Shader shader = translate_stage(arena, desc, stage);
+  desc.cache->insert(CacheKind::Stage, key, pack_stage(desc.cache->source(), shader));
+  return shader;
+}
+
+dxil::Container emit_stage(const dovetail_pipeline_desc& desc, const linker::LinkedStage& stage) {
+  log_ir(desc, "after", *stage.shader, &stage.liveness);
+  return ir::within_stage(stage.shader->stage, [&] {
+    dxil::Container container = dxil::emit(*stage.shader, stage.liveness, emitter_target(desc));
+    require_features(container.features, desc.device);
+    return container;
+  });
+}
+
+void sign_all(std::span<dxil::Container> containers, const dovetail_pipeline& pipeline) {
+  std::array<std::span<uint8_t>, ir::kStageCount + 1> unsigned_containers;
+  size_t count = 0;
+  for (dxil::Container& container : containers) unsigned_containers[count++] = container.bytes;
+  if (pipeline.uses_layout_root_signature == 0) unsigned_containers[count++] = container_of(*pipeline.root_signature);
+  dxil::sign(std::span(unsigned_containers).first(count));
+}
+
+Block build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) {
+  const DefaultFloatMode float_mode;
+  ir::Arena arena(memory_source(desc.allocator), kChunkBytes);
+
+  const std::span shaders = arena.make_span<ir::Shader*>(desc.stage_count);
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    shaders[i] = arena.make<ir::Shader>(find_or_translate_stage(arena, desc, desc.stages[i], keys.stages[i]));
+    log_ir(desc, "before", *shaders[i]);
+  }
+  const linker::Result linked = linker::link(arena, shaders, linker_options(desc, shaders));
+
+  ir::Vec<dxil::Container> containers(arena);
+  containers.reserve(linked.stages.size());
+  for (const linker::LinkedStage& stage : linked.stages) containers.push_back(emit_stage(desc, stage));
+
+  const dovetail_pipeline pipeline = describe_pipeline(arena, desc, linked, containers);
+  sign_all(containers, pipeline);
+  return pack_pipeline(desc.cache != nullptr ? desc.cache->source() : arena.source(), pipeline);
+}
+
+// Empty if `cache_only` finds nothing.
+Block find_or_build_pipeline(const dovetail_pipeline_desc& desc) {
+  const CacheKeys keys = desc.cache != nullptr ? cache_keys(desc) : CacheKeys{};
+  const bool cached = desc.cache != nullptr && desc.options.log_ir == 0;
+  Block block = cached ? desc.cache->find(CacheKind::Pipeline, keys.pipeline) : Block();
+  if (block || desc.cache_only != 0) return block;
+  block = build_pipeline(desc, keys);
+  if (cached) desc.cache->insert(CacheKind::Pipeline, keys.pipeline, block);
+  return block;
+}
+
+void log_notices(const dovetail_logger& logger, const Block& block) {
+  if (logger.write == nullptr) return;
+  const auto& pipeline = *reinterpret_cast<const dovetail_pipeline*>(block.bytes().data());
+  for (const char* notice : std::span(pipeline.notices, pipeline.notice_count)) {
+    logger.write(logger.user, DOVETAIL_LOG_NOTICE, notice);
+  }
+}
+
+}  // namespace
+}  // namespace dovetail::service
+
+using namespace dovetail::service;
+
+dovetail_status dovetail_pipeline_create(const dovetail_pipeline_desc* desc, const dovetail_pipeline** pipeline,
+                                         dovetail_error* error) {
+  const dovetail_status status = guarded(error, [&] {
+    required(pipeline, "pipeline") = nullptr;
+    check_request(checked_desc(desc));
+    Block block = find_or_build_pipeline(*desc);
+    if (!block) return;
+    log_notices(desc->logger, block);
+    *pipeline = static_cast<const dovetail_pipeline*>(block.release());
+  });
+  if (status != DOVETAIL_OK || *pipeline != nullptr) return status;
+  if (error != nullptr) *error = {DOVETAIL_NOT_CACHED, 0, 0, 0, "the pipeline is not in the cache"};
+  return DOVETAIL_NOT_CACHED;
+}
+
+void dovetail_pipeline_destroy(const dovetail_pipeline* pipeline) {
+  if (pipeline != nullptr) Block::adopt(pipeline);
+}
