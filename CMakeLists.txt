@@ -7,11 +7,21 @@ endif()
 
 option(DOVETAIL_WERROR "Treat warnings as errors" OFF)
 
+include(cmake/directx_headers.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(ir)
 add_subdirectory(dxil_emit)
 add_subdirectory(linker)
+if(EXISTS "${PROJECT_SOURCE_DIR}/translator/CMakeLists.txt")
+add_subdirectory(translator)
+add_subdirectory(service)
+
+option(DOVETAIL_BUILD_CLI "Build spirv2dxil" ${PROJECT_IS_TOP_LEVEL})
+if(DOVETAIL_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
+endif()
 
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 if(BUILD_TESTING)

@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+dovetail_add_layer(SOURCES ${sources} USES dovetail::dovetail)
+target_link_libraries(dovetail_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json SPIRV-Tools-static Threads::Threads
+                                           ${CMAKE_DL_LIBS})
+
+# Loading a shared library takes longer than translating a pipeline, so spdlog and the C++ runtime are linked in.
+# spdlog's own header-only target would still load fmt, where that is packaged apart.
+target_include_directories(dovetail_cli SYSTEM PRIVATE $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(dovetail_cli PRIVATE FMT_HEADER_ONLY=1
+                           $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_COMPILE_DEFINITIONS>)
+
+add_executable(spirv2dxil)
+target_link_libraries(spirv2dxil PRIVATE dovetail_cli)
+set_target_properties(spirv2dxil PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(NOT MSVC AND NOT APPLE AND NOT BUILD_SHARED_LIBS)
+  target_link_options(spirv2dxil PRIVATE -static-libstdc++ -static-libgcc)
+endif()

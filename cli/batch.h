@@ -1,0 +1,13 @@
+// --batch FILE -j N.
+#pragma once
+
+#include "cli/cache_files.h"
+#include "cli/invocation.h"
+#include "cli/parser.h"
+
+namespace dovetail::cli {
+
+// Does a run for each line, with the command's other options as defaults. Returns the exit code.
+int execute_batch(const Invocation& command, Parser& parser, CacheFiles& caches);
+
+}  // namespace dovetail::cli

@@ -1,0 +1,54 @@
+// What one command line asks for.
+#pragma once
+
+#include <dovetail.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dovetail::cli {
+
+struct StageFile {
+  std::string path;
+  dovetail_stage stage = 0;
+  std::optional<std::string> entry_point;
+  std::string output;
+};
+
+// An empty path stands for an option that was not given.
+struct Invocation {
+  std::vector<StageFile> files;
+  std::vector<std::string> libraries;
+  std::map<uint32_t, std::string> specializations;
+  std::vector<dovetail_vertex_attribute> vertex_attributes;
+  uint32_t subgroup_size = 0;
+  dovetail_device device{};
+  dovetail_pipeline_state state{.patch_size = DOVETAIL_PATCH_SIZE_FROM_SHADER};
+  dovetail_options options{};
+
+  std::string layout;
+  bool bindless = false;
+  bool read_only_as_uav = false;
+
+  bool validate_spirv = false;
+  bool validate_dxil = false;
+  bool quiet = false;
+  bool explain = false;
+  std::string graph;
+  std::string reflect;
+  std::string root_signature;
+  std::string added_stage_output;
+  std::string header;
+  std::string header_prefix;
+
+  std::string cache;
+  std::string batch;
+  uint32_t jobs = 0;  // 0 for one on each core.
+
+  std::string answer;  // To --help or --version: print it, and do nothing else.
+};
+
+}  // namespace dovetail::cli

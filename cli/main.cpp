@@ -1,0 +1,31 @@
+// spirv2dxil: a client of dovetail.h and nothing more. docs/cli.md is its manual.
+#include <csignal>
+
+#include "cli/batch.h"
+#include "cli/cache_files.h"
+#include "cli/parser.h"
+#include "cli/run.h"
+
+int main(int argc, char** argv) {
+  using namespace dovetail::cli;
+#ifndef _WIN32
+  // A closed pipe or a file size limit is then a failed write, after which we clean up.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
+  try {
+    Parser parser;
+    const Invocation command = parser.parse({argv + 1, argv + argc});
+    CacheFiles caches;
+    int exit_code = 0;
+    if (command.batch.empty()) {
+      execute(command, "", caches);
+    } else {
+      exit_code = execute_batch(command, parser, caches);
+    }
+    caches.save();
+    return exit_code;
+  } catch (...) {
+    return report_failure("");
+  }
+}

@@ -1,0 +1,28 @@
+// The text outputs. Each describes all the pipelines of one run.
+#pragma once
+
+#include <dovetail.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace dovetail::cli {
+
+// These two need each pipeline's `report`.
+std::string explain_pipelines(std::span<const Pipeline> pipelines);
+std::string graph_pipelines(std::span<const Pipeline> pipelines);
+
+std::string reflect_pipelines(std::span<const Pipeline> pipelines);
+
+// Whatever in `prefix` cannot be part of a C identifier becomes an underscore.
+std::string c_header_of(std::span<const Pipeline> pipelines, std::string_view prefix);
+
+inline std::string_view code_of(const dovetail_shader& shader) {
+  return {static_cast<const char*>(shader.code), shader.size};
+}
+
+inline std::string_view root_signature_of(const Pipeline& pipeline) {
+  return {static_cast<const char*>(pipeline->root_signature->data), pipeline->root_signature->size};
+}
+
+}  // namespace dovetail::cli

@@ -1,0 +1,226 @@
+#include "cli/run.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <list>
+#include <span>
+#include <vector>
+
+#include "cli/dxil_validator.h"
+#include "cli/failure.h"
+#include "cli/layout_file.h"
+#include "cli/log.h"
+#include "cli/output.h"
+#include "cli/reports.h"
+#include "cli/source.h"
+#include "cli/specialization.h"
+
+namespace dovetail::cli {
+namespace {
+
+struct Stage {
+  const StageFile& file;
+  Source source;
+  dovetail_entry_point entry{};
+  std::vector<dovetail_specialization_entry> constants;
+  std::vector<uint64_t> constant_data;
+  dovetail_specialization specialization{};
+};
+using Stages = std::vector<const Stage*>;
+
+class Run {
+ public:
+  Run(const Invocation& run, std::string_view place) : run_(run), place_(place) {}
+
+  void execute(CacheFiles& caches) {
+    for (const std::string& path : run_.libraries)
+      library_modules_.push_back(libraries_.emplace_back(path, run_).module.get());
+    stages_.reserve(run_.files.size());
+    for (const StageFile& file : run_.files) read_stage(file);
+    for (const auto& [id, value] : run_.specializations) specialize(id, value);
+    const Layout layout = make_layout(run_);
+    dovetail_cache* cache = run_.cache.empty() ? nullptr : caches.open(run_.cache);
+    for (const Stages& stages : group_stages()) add_pipeline(stages, layout.get(), cache);
+    add_reports();
+    write_outputs(outputs_);
+  }
+
+ private:
+  void read_stage(const StageFile& file) {
+    if (std::ranges::any_of(run_.files,
+                            [&](const StageFile& other) { return other.output == file.path && file.path != "-"; })) {
+      fail_usage(file.path, ": it is both an input and an output");
+    }
+    Stage& stage = stages_.emplace_back(Stage{file, Source(file.path, run_)});
+    const char* name = file.entry_point ? file.entry_point->c_str() : nullptr;
+    dovetail_error error;
+    if (dovetail_module_find_entry_point(stage.source.module.get(), file.stage, name, &stage.entry, &error) !=
+        DOVETAIL_OK) {
+      stage.source.fail(error);
+    }
+  }
+
+  // Stages may give one id different types.
+  void specialize(uint32_t id, const std::string& value) {
+    bool used = false;
+    for (Stage& stage : stages_) {
+      uint32_t bits = 0;
+      dovetail_constant_type type = dovetail_module_find_constant(stage.source.module.get(), id, &bits);
+      for (const dovetail_module* library : library_modules_) {
+        if (type == DOVETAIL_CONSTANT_ABSENT) type = dovetail_module_find_constant(library, id, &bits);
+      }
+      if (type == DOVETAIL_CONSTANT_ABSENT) continue;
+      used = true;
+      const auto index = static_cast<uint32_t>(stage.constants.size());
+      stage.constants.push_back({id, index * uint32_t{sizeof(uint64_t)}, sizeof(uint64_t)});
+      stage.constant_data.push_back(encode_constant(id, value, type, bits));
+      stage.specialization = {index + 1, stage.constants.data(), (index + 1) * sizeof(uint64_t),
+                              stage.constant_data.data()};
+    }
+    if (!used) log_warning(place_, concat("--spec ", id, ": no module has a specialization constant with this id"));
+  }
+
+  // The graphics stages, then each compute shader.
+  std::vector<Stages> group_stages() const {
+    std::vector<Stages> groups(1);
+    for (const Stage& stage : stages_) {
+      Stages& group = stage.entry.stage == DOVETAIL_STAGE_COMPUTE ? groups.emplace_back() : groups.front();
+      for (const Stage* other : group) {
+        if (other->entry.stage != stage.entry.stage) continue;
+        fail_input(other->file.path, " and ", stage.file.path, " are both ", dovetail_stage_name(stage.entry.stage),
+                   " shaders, and a pipeline has one module for each stage");
+      }
+      group.push_back(&stage);
+    }
+    if (groups.front().empty()) groups.erase(groups.begin());
+    if (groups.size() > 1 && !run_.root_signature.empty()) {
+      fail_usage("--root-signature takes one pipeline, and these files make ", groups.size());
+    }
+    return groups;
+  }
+
+  [[noreturn]] void fail(const Stages& stages, const dovetail_error& error) const {
+    if (error.library != 0) libraries_.at(error.library - 1).fail(error);
+    for (const Stage* stage : stages) {
+      if (stage->entry.stage == error.stage || stages.size() == 1) stage->source.fail(error);
+    }
+    fail_input(paths_of(stages), ": ", error.message);
+  }
+
+  static std::string paths_of(const Stages& stages) {
+    std::string paths;
+    for (const Stage* stage : stages) paths += concat(paths.empty() ? "" : ", ", stage->file.path);
+    return paths;
+  }
+
+  Pipeline make_pipeline(const Stages& stages, const dovetail_layout* layout, dovetail_cache* cache) const {
+    const auto is_compute = [](const Stage& stage) { return stage.entry.stage == DOVETAIL_STAGE_COMPUTE; };
+    std::vector<dovetail_stage_desc> descs;
+    descs.reserve(stages.size());
+    for (const Stage* stage : stages) {
+      // With no compute shader to take the size, the library says why the others cannot.
+      const bool sized = is_compute(*stage) || std::ranges::none_of(stages_, is_compute);
+      descs.push_back({.module = stage->source.module.get(),
+                       .entry_point = stage->entry.name,
+                       .specialization = &stage->specialization,
+                       .stage = stage->entry.stage,
+                       .subgroup_size = sized ? run_.subgroup_size : 0});
+    }
+    dovetail_pipeline_desc desc{.stages = descs.data(),
+                                .libraries = library_modules_.data(),
+                                .vertex_attributes = run_.vertex_attributes.data(),
+                                .stage_count = static_cast<uint32_t>(descs.size()),
+                                .library_count = static_cast<uint32_t>(library_modules_.size()),
+                                .vertex_attribute_count = static_cast<uint32_t>(run_.vertex_attributes.size()),
+                                .layout = layout,
+                                .cache = cache,
+                                .device = run_.device,
+                                .state = run_.state,
+                                .options = run_.options};
+    desc.options.report = run_.explain || !run_.graph.empty() ? 1 : 0;
+    desc.logger.write = [](void* /*user*/, dovetail_log_level level, const char* message) {
+      if (level == DOVETAIL_LOG_IR) log_verbatim(message);
+    };
+    dovetail_error error;
+    Pipeline pipeline = create(desc, &error);
+    if (!pipeline) fail(stages, error);
+    return pipeline;
+  }
+
+  static void validate(const Stages& stages, const Pipeline& pipeline) {
+    const auto check = [&](const std::string& what, const std::string& problems) {
+      if (!problems.empty())
+        fail_input(paths_of(stages), ": Microsoft's validator refuses the ", what, ":\n", problems);
+    };
+    for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
+      check(concat(dovetail_stage_name(shader.stage), " shader"), dxil_problems(code_of(shader)));
+    }
+    check("root signature", dxil_problems(root_signature_of(pipeline), true));
+  }
+
+  void add_pipeline(const Stages& stages, const dovetail_layout* layout, dovetail_cache* cache) {
+    const Pipeline& pipeline = pipelines_.emplace_back(make_pipeline(stages, layout, cache));
+    for (const char* notice : std::span(pipeline->notices, run_.quiet ? 0 : pipeline->notice_count))
+      log_note(place_, notice);
+    if (run_.validate_dxil) validate(stages, pipeline);
+    for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
+      const auto given = std::ranges::find(stages, shader.stage, [](const Stage* stage) { return stage->entry.stage; });
+      const std::string& path = given != stages.end() ? (*given)->file.output : run_.added_stage_output;
+      if (!path.empty()) {
+        outputs_.push_back({path, code_of(shader)});
+      } else if (given == stages.end() && run_.header.empty() && !stages.front()->file.output.empty()) {
+        fail_usage("this pipeline needs a ", dovetail_stage_name(shader.stage),
+                   " shader added: say where with --added-stage");
+      }
+    }
+  }
+
+  void add_reports() {
+    const auto add = [&](const std::string& path, std::string text) {
+      outputs_.push_back({path, texts_.emplace_back(std::move(text))});
+    };
+    if (!run_.root_signature.empty()) outputs_.push_back({run_.root_signature, root_signature_of(pipelines_.front())});
+    if (run_.explain) add("-", explain_pipelines(pipelines_));
+    if (!run_.graph.empty()) add(run_.graph, graph_pipelines(pipelines_));
+    if (!run_.reflect.empty()) add(run_.reflect, reflect_pipelines(pipelines_));
+    if (run_.header.empty()) return;
+    const std::string stem = std::filesystem::path(run_.header).stem().string();
+    add(run_.header, c_header_of(pipelines_, run_.header_prefix.empty() ? stem : run_.header_prefix));
+  }
+
+  const Invocation& run_;
+  std::string_view place_;
+  std::vector<Source> libraries_;
+  std::vector<const dovetail_module*> library_modules_;
+  std::vector<Stage> stages_;
+  std::vector<Pipeline> pipelines_;
+  std::list<std::string> texts_;
+  std::vector<Output> outputs_;
+};
+
+}  // namespace
+
+void execute(const Invocation& run, std::string_view place, CacheFiles& caches) {
+  if (run.answer.empty()) {
+    Run(run, place).execute(caches);
+  } else {
+    write_outputs(std::array{Output{"-", run.answer}});
+  }
+}
+
+int report_failure(std::string_view place) {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    log_error(place, failure.what());
+    return failure.exit_code;
+  } catch (const std::bad_alloc&) {
+    log_error(place, "out of memory");
+  } catch (const std::exception& error) {
+    log_error(place, error.what());
+  }
+  return kBadInput;
+}
+
+}  // namespace dovetail::cli

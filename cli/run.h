@@ -1,0 +1,17 @@
+// One run: reads its files, makes their pipelines and writes the outputs.
+#pragma once
+
+#include <string_view>
+
+#include "cli/cache_files.h"
+#include "cli/invocation.h"
+
+namespace dovetail::cli {
+
+// `place` goes before each message. Throws a Failure.
+void execute(const Invocation& run, std::string_view place, CacheFiles& caches);
+
+// Logs the exception that is being handled, and returns the exit code for it.
+int report_failure(std::string_view place);
+
+}  // namespace dovetail::cli

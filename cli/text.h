@@ -1,0 +1,25 @@
+// Text from users and from modules.
+#pragma once
+
+#include <dovetail.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace dovetail::cli {
+
+// Decimal, or hexadecimal after 0x.
+std::optional<uint64_t> parse_unsigned(std::string_view text);
+
+// 0 if there is no such stage.
+dovetail_stage parse_stage(std::string_view name);
+
+// Valid UTF-8 on one line: a control character or a stray byte becomes \xNN.
+std::string printable(std::string_view text);
+
+// Such as "6.5".
+std::string version_text(uint32_t version);
+
+}  // namespace dovetail::cli
