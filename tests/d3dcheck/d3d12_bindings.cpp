@@ -112,10 +112,10 @@ Bindings bind_resources(const D3D12& d3d, const Scene& scene, const std::vector<
     const Resource& resource = scene.resources[index];
     const auto slot = [&](D3D12_DESCRIPTOR_RANGE_TYPE type, size_t offset) {
       const bool sampler = type == D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER;
-      if (resource.element == 0)
-        (sampler ? samplers : views)
-            .push_back({type, resource.unbounded ? ~0U : resource.count, resource.registers.second,
-                        resource.registers.first, static_cast<UINT>(offset)});
+      Ranges& ranges = sampler ? samplers : views;
+      for (const auto& [space, first] : resource.registers)
+        if (resource.element == 0)
+          ranges.push_back({type, resource.unbounded ? ~0U : resource.count, first, space, static_cast<UINT>(offset)});
       return (sampler ? bindings.samplers : bindings.views)[offset];
     };
     const Kind kind = resource.kind;

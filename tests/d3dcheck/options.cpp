@@ -15,16 +15,16 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--no-reencode", &Options::no_reencode},
     {"--reference-only", &Options::reference_only},
     {"--round-trip", &Options::round_trip},
-    {"--points", &Options::points},
+    {"--point-topology", &Options::points},
     {"--indexed", &Options::indexed},
     {"--dispatch-base", &Options::dispatch_base},
     {"--sample-shading", &Options::sample_shading},
     {"--rasterizer-discard", &Options::rasterizer_discard},
-    {"--cull-back", &Options::cull_back},
     {"--depth", &Options::depth},
     {"--depth-only", &Options::depth_only},
     {"--stencil", &Options::stencil},
-    {"--dual-source", &Options::dual_source},
+    {"--dual-source-blend", &Options::dual_source},
+    {"--alpha-to-coverage", &Options::alpha_to_coverage},
     {"--addresses", &Options::addresses},
     {"--bindless", &Options::bindless},
 };
@@ -83,6 +83,8 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.vertex_formats[field(0)] = fields.at(1);
   else if (name == "--spec")
     options.specialization[field(0)] = constant(fields.at(1));
+  else if (name == "--added-stage")
+    options.dxil_paths[Geometry] = value;
   else if (name == "--targets")
     options.targets = fields;
   else if (name == "--color-mask")
@@ -90,11 +92,11 @@ void set_option(Options& options, const std::string& name, const std::string& va
   else if (name == "--comparison-sampler")
     options.comparison_samplers.insert(field(0));
   else if (name == "--register")
-    options.registers[{field(0), field(1)}] = {field(2), field(3)};
+    options.registers[{field(0), field(1)}].emplace_back(field(2), field(3));
   else if (name == "--stream-stride")
     options.stream_strides[field(0)] = field(1);
   else if (name == "--stream-output")
-    options.stream_outputs.push_back({fields.at(1), field(0), field(2), field(3), field(4)});
+    options.stream_outputs.push_back({fields.at(1), field(0), field(2), field(3), field(4), field(5)});
   else
     throw std::runtime_error("unexpected argument " + name);
 }
@@ -128,7 +130,7 @@ Options parse_options(const std::vector<std::string>& arguments) {
   if (std::ranges::count(first_stages, true) != 1 || options.has(TessCtrl) != options.has(TessEval))
     throw std::runtime_error("usage: d3dcheck [OPTION]... (STAGE FILE.spv FILE.dxil)...");
   for (size_t stage = 0; stage < StageCount && !options.reference_only; ++stage)
-    if (!options.spirv[stage].empty()) options.dxil[stage] = read_file(options.dxil_paths[stage]);
+    if (!options.dxil_paths[stage].empty()) options.dxil[stage] = read_file(options.dxil_paths[stage]);
   if (options.targets.empty() && !options.depth_only) options.targets = {"R32G32B32A32_SFLOAT"};
   options.depth |= options.depth_only;
   options.layers = std::max<uint32_t>(options.layers, std::bit_width(options.view_mask));

@@ -23,7 +23,7 @@ using Place = std::pair<uint32_t, uint32_t>;
 
 struct StreamOutput {
   std::string semantic;  // Empty for a gap.
-  uint32_t buffer, index, first, count;
+  uint32_t buffer, index, first, count, stream;
 };
 
 struct Options {
@@ -38,15 +38,15 @@ struct Options {
   std::map<uint32_t, uint32_t> specialization;
 
   uint32_t viewports = 1, flip_y = 0, flip_z = 0, view_mask = 0, samples = 1, layers = 1;
-  bool minus_one_to_one = false, sample_shading = false, rasterizer_discard = false, cull_back = false;
-  bool depth = false, depth_only = false, stencil = false, dual_source = false;
+  bool minus_one_to_one = false, sample_shading = false, rasterizer_discard = false;
+  bool depth = false, depth_only = false, stencil = false, dual_source = false, alpha_to_coverage = false;
   std::vector<std::string> targets;
   std::map<uint32_t, uint32_t> colour_masks;
   std::vector<StreamOutput> stream_outputs;
   std::map<uint32_t, uint32_t> stream_strides;
 
   std::set<uint32_t> comparison_samplers;
-  std::map<Place, Place> registers;
+  std::map<Place, std::vector<Place>> registers;
   bool addresses = false, bindless = false;
 
   bool has(Stage stage) const { return !spirv[stage].empty(); }

@@ -1,6 +1,7 @@
 """Translates each case in CASES_DIR and compares the DXIL's results with the SPIR-V's. See README.md."""
 
 import argparse
+import json
 import os
 import shlex
 import shutil
@@ -58,6 +59,8 @@ class Case:
         self.args = args
         self.cache = Cache(args.cache)
         self.environment = self.text("target-env") or "vulkan1.1"
+        self.captures = "--stream-stride" in self.flags("checker-flags")
+        self.reflection = out / "reflection.json"
         self.vkd3d = not (args.validate_only or args.round_trip)
 
     def text(self, name: str) -> str:
@@ -66,7 +69,7 @@ class Case:
 
     def flags(self, name: str) -> list[str]:
         words = shlex.split(f"{self.text('pipeline-flags')}\n{self.text(name)}", comments=True)
-        return [word.replace("$CASE", str(self.folder)) for word in words]
+        return [word.replace("$CASE", str(self.folder)).replace("$OUT", str(self.out)) for word in words]
 
     def libraries(self) -> list[Path]:
         found = sorted(self.folder.glob("library*.spvasm"))
@@ -91,6 +94,7 @@ class Case:
         flags += ["-v"] if os.environ.get("DXIL_LIBRARY") else []
         flags += ["--apart"] if self.args.apart else []
         flags += ["--bindless"] if self.args.bindless and "--bindless" not in flags else []
+        flags += ["--reflect", str(self.reflection)] if self.captures else []
         command: list[str | Path] = [self.args.translator, *flags]
         for library in self.libraries():
             command += ["--library", library]
@@ -98,6 +102,15 @@ class Case:
             shader.dxil.unlink(missing_ok=True)
             command += ["-s", shader.stage, "-o", shader.dxil, shader.spirv]
         return command
+
+    def stream_outputs(self) -> list[str]:
+        """The declarations that the translator reported, since only it knows where it packed each output."""
+        if not self.captures:
+            return []
+        (pipeline,) = json.loads(self.reflection.read_text())["pipelines"]
+        fields = ["buffer", "semantic_name", "semantic_index", "first_component", "component_count", "stream"]
+        rows = [["" if entry[key] is None else str(entry[key]) for key in fields] for entry in pipeline["stream_outputs"]]
+        return [word for row in rows for word in ("--stream-output", ",".join(row))]
 
     def checker_command(self, shaders: list[Shader], *mode: str) -> Command:
         command: list[str | Path] = [self.args.checker, *mode, *self.flags("checker-flags")]
@@ -107,10 +120,10 @@ class Case:
         return command
 
     def check_reference(self, shaders: list[Shader]) -> str:
+        if self.text("not-run") or self.text("expect-error"):
+            return "compiled, not run"
         for shader in shaders:
             run("spirv-val", ["spirv-val", "--target-env", self.environment, "--scalar-block-layout", shader.reference])
-        if self.text("not-run") or self.text("expect-error"):
-            return "valid SPIR-V"
         return run("checker", self.checker_command(shaders, "--reference-only"))
 
     def check_refusal(self, shaders: list[Shader]) -> str:
@@ -137,7 +150,8 @@ class Case:
             run("llvm-dis", ["llvm-dis-14", module, "-o", module.with_suffix(".ll")])
         if not runs:
             return "translated and checked, not run"
-        return run("checker", self.checker_command(shaders, *([] if self.vkd3d else ["--round-trip"])))
+        mode = [] if self.vkd3d else ["--round-trip"]
+        return run("checker", self.checker_command(shaders, *mode, *self.stream_outputs()))
 
     def check(self) -> str:
         shaders = [self.compile(suffix, source) for suffix, source in sources(self.folder).items()]
@@ -151,8 +165,9 @@ class Case:
         runs = (self.vkd3d or "DXIL_SPIRV" in os.environ) and not self.text("not-run")
         # Every form of a shader means the same, so DXIL that has matched one of them need not run again.
         checker = Path(self.args.checker).parent / "root/usr/bin/d3dcheck"
-        files = [path.read_bytes() for shader in shaders for path in (shader.plain, shader.dxil)]
-        key = [checker.stat().st_mtime, self.vkd3d, runs, self.flags("checker-flags"), self.libraries(), files]
+        inputs = [*(shader.plain for shader in shaders), *sorted(self.out.glob("*.dxil")), *self.libraries()]
+        flags = [self.text("pipeline-flags"), self.text("checker-flags"), self.stream_outputs()]
+        key = [checker.stat().st_mtime, self.vkd3d, runs, flags, [path.read_bytes() for path in inputs]]
         passed = self.cache.folder / f"{digest(key)}.passed"
         if passed.exists() and not self.args.keep:
             return f"{passed.read_text()} (same DXIL as an earlier run)"

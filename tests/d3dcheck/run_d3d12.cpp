@@ -48,7 +48,7 @@ struct Run {
     std::vector<D3D12_SO_DECLARATION_ENTRY> entries;
     entries.reserve(options.stream_outputs.size());
     for (const StreamOutput& output : options.stream_outputs)
-      entries.push_back({0, output.semantic.empty() ? nullptr : output.semantic.c_str(), output.index,
+      entries.push_back({output.stream, output.semantic.empty() ? nullptr : output.semantic.c_str(), output.index,
                          static_cast<BYTE>(output.first), static_cast<BYTE>(output.count),
                          static_cast<BYTE>(output.buffer)});
     return entries;
@@ -85,8 +85,9 @@ struct Run {
     desc.StreamOutput = {entries.data(), static_cast<UINT>(entries.size()), strides.data(),
                          static_cast<UINT>(strides.size()),
                          options.rasterizer_discard ? D3D12_SO_NO_RASTERIZED_STREAM : 0};
+    desc.BlendState.AlphaToCoverageEnable = options.alpha_to_coverage ? TRUE : FALSE;
     desc.SampleMask = ~0U;
-    desc.RasterizerState = {D3D12_FILL_MODE_SOLID, options.cull_back ? D3D12_CULL_MODE_BACK : D3D12_CULL_MODE_NONE};
+    desc.RasterizerState = {D3D12_FILL_MODE_SOLID, D3D12_CULL_MODE_NONE};
     desc.RasterizerState.FrontCounterClockwise = TRUE;
     desc.RasterizerState.DepthClipEnable = TRUE;
     desc.InputLayout = {elements.data(), static_cast<UINT>(elements.size())};

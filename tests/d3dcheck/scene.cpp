@@ -79,7 +79,7 @@ Resource make_descriptor(const Options& options, const Variable& variable, uint3
   const auto moved = options.registers.find(variable.place);
   Resource resource{.kind = variable.kind,
                     .place = variable.place,
-                    .registers = moved == options.registers.end() ? variable.place : moved->second,
+                    .registers = moved == options.registers.end() ? std::vector{variable.place} : moved->second,
                     .element = element,
                     .count = count,
                     .unbounded = variable.count == 0,
@@ -113,12 +113,11 @@ void add_descriptors(Scene& scene, const Variable& variable) {
 }
 
 Resource& add(Scene& scene, Kind kind, uint32_t number) {
-  constexpr Place kNoRegisters{~0U, ~0U};
-  return scene.resources.emplace_back(Resource{.kind = kind, .place = {~0U, number}, .registers = kNoRegisters});
+  return scene.resources.emplace_back(Resource{.kind = kind, .place = {~0U, number}});
 }
 
 void add_constants(Scene& scene) {
-  Resource push{.place = kPushPlace, .registers = kPushPlace};
+  Resource push{.place = kPushPlace, .registers = {kPushPlace}};
   fill(push, kConstantBytes, Fill::Floats);
   for (size_t number = 0; scene.options.addresses && number < 2; ++number) {
     constexpr uint32_t kTag = 0xd3dU << 20;
@@ -138,15 +137,17 @@ void add_bindless_tables(Scene& scene) {
   for (uint32_t index = 0; index < scene.resources.size(); ++index) {
     Resource& resource = scene.resources[index];
     sets[resource.place.first][{resource.place.second, resource.element}] = index;
-    resource.registers = {~0U, ~0U};
+    resource.registers.clear();
   }
   for (const auto& [set, entries] : sets) {
-    Resource table{.kind = Kind::Storage, .place = {~0U, set}, .registers = {set, 0}};
+    Resource table{.kind = Kind::Storage, .place = {~0U, set}, .registers = {Place{set, 0}}};
     table.words.resize(kUniformBytes / 4);
+    size_t entry = 0;
     for (const auto& [slot, index] : entries) {
-      const size_t entry = slot.first + slot.second;
+      entry = std::max<size_t>(entry, slot.first);
       table.words.at(2 * entry) = kFirstHeapView + index;
       table.words.at(2 * entry + 1) = scene.resources[index].has_sampler() ? kFirstHeapSampler + index : 0;
+      ++entry;
     }
     scene.resources.push_back(table);
   }
@@ -186,16 +187,19 @@ void add_draw_resources(Scene& scene) {
 }
 
 std::vector<Words> make_runtime_data(const Options& options) {
+  const uint32_t flips = options.flip_y | options.flip_z << 16;
   std::vector<Words> passes;
   if (options.dispatch_base)
     passes = {{kGroups, 1, 1, 0, kBaseGroup[0], kBaseGroup[1], kBaseGroup[2]}};
-  else if (!options.has(Vertex))
+  else if (options.has(Compute))
     passes = {{kGroups, 1, 1}};
+  else if (options.has(Mesh))
+    passes = {{0, 0, 0, flips, 0, bits_of(kTargetSize), bits_of(kTargetSize), 0, 0, kGroups, 1, 1}};
   for (uint32_t view = 0; view < options.layers && options.has(Vertex); ++view) {
     if ((std::max(options.view_mask, 1U) >> view & 1) == 0) continue;
     for (uint32_t draw = 0; draw < options.draws; ++draw)
-      passes.push_back({options.first_vertex, options.first_instance, options.indexed ? 1U : 0U,
-                        options.flip_y | options.flip_z << 16, draw, bits_of(kTargetSize), bits_of(kTargetSize), view});
+      passes.push_back({options.first_vertex, options.first_instance, options.indexed ? 1U : 0U, flips, draw,
+                        bits_of(kTargetSize), bits_of(kTargetSize), view});
   }
   for (Words& words : passes) words.resize(kConstantBytes / 4);
   return passes;

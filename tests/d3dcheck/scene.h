@@ -29,8 +29,8 @@ struct Subresource {
 
 struct Resource {
   Kind kind = Kind::Uniform;
-  Place place;      // In Vulkan. Vertex buffers, capture buffers and targets have their number as binding.
-  Place registers;  // In D3D12, of the array's first element.
+  Place place;                   // In Vulkan. Vertex buffers, capture buffers and targets have their number as binding.
+  std::vector<Place> registers;  // Each place that D3D12 binds it at; of an array, the first element's.
   uint32_t element = 0, count = 1;
   bool unbounded = false;
   ImageType image;

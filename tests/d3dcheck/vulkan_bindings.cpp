@@ -1,5 +1,7 @@
 // Gives each variable of each stage a binding of its own, in one set, and points it at the scene's resources.
 // SPIR-V made from DXIL names registers, where several classes share a number, so the modules are renumbered.
+#include <algorithm>
+
 #include "tests/d3dcheck/container.h"
 #include "tests/d3dcheck/vulkan_device.h"
 
@@ -33,7 +35,8 @@ std::map<uint32_t, size_t> find_elements(const VulkanRun& run, const Variable& v
     if (!can_serve(resource.kind, variable.kind)) continue;
     if (is_heap(run, variable))
       elements[index + (variable.kind == Kind::Sampler ? kFirstHeapSampler : kFirstHeapView)] = index;
-    else if ((run.from_dxil ? resource.registers : resource.place) == variable.place)
+    else if (run.from_dxil ? std::ranges::count(resource.registers, variable.place) > 0
+                           : resource.place == variable.place)
       elements[resource.element] = index;
   }
   if (elements.empty() && variable.place != kRuntimePlace)

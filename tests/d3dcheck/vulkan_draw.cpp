@@ -169,7 +169,7 @@ VkPipeline VulkanRun::graphics_pipeline(VkRenderPass pass) const {
   const VkPipelineRasterizationStateCreateInfo raster{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
       .rasterizerDiscardEnable = options.rasterizer_discard ? VK_TRUE : VK_FALSE,
-      .cullMode = options.cull_back ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+      .cullMode = VK_CULL_MODE_NONE,
       .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
       .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo samples{VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
@@ -177,7 +177,9 @@ VkPipeline VulkanRun::graphics_pipeline(VkRenderPass pass) const {
                                                      0,
                                                      static_cast<VkSampleCountFlagBits>(options.samples),
                                                      if_original(options.sample_shading),
-                                                     1};
+                                                     1,
+                                                     nullptr,
+                                                     options.alpha_to_coverage ? VK_TRUE : VK_FALSE};
   const VkPipelineDepthStencilStateCreateInfo depth_stencil = make_depth_stencil(options);
   const auto blends = make_blends(options);
   const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
