@@ -28,8 +28,14 @@ uint32_t Signature::scalars() const {
   return count;
 }
 
-std::string_view name_of(Semantic semantic) {
-  switch (semantic) {
+uint32_t Signature::name_slot(size_t id) const {
+  return !spellings.empty() && spellings[id] != 0 ? kNameSlots - spellings[id]
+                                                  : static_cast<uint32_t>(elements[id].semantic);
+}
+
+std::string_view Signature::name(size_t id) const {
+  static constexpr std::array<std::string_view, 4> kSpellings = {"TEXCOORD", "Texcoord", "TexCoord", "texcoord"};
+  switch (elements[id].semantic) {
     case Semantic::User: break;
     case Semantic::VertexId: return "SV_VertexID";
     case Semantic::InstanceId: return "SV_InstanceID";
@@ -53,7 +59,7 @@ std::string_view name_of(Semantic semantic) {
     case Semantic::ShadingRate: return "SV_ShadingRate";
     case Semantic::CullPrimitive: return "SV_CullPrimitive";
   }
-  return "TEXCOORD";
+  return kSpellings[spellings.empty() ? 0 : spellings[id]];
 }
 
 Description::Description(const ir::Shader& source, const ir::Liveness& liveness, const Target& allowed)
@@ -92,12 +98,16 @@ void Description::raise_model(uint32_t minor, const char* feature, uint32_t word
     ir::fail(ir::ErrorKind::Unsupported, word, "%s needs shader model 6.%u, but the target allows only 6.%u", feature,
              minor, target.max_shader_model);
   }
+  need_validator(minor, feature, word);
+  model = minor;
+}
+
+void Description::need_validator(uint32_t minor, const char* feature, uint32_t word) {
   if (target.validator && minor > *target.validator) {
-    ir::fail(ir::ErrorKind::Unsupported, word,
-             "%s needs shader model 6.%u and so validator 1.%u, but the target is validator 1.%u", feature, minor,
+    ir::fail(ir::ErrorKind::Unsupported, word, "%s needs validator 1.%u, but the target is validator 1.%u", feature,
              minor, *target.validator);
   }
-  model = minor;
+  validator = std::max(validator, minor);
 }
 
 uint32_t shader_kind(Stage stage) {

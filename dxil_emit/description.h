@@ -69,6 +69,8 @@ class Flags {
 };
 
 struct Signature {
+  static constexpr uint32_t kNameSlots = 36;
+
   Signature(ir::Arena& arena, std::span<const ir::SignatureElement> laid_out, bool read)
       : elements(laid_out), used(arena.make_span<uint8_t>(laid_out.size())), is_input(read) {}
 
@@ -76,13 +78,15 @@ struct Signature {
   // One past the highest register.
   uint32_t rows(uint32_t stream = 0) const;
   uint32_t scalars() const;
+  // An element's name is one of kNameSlots.
+  uint32_t name_slot(size_t id) const;
+  std::string_view name(size_t id) const;
 
   std::span<const ir::SignatureElement> elements;
-  std::span<uint8_t> used;  // For each element, the columns that are read or written, counted from its first.
+  std::span<uint8_t> used;       // For each element, the columns that are read or written, counted from its first.
+  std::span<uint8_t> spellings;  // Of TEXCOORD, for each element; empty if all are in capitals.
   bool is_input;
 };
-
-std::string_view name_of(ir::Semantic semantic);
 
 struct ResourceUse {
   uint32_t id;  // Within its class, if it is declared.
@@ -97,12 +101,13 @@ struct Description {
   void need_model(uint32_t minor, const char* feature, uint32_t word) {
     if (minor > model) raise_model(minor, feature, word);
   }
+  void need_validator(uint32_t minor, const char* feature, uint32_t word);
   std::span<const uint32_t> declared(ir::ResourceClass resource_class) const;
 
   const ir::Shader& shader;
   Target target;
   uint32_t model = 0;
-  uint32_t validator = 0;
+  uint32_t validator = 0;  // The least that will do, until `settle_flags`.
   Flags flags;
   Signature inputs;
   Signature outputs;

@@ -69,6 +69,9 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
     }
     check_limits(description);
     settle_flags(description);
+    for (Signature* signature : {&description.inputs, &description.outputs, &description.patch}) {
+      choose_spellings(description, *signature);
+    }
     find_view_state(description);
     module.native_16_bit = description.flags.has(Flag::NativeLowPrecision);
     add_metadata(module, description, lowering.function(0), lowering.function(shader.patch_function));

@@ -41,10 +41,13 @@ void require_signature_features(Description& description) {
   }
 }
 
-// Versions before 1.4 flag every load of a UAV or miss layers in tessellation, and those before 1.6 leave
-// barycentrics out, so that the runtime would check the device for the wrong features.
+// Versions before 1.4 flag every load of a UAV or miss layers in tessellation, and those before 1.6 miss barycentrics
+// and the length of UAV arrays, so that the runtime would check the device for the wrong features.
 uint32_t default_validator(const Description& description) {
-  return std::max(description.model, description.flags.has(Flag::Barycentrics) ? 6U : 4U);
+  const auto is_array = [&](uint32_t index) { return description.shader.resources[index].count != 1; };
+  const bool needs_six = description.flags.has(Flag::Barycentrics) ||
+                         std::ranges::any_of(description.declared(ResourceClass::Uav), is_array);
+  return std::max({description.model, description.validator, needs_six ? 6U : 4U});
 }
 
 bool has_layer_or_viewport(const Signature& signature) {

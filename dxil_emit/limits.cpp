@@ -122,8 +122,7 @@ void check_system_values_written(const Signature& signature) {
     const ir::SignatureElement& element = signature.elements[index];
     if (element.semantic == ir::Semantic::User || element.semantic == ir::Semantic::Target) continue;
     if (signature.used[index] + 1 != 1 << element.columns) {
-      fail(ErrorKind::Unsupported, 0, "D3D12 needs every component of %s to be written",
-           name_of(element.semantic).data());
+      fail(ErrorKind::Unsupported, 0, "D3D12 needs every component of %s to be written", signature.name(index).data());
     }
   }
 }

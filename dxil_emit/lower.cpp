@@ -314,7 +314,10 @@ void Lowering::note_features(const Inst& inst) {
     description_.need_model(ir::info(inst.op).shader_model, feature_name(inst.op), inst.word);
   }
   if (ir::has_any(inst.op, ir::kDerivative) && shader_.stage != Stage::Fragment) {
-    description_.need_model(6, "a derivative outside a fragment shader", inst.word);
+    constexpr const char* kFeature = "a derivative outside a fragment shader";
+    description_.need_model(6, kFeature, inst.word);
+    // In a module marked 1.6 or 1.7, Microsoft's current validator allows derivatives only in a pixel shader.
+    description_.need_validator(8, kFeature, inst.word);
     check_quad_layout(shader_.modes, inst.word);
     flags.set(Flag::MeshDerivatives, shader_.stage != Stage::Compute);
   }

@@ -191,7 +191,8 @@ class MetadataBuilder {
       const bool allocated = element.row != ir::kUnallocated;
       const auto semantic = static_cast<uint32_t>(element.semantic);
       list_.push_back(module_.tuple(
-          {number(id), once(semantic_names_[semantic], [&] { return module_.string(name_of(element.semantic)); }),
+          {number(id),
+           once(semantic_names_[signature.name_slot(id)], [&] { return module_.string(signature.name(id)); }),
            byte(static_cast<uint32_t>(element.type)), byte(semantic), semantic_indices(element),
            byte(static_cast<uint32_t>(element.interpolation)), number(element.rows), byte(element.columns),
            number(allocated ? element.row : ~0U), byte(allocated ? element.column : ~0U),
@@ -252,7 +253,7 @@ class MetadataBuilder {
   const ir::Modes& modes_;
   Buffer<Node> list_;
   // Nodes that recur.
-  std::array<Node, 32> semantic_names_{};
+  std::array<Node, Signature::kNameSlots> semantic_names_{};
   std::array<Node, 32> index_nodes_{};
   std::array<Node, 16> usage_nodes_{};
   std::array<Node, 16> component_nodes_{};

@@ -10,6 +10,7 @@
 namespace dovetail::dxil {
 
 // ISG1, OSG1 or PSG1.
+void choose_spellings(const Description& description, Signature& signature);
 size_t signature_bound(const Signature& signature);
 void write_signature(ContainerWriter& out, const Description& description, const Signature& signature);
 // D3D_REGISTER_COMPONENT_TYPE, as a validator of that version has it.

@@ -138,8 +138,8 @@ class PipelineStateWriter {
     };
     add("");
     for (const Signature* signature : signatures_) {
-      for (const ir::SignatureElement& element : signature->elements) {
-        places_.push_back({element.semantic == Semantic::User ? add(name_of(Semantic::User)) : 0, 0});
+      for (size_t id = 0; id < signature->elements.size(); ++id) {
+        places_.push_back({signature->elements[id].semantic == Semantic::User ? add(signature->name(id)) : 0, 0});
       }
     }
     if (version_ >= 3) ContainerWriter::store(entry_name, add(kEntryName));

@@ -92,6 +92,21 @@ uint8_t register_type(ir::ComponentType type, uint32_t validator) {
   return type == ir::ComponentType::F32 ? kFloat : type == ir::ComponentType::I32 ? kSigned : kUnsigned;
 }
 
+// The validator sorts its own entries by register and name with std::sort, and then compares bytes. From 1.7, elements
+// that share a register also share their name, and in a long list each C++ library orders such ties differently.
+// D3D12 ignores the case of names, so other spellings break the ties.
+void choose_spellings(const Description& description, Signature& signature) {
+  constexpr uint32_t kLongestStableSort = 16;
+  if (description.validator < 7 || count_rows(signature) <= kLongestStableSort) return;
+  signature.spellings = description.shader.arena().make_span<uint8_t>(signature.elements.size());
+  std::array<std::array<uint8_t, 32>, kStreams> neighbours{};
+  for (size_t id = 0; id < signature.elements.size(); ++id) {
+    const ir::SignatureElement& element = signature.elements[id];
+    if (element.semantic != Semantic::User) continue;
+    signature.spellings[id] = neighbours[element.stream % kStreams][element.row % 32]++ % 4;
+  }
+}
+
 size_t signature_bound(const Signature& signature) {
   return kHeaderBytes + count_rows(signature) * sizeof(Entry) + signature.elements.size() * kMostNameBytes;
 }
@@ -105,14 +120,14 @@ void write_signature(ContainerWriter& out, const Description& description, const
 
   // Before validator 1.7 only system values share their names, and the part is not padded.
   const bool modern = description.validator >= 7;
-  std::array<uint16_t, 32> names{};
+  std::array<uint16_t, Signature::kNameSlots> names{};
   Buffer<Entry> entries(description.shader.arena(), rows);
   for (size_t id = 0; id < signature.elements.size(); ++id) {
     const ir::SignatureElement& element = signature.elements[id];
-    uint16_t& name = names[static_cast<size_t>(element.semantic)];
+    uint16_t& name = names[signature.name_slot(id)];
     if (name == 0 || (element.semantic == Semantic::User && !modern)) {
       name = static_cast<uint16_t>(out.size_from(start));
-      out.text(name_of(element.semantic));
+      out.text(signature.name(id));
       out.bytes(0);
     }
     for (uint32_t row = 0; row < element.rows; ++row) {
