@@ -4,6 +4,7 @@ find_program(DOVETAIL_GLSLANG NAMES glslangValidator glslang REQUIRED)
 find_program(DOVETAIL_SPIRV_OPT spirv-opt REQUIRED)
 # Later versions have dropped typed pointers, and would not tell us if ours were wrong.
 find_program(DOVETAIL_LLVM_DIS llvm-dis-14 REQUIRED)
+find_program(DOVETAIL_LLI lli-14 REQUIRED)
 
 # Tests reach into the layers, so this archive holds their objects.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -17,7 +18,7 @@ endforeach()
 target_link_libraries(dovetail_test_support PUBLIC GTest::gmock SPIRV-Tools-static ${CMAKE_DL_LIBS})
 target_include_directories(dovetail_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(dovetail_test_support
-  PUBLIC DOVETAIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  PUBLIC DOVETAIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOVETAIL_LLI="${DOVETAIL_LLI}"
   PRIVATE DOVETAIL_GLSLANG="${DOVETAIL_GLSLANG}" DOVETAIL_SPIRV_OPT="${DOVETAIL_SPIRV_OPT}"
           DOVETAIL_LLVM_DIS="${DOVETAIL_LLVM_DIS}")
 

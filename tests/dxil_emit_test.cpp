@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include "dxil_emit/emit.h"
 #include "ir/text_syntax.h"
 #include "tests/support/dxil.h"
+#include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"
+#include "tests/support/random_code.h"
+#include "tests/support/system.h"
 
 namespace dovetail::test {
 namespace {
@@ -370,6 +374,80 @@ TEST(DxilEmit, SwapsTheTargetsOfANegatedBranch) {
                 "%y = phi 10, 20"));
   EXPECT_THAT(code, HasSubstr("br i1 %4, label %6, label %5"));
   EXPECT_THAT(code, HasSubstr("phi i32 [ 20, %0 ], [ 10, %5 ]"));
+}
+
+// A vertex shader that calls many random functions, each on several arguments, and stores a digest of what they saw.
+ir::Shader random_shader(uint32_t functions) {
+  const std::string text =
+      "vertex\noutput @o type=i32 element=0\noutput_element type=u32 interpolation=constant row=0\n"
+      "array @digest storage=private length=1\nreturn";
+  ir::Shader shader = parse(text);
+  shader.functions.reserve(functions + 1);
+  for (uint32_t seed = 1; seed <= functions; ++seed) {
+    ir::Function& function = shader.functions.emplace_back(arena());
+    function.parameters = {Type::I32, Type::I32};
+    ir::Builder b(shader, function, seed % 2 == 0);
+    const auto note = [&](RandomCode& code) {
+      const ir::Value scaled = b.binary(Op::IMul, b.emit(Op::LoadArray, Type::I32, {b.i32(0)}), b.i32(31));
+      b.emit(Op::StoreArray, Type::I32, {b.i32(0), b.binary(Op::IAdd, scaled, code.variable())});
+    };
+    const ir::Value first = b.emit(Op::Arg, Type::I32, {}, 0);
+    RandomCode(b, seed, first, b.emit(Op::Arg, Type::I32, {}, 1), [&](RandomCode& code) {
+      if (code.below(3) == 0) note(code);
+    }).emit(note);
+  }
+  shader.functions[0].code.clear();
+  ir::Builder b(shader, shader.functions[0]);
+  b.emit(Op::StoreArray, Type::I32, {b.i32(0), b.i32(0)});
+  for (uint32_t call = 0; call < 8 * functions; ++call) {
+    b.emit(Op::Call, Type::Void, {b.i32(call % 4), b.i32(call % 7)}, 1 + call / 8);
+  }
+  b.emit(Op::StoreOutput, Type::I32, {b.emit(Op::LoadArray, Type::I32, {b.i32(0)})});
+  b.ret();
+  return shader;
+}
+
+// The module for this machine, with a `main` that succeeds if the shader stores `expected`.
+std::string as_host_program(const std::string& module, uint32_t expected) {
+  std::string program;
+  std::istringstream lines(module);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("target") || line.starts_with("declare") || line.starts_with("!")) continue;
+    program += (line.starts_with("define void @main") ? "define void @shader() {" : line) + "\n";
+  }
+  return program + R"(
+    @stored = global i32 0
+    define void @dx.op.storeOutput.i32(i32, i32, i32, i8, i32 %value) { store i32 %value, i32* @stored  ret void }
+    define i32 @dx.op.binary.i32(i32 %op, i32 %a, i32 %b) {  ; SMax, SMin, UMax or UMin.
+      %signed = icmp ult i32 %op, 39
+      %slt = icmp slt i32 %a, %b
+      %ult = icmp ult i32 %a, %b
+      %less = select i1 %signed, i1 %slt, i1 %ult
+      %max = trunc i32 %op to i1
+      %first = xor i1 %less, %max
+      %result = select i1 %first, i32 %a, i32 %b
+      ret i32 %result
+    }
+    define i32 @main() {
+      call void @shader()
+      %value = load i32, i32* @stored
+      %wrong = icmp ne i32 %value, )" +
+         std::to_string(expected) + R"(
+      %status = zext i1 %wrong to i32
+      ret i32 %status
+    })";
+}
+
+TEST(DxilEmit, RandomControlFlowComputesTheSameUnderLlvm) {
+  const ir::Shader shader = random_shader(200);
+  Device device;
+  const uint32_t expected = run_stage(shader, {}, device).vertices.at(0).begin()->second;
+  const dxil::Container container = dxil::emit(shader, ir::find_liveness(shader), {});
+  EXPECT_EQ(validator_problems(container.bytes), "");
+  const TemporaryFolder folder;
+  write_file(folder.file("shader.ll"), as_host_program(disassemble_dxil(container.bytes), expected));
+  const ProgramResult result = run_program({DOVETAIL_LLI, "-force-interpreter", folder.file("shader.ll")});
+  EXPECT_EQ(result.status, 0) << result.error;
 }
 
 TEST(DxilEmit, KeepsPrecisionAndHints) {
