@@ -109,7 +109,9 @@ class Case:
             return []
         (pipeline,) = json.loads(self.reflection.read_text())["pipelines"]
         fields = ["buffer", "semantic_name", "semantic_index", "first_component", "component_count", "stream"]
-        rows = [["" if entry[key] is None else str(entry[key]) for key in fields] for entry in pipeline["stream_outputs"]]
+        rows = [
+            ["" if entry[key] is None else str(entry[key]) for key in fields] for entry in pipeline["stream_outputs"]
+        ]
         return [word for row in rows for word in ("--stream-output", ",".join(row))]
 
     def checker_command(self, shaders: list[Shader], *mode: str) -> Command:
