@@ -412,8 +412,8 @@ std::string as_host_program(const std::string& module, uint32_t expected) {
   std::string program;
   std::istringstream lines(module);
   for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("target") || line.starts_with("declare") || line.starts_with("!")) continue;
-    program += (line.starts_with("define void @main") ? "define void @shader() {" : line) + "\n";
+    if (const size_t at = line.find("@main"); at != std::string::npos) line.replace(at, 5, "@shader");
+    if (!line.starts_with("target") && !line.starts_with("declare")) program += line + "\n";
   }
   return program + R"(
     @stored = global i32 0
