@@ -10,15 +10,20 @@ set_tests_properties(d3dcheck.setup PROPERTIES FIXTURES_SETUP d3dcheck SKIP_RETU
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 
 function(add_case_test folder variant)
-  set(name d3dcheck.${folder}.${variant})
-  add_test(NAME ${name}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-cases $<TARGET_FILE:spirv2dxil>
-                   ${PROJECT_SOURCE_DIR}/tests/cases/${folder} --checker ${checker_folder}/d3dcheck -j ${cores} -v ${ARGN})
-  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED d3dcheck SKIP_RETURN_CODE 77 LABELS d3dcheck
-                                          PROCESSORS ${cores})
+  get_filename_component(group ${folder} NAME)
+  set(name d3dcheck.${group}.${variant})
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-cases $<TARGET_FILE:spirv2dxil> ${folder}
+                                --checker ${checker_folder}/d3dcheck -j ${cores} -v ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "d3dcheck;d3dcheck.random" SKIP_RETURN_CODE 77
+                                          LABELS d3dcheck PROCESSORS ${cores})
 endfunction()
 
-foreach(folder core full)
+set(cases ${PROJECT_SOURCE_DIR}/tests/cases)
+set(random ${CMAKE_CURRENT_BINARY_DIR}/random)
+add_test(NAME d3dcheck.write-random COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/random_cases.py ${random} --count 10)
+set_tests_properties(d3dcheck.write-random PROPERTIES FIXTURES_SETUP d3dcheck.random LABELS d3dcheck)
+
+foreach(folder ${cases}/core ${cases}/full ${random})
   foreach(form plain optimised debug)
     add_case_test(${folder} ${form} --form ${form})
   endforeach()
@@ -26,7 +31,8 @@ foreach(folder core full)
   add_case_test(${folder} flatten-none "--flags=--flatten 0")
   add_case_test(${folder} unoptimised --flags=-O0)
 endforeach()
-add_case_test(core apart --apart)
-add_case_test(validate-only plain --validate-only)
-add_case_test(modern plain --validate-only)
-add_case_test(refused plain --validate-only)
+add_case_test(${cases}/core apart --apart)
+add_case_test(${cases}/core bindless --bindless --validate-only)
+foreach(folder validate-only modern refused)
+  add_case_test(${cases}/${folder} plain --validate-only)
+endforeach()
