@@ -1,5 +1,10 @@
-// Each file is written beside its target and renamed over it once all are complete. Devices and pipes cannot be
-// replaced or taken back, so they are written in place: after the temporary files, and before the first rename.
+// All that can fail comes first, and can be undone. A batch spends more time here than in translating, so each file
+// takes the cheapest way that is safe:
+//
+//   new                 written where it belongs, and removed after a failure
+//   already right       only has its time renewed, at the end
+//   to be changed       written beside its target, and renamed over it at the end
+//   a device or pipe    cannot be taken back, so written once the others are ready
 #include "cli/output.h"
 
 #include <atomic>
@@ -25,46 +30,51 @@ class PendingFile {
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile() {
     stream_.reset();
-    if (!temporary_.empty()) std::remove(temporary_.c_str());
+    if (!created_.empty()) std::remove(created_.c_str());
   }
 
   void prepare() {
-    if (target_ == "-") {
-      stream_ = standard_stream(stdout);
-      return;
-    }
-    const fs::file_status status = follow_links();
-    if (fs::exists(status) && !fs::is_regular_file(status)) {
-      stream_ = open_stream(target_, "ab");
+    const fs::file_status status = target_ == "-" ? fs::file_status(fs::file_type::fifo) : follow_links();
+    if (!fs::exists(status) && create(target_)) {
+      way_ = Way::New;
+    } else if (fs::exists(status) && !fs::is_regular_file(status)) {
+      way_ = Way::Device;
+      stream_ = target_ == "-" ? standard_stream(stdout) : open_stream(target_, "ab");
       check(stream_ != nullptr);
-      return;
+    } else if (is_already_right()) {
+      way_ = Way::AlreadyRight;
+    } else {
+      way_ = Way::Replacement;
+      while (!create(temporary_name())) continue;
+      std::error_code ignored;  // Some file systems have no permissions.
+      if (fs::exists(status)) fs::permissions(created_, status.permissions(), ignored);
     }
-    // Renaming would replace a file that we may not write.
-    if (fs::exists(status)) check(open_stream(target_, "r+b") != nullptr);
-    create_temporary();
-    write();
-    std::error_code ignored;  // Some file systems have no permissions.
-    if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), ignored);
   }
 
-  void write_in_place() {
-    if (stream_) write();
+  void write_to_device() {
+    if (way_ == Way::Device) write(output_.bytes);
   }
 
-  void rename() {
-    if (temporary_.empty()) return;
+  void update_existing() {
     std::error_code error;
-    fs::rename(temporary_, target_, error);
+    if (way_ == Way::Replacement) fs::rename(created_, target_, error);
     if (error) fail(error);
-    temporary_.clear();
+    if (way_ != Way::AlreadyRight) return;
+    // Unlike setting the time, writing needs no ownership.
+    std::rewind(stream_.get());
+    write(output_.bytes.substr(0, 1));
   }
 
-  bool replaces_same_file(const PendingFile& other) const {
-    if (temporary_.empty() || other.temporary_.empty() || name() != other.name()) return false;
-    return fs::weakly_canonical(fs::absolute(target_)) == fs::weakly_canonical(fs::absolute(other.target_));
+  void keep() { created_.clear(); }
+
+  bool is_same_file(const PendingFile& other) const {
+    return way_ != Way::Device && other.way_ != Way::Device && name() == other.name() &&
+           fs::equivalent(target_, other.target_);
   }
 
  private:
+  enum class Way : uint8_t { New, AlreadyRight, Replacement, Device };
+
   [[noreturn]] void fail(std::error_code error) const { fail_input(output_.path, ": cannot write: ", error.message()); }
   void check(bool succeeded) const {
     if (!succeeded) fail(last_error());
@@ -73,6 +83,11 @@ class PendingFile {
   // npos + 1 is 0.
   size_t folder_length() const { return target_.find_last_of(fs::path::preferred_separator == '/' ? "/" : "/\\") + 1; }
   std::string_view name() const { return std::string_view(target_).substr(folder_length()); }
+
+  std::string temporary_name() const {
+    static std::atomic serial = static_cast<uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
+    return concat(target_.substr(0, folder_length()), ".spirv2dxil-", serial++, ".tmp");
+  }
 
   // So that a link stays a link, even one that dangles.
   fs::file_status follow_links() {
@@ -87,26 +102,35 @@ class PendingFile {
     fail(std::make_error_code(std::errc::too_many_symbolic_link_levels));
   }
 
-  void create_temporary() {
-    static std::atomic<uint64_t> serial =
-        static_cast<uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
-    while (!stream_) {
-      std::string path = concat(target_.substr(0, folder_length()), ".spirv2dxil-", serial++, ".tmp");
-      stream_ = open_stream(path, "wbx");
-      check(stream_ || errno == EEXIST);
-      if (stream_) temporary_ = std::move(path);
-    }
+  // False if the file exists.
+  bool create(const std::string& path) {
+    stream_ = open_stream(path, "wbx");
+    if (!stream_ && errno == EEXIST) return false;
+    check(stream_ != nullptr);
+    created_ = path;
+    write(output_.bytes);
+    return true;
   }
 
-  void write() {
-    check(std::fwrite(output_.bytes.data(), 1, output_.bytes.size(), stream_.get()) == output_.bytes.size());
+  // This also refuses a file that we may not write, which renaming would replace all the same.
+  bool is_already_right() {
+    stream_ = open_stream(target_, "r+b");
+    check(stream_ != nullptr);
+    std::string old(output_.bytes.size() + 1, '\0');
+    old.resize(std::fread(old.data(), 1, old.size(), stream_.get()));
+    return old == output_.bytes;
+  }
+
+  void write(std::string_view bytes) {
+    check(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size());
     std::FILE* written = stream_.release();
     check((written == stdout ? std::fflush(written) : std::fclose(written)) == 0);
   }
 
   const Output& output_;
   std::string target_;
-  std::string temporary_;
+  Way way_ = Way::New;
+  std::string created_;
   Stream stream_;
 };
 
@@ -118,12 +142,12 @@ void write_outputs(std::span<const Output> outputs) {
     PendingFile& added = files.emplace_back(output);
     added.prepare();
     for (const PendingFile& earlier : files) {
-      if (&earlier != &added && added.replaces_same_file(earlier))
-        fail_usage(output.path, ": it is named for two outputs");
+      if (&earlier != &added && added.is_same_file(earlier)) fail_usage(output.path, ": it is named for two outputs");
     }
   }
-  for (PendingFile& file : files) file.write_in_place();
-  for (PendingFile& file : files) file.rename();
+  for (PendingFile& file : files) file.write_to_device();
+  for (PendingFile& file : files) file.update_existing();
+  for (PendingFile& file : files) file.keep();
 }
 
 }  // namespace dovetail::cli

@@ -12,8 +12,8 @@ struct Output {
   std::string_view bytes;
 };
 
-// Throws a Failure that names the file, and then no regular file is new or changed. A reader, or a kill, never meets
-// half a file.
+// Throws a Failure that names the file, and then no regular file is new or changed. Even a kill leaves a file that
+// existed whole, either old or new.
 void write_outputs(std::span<const Output> outputs);
 
 }  // namespace dovetail::cli

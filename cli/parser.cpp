@@ -61,13 +61,17 @@ void check_files(const Reading& reading) {
 
 }  // namespace
 
-struct Parser::Grammar {
-  CLI::App app{kDescription, "spirv2dxil"};
+struct Parser::Grammar : CLI::App {
+  Grammar() : App(kDescription, "spirv2dxil") {}
+
+  // CLI11 2.1 keeps it from one parse to the next.
+  void forget_order() { parse_order_.clear(); }
+
   std::vector<const CLI::Option*> options;  // In the order of all_options().
 };
 
 Parser::Parser() : grammar_(std::make_unique<Grammar>()) {
-  CLI::App& app = grammar_->app;
+  CLI::App& app = *grammar_;
   app.footer(kExamples);
   app.allow_windows_style_options(false);
   app.get_formatter()->column_width(36);
@@ -84,9 +88,10 @@ Parser::Parser() : grammar_(std::make_unique<Grammar>()) {
 Parser::~Parser() = default;
 
 Invocation Parser::parse(std::vector<std::string> arguments, const Invocation& defaults) {
-  CLI::App& app = grammar_->app;
+  CLI::App& app = *grammar_;
   std::ranges::for_each(arguments, expand_abbreviation);
   std::ranges::reverse(arguments);
+  grammar_->forget_order();
   try {
     app.parse(std::move(arguments));
   } catch (const CLI::CallForHelp&) {

@@ -493,7 +493,7 @@ typedef struct dovetail_pipeline_state {
 typedef struct dovetail_options {
   /* For pipeline libraries and shader objects. Signatures follow from locations alone, so stages translated in
    * different calls fit together if all of them set this and share a layout. The two sides of an edge must agree in
-   * their interpolation decorations, and the two tessellation stages go in one call. */
+   * their interpolation decorations, and the two tessellation stages go in one call; docs/linking.md has the rest. */
   dovetail_bool stages_apart;
   dovetail_bool prune_only;     /* No optimisation but the removal of what is unused. */
   dovetail_bool strict_float;   /* No rewrite that may change a result's bits. */
