@@ -5,6 +5,8 @@
 #ifndef NOMINMAX
 #define NOMINMAX
 #endif
+// First, or d3d12.h asks for a newer rpcndr.h than MinGW has.
+#include <windows.h>
 #else
 #include <wsl/winadapter.h>
 #endif

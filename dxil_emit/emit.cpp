@@ -15,12 +15,14 @@ constexpr uint32_t kProgramHeaderBytes = 24;
 // Runs `write` on room for `bound` bytes, and keeps as many as it used.
 template <class Write>
 ir::Vec<uint8_t> write_container(ir::Arena& arena, uint32_t parts, size_t bound, Write&& write) {
-  Buffer<uint8_t> room(arena);
-  ContainerWriter out(room.extend(ContainerWriter::overhead(parts) + bound), parts);
+  const size_t room_bytes = ContainerWriter::overhead(parts) + bound;
+  void* room = arena.allocate(room_bytes);
+  ContainerWriter out(static_cast<uint8_t*>(room), parts);
   write(out);
   const std::span<const uint8_t> written = out.finish();
   ir::Vec<uint8_t> bytes(written.size(), arena);
   std::memcpy(bytes.data(), written.data(), written.size());
+  arena.release(room, room_bytes);
   return bytes;
 }
 
