@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "linker/added_stage.h"
 #include "linker/bindings.h"
 #include "linker/explain.h"
 #include "linker/forwarding.h"
@@ -68,21 +69,50 @@ Unit* find_last_before_rasterizer(Pipeline& pipeline) {
   return unit.stage() != Stage::TessControl && unit.stage() != Stage::Task ? &unit : nullptr;
 }
 
+Unit& insert_after(Pipeline& pipeline, const Unit& unit, Shader* shader) {
+  return *pipeline.units.emplace(pipeline.units.begin() + (&unit - pipeline.units.data()) + 1, *shader);
+}
+
+bool feeds_back(const Shader& shader) {
+  return std::ranges::any_of(shader.outputs, [](const Port& port) { return is_captured(port) || port.stream != 0; });
+}
+
 // Only a geometry shader can turn a point into triangles, so one is added if need be.
-void plan_point_expansion(Pipeline& pipeline) {
+void plan_point_expansion(Pipeline& pipeline, Unit& last) {
+  const Shader& shader = *last.shader;
+  if (shader.stage == Stage::Mesh || !may_size_points(shader)) return;
+  if (feeds_back(shader)) fail(ErrorKind::Unsupported, 0, "points cannot be expanded together with transform feedback");
+  Unit& unit = shader.stage == Stage::Geometry ? last : insert_after(pipeline, last, make_point_stage(shader));
+  unit.expands_points = pipeline.result.points_expanded = true;
+}
+
+void plan_point_fill(Pipeline& pipeline, const Unit& last) {
+  const Shader& shader = *last.shader;
+  const ir::OutputPrimitive made = shader.modes.output_primitive;
+  if (made == ir::OutputPrimitive::Lines || made == ir::OutputPrimitive::LineStrip ||
+      shader.modes.domain == ir::TessDomain::Isolines) {
+    return;
+  }
+  const char* obstacle = nullptr;
+  if (pipeline.state.depth_bias) obstacle = "depth bias";
+  if (feeds_back(shader)) obstacle = "transform feedback";
+  if (shader.stage > Stage::TessEval) obstacle = "a geometry or mesh shader";
+  if (obstacle != nullptr)
+    fail(ErrorKind::Unsupported, 0, "D3D12 has no point polygon mode together with %s", obstacle);
+  const Unit* fragment = pipeline.options.stages_apart ? nullptr : pipeline.find(Stage::Fragment);
+  insert_after(pipeline, last,
+               make_corner_stage(pipeline.options, shader, fragment != nullptr ? fragment->shader : nullptr));
+}
+
+void add_stages(Pipeline& pipeline) {
   const PipelineState& state = pipeline.state;
   Unit* last = find_last_before_rasterizer(pipeline);
-  if (state.large_points != LargePoints::Expand || state.rasterizer_discard || last == nullptr) return;
-  const Shader& shader = *last->shader;
-  if (shader.stage == Stage::Mesh || !draws_points(state, shader) || !may_size_points(shader)) return;
-  if (std::ranges::any_of(shader.outputs, [](const Port& port) { return is_captured(port) || port.stream != 0; })) {
-    fail(ErrorKind::Unsupported, 0, "points cannot be expanded together with transform feedback");
+  if (last == nullptr || state.rasterizer_discard) return;
+  if (draws_points(state, *last->shader)) {
+    if (state.large_points == LargePoints::Expand) plan_point_expansion(pipeline, *last);
+  } else if (state.point_polygon_mode) {
+    plan_point_fill(pipeline, *last);
   }
-  if (shader.stage != Stage::Geometry) {
-    last = &*pipeline.units.emplace(pipeline.units.begin() + (last - pipeline.units.data()) + 1,
-                                    *make_point_stage(shader));
-  }
-  last->expands_points = pipeline.result.points_expanded = true;
 }
 
 void connect_units(Pipeline& pipeline) {
@@ -170,7 +200,7 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
   Pipeline pipeline(arena, options, result);
   gather_units(pipeline, shaders);
   settle_modes(pipeline);
-  plan_point_expansion(pipeline);
+  add_stages(pipeline);
   connect_units(pipeline);
   assign_bindings(pipeline);
 

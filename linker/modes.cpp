@@ -103,7 +103,6 @@ void settle_subgroup_size(const PipelineState& state, Shader& shader) {
 }
 
 void check_state(const PipelineState& state) {
-  if (state.point_polygon_mode) fail(ErrorKind::Unsupported, 0, "D3D12 has no point polygon mode");
   if (state.view_source == ViewSource::Native && static_cast<uint32_t>(std::popcount(state.view_mask)) > kNativeViews) {
     fail(ErrorKind::Unsupported, 0, "view instancing has at most %u views; take the view index from runtime data",
          kNativeViews);

@@ -96,7 +96,12 @@ struct PipelineState {
   ViewSource view_source = ViewSource::Native;
 
   LargePoints large_points = LargePoints::Refuse;
+  // Draw the corners of triangles, through an added geometry stage. Only that stage needs the next four.
   bool point_polygon_mode = false;
+  bool cull_front = false;
+  bool cull_back = false;
+  bool clockwise_front = false;
+  bool depth_bias = false;
   bool rasterizer_discard = false;
   bool depth_only = false;  // No colour is written. Without a fragment shader, this says that none will follow.
   bool force_sample_shading = false;

@@ -70,8 +70,8 @@ Vec<Scalar> gather_scalars(Unit& unit) {
     const Semantic semantic = output_semantic(unit, port);
     scalars.push_back({port.stream, port.rate, semantic != Semantic::Position,
                        interpolation_of(unit, port, semantic, readers[i]), readers[i] != nullptr && readers[i]->arrayed,
-                       semantic == Semantic::PrimitiveId, semantic, varying_type(port),
-                       semantic != Semantic::User ? port.component : uint8_t{0}, i});
+                       semantic == Semantic::PrimitiveId || semantic == Semantic::IsFrontFace, semantic,
+                       varying_type(port), semantic != Semantic::User ? port.component : uint8_t{0}, i});
   }
   std::ranges::sort(scalars);
   return scalars;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "linker/lower_resources.h"
-#include "linker/ports.h"
 
 namespace dovetail::linker {
 namespace {
@@ -27,36 +26,6 @@ bool may_size_points(const Shader& shader) {
     if (inst.op != Op::StoreOutput || shader.outputs[inst.imm].built_in != BuiltIn::PointSize) return false;
     return !inst.operands[0].is_constant() || shader.constants.bits(inst.operands[0]) != kOne;
   });
-}
-
-Shader* make_point_stage(const Shader& previous) {
-  ir::Arena& arena = previous.arena();
-  Shader& shader = *arena.make<Shader>(arena, Stage::Geometry);
-  shader.modes.input_primitive = ir::InputPrimitive::Points;
-  shader.modes.output_primitive = ir::OutputPrimitive::Points;
-  shader.modes.output_vertices = 1;
-  shader.names = previous.names;
-  Vec<uint8_t> stored(previous.outputs.size(), 0, arena);
-  for (const Inst& inst : previous.functions[0].code) {
-    if (inst.op == Op::StoreOutput) stored[inst.imm] = 1;
-  }
-
-  Builder b(shader, shader.functions.emplace_back(arena));
-  const auto pass_on = [&](Port port, Value vertex) {
-    const uint32_t index = size32(shader.outputs);
-    port.word = 0;
-    shader.outputs.push_back(port);
-    port.arrayed = static_cast<bool>(vertex);
-    shader.inputs.push_back(port);
-    b.emit(Op::StoreOutput, port.type, {b.emit(Op::LoadInput, port.type, {vertex}, index)}, index);
-  };
-  for (uint32_t i = 0; i < stored.size(); ++i) {
-    if (stored[i] != 0) pass_on(previous.outputs[i], b.i32(0));
-  }
-  pass_on({.built_in = BuiltIn::PrimitiveId, .type = Type::I32, .declared_float = false}, {});
-  b.emit(Op::EmitVertex, Type::Void, {b.i32(0)});
-  b.ret();
-  return &shader;
 }
 
 // The pixel's centre is within half a pixel of the point's, so only the fraction of the point's window position counts,

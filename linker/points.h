@@ -14,9 +14,6 @@ bool draws_points(const PipelineState& state, const Shader& last);
 // Whether the shader stores a PointSize that is not the constant 1.
 bool may_size_points(const Shader& shader);
 
-// A geometry shader that passes each point of `previous` on unchanged, so that it can be expanded.
-Shader* make_point_stage(const Shader& previous);
-
 // PointCoord's component for the one pixel that a point at `position`, in D3D12's clip space, covers.
 Value single_pixel_coordinate(const Options& options, Builder& b, const Position& position, uint32_t axis);
 // The corner of the point's square at which PointCoord's component along `axis` is `far ? 1 : 0`.

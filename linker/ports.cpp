@@ -88,6 +88,7 @@ const char* name_of(BuiltIn built_in) {
                                  "SampleMask"};
   static_assert(kNames.size() == static_cast<size_t>(BuiltIn::SampleMask) + 1);
   if (built_in == BuiltIn::PointCoord) return "PointCoord";
+  if (built_in == BuiltIn::FrontFacing) return "FrontFacing";
   return built_in <= BuiltIn::SampleMask ? kNames[static_cast<size_t>(built_in)] : "built-in";
 }
 

@@ -121,7 +121,9 @@ class SignatureCopy {
     const Port& port = shader_.inputs[input];
     uint32_t output = unit_.source(input).output;
     if (port.built_in == BuiltIn::FragCoord) output = find_port(producer_.outputs, BuiltIn::Position, port.component);
-    if (port.built_in == BuiltIn::ShadingRate) output = find_port(producer_.outputs, BuiltIn::ShadingRate);
+    if (port.built_in == BuiltIn::ShadingRate || port.built_in == BuiltIn::FrontFacing) {
+      output = find_port(producer_.outputs, port.built_in);
+    }
     if (output == kNoPort) return nullptr;
     const Port& found = producer_.outputs[output];
     return found.element != ir::kNoElement && found.stream == 0 ? &found : nullptr;

@@ -67,10 +67,10 @@ class Linked {
 
   const ir::Shader& operator[](size_t stage) const { return *result.stages[stage].shader; }
 
-  Frame run(const Device& device = filled_device()) const {
+  Frame run(const Draw& draw = {}) const {
     std::vector<Program> programs;
     for (const linker::LinkedStage& stage : result.stages) programs.emplace_back(*stage.shader, &stage.liveness);
-    return run_pipeline(programs, device);
+    return run_pipeline(programs, filled_device(), draw);
   }
 
   // What differs from the unlinked stages' results.
@@ -397,6 +397,21 @@ TEST(Linker, NeverShrinksAPointInSilence) {
   Values corner = linked.run().vertices[0];
   EXPECT_EQ(float_of(corner["position.0"]), -0.5F);
   EXPECT_EQ(float_of(corner["position.1"]), 13.0F / 32 + 0.5F);
+}
+
+TEST(Linker, DrawsTheCornersOfTrianglesThatAreNotCulled) {
+  // The corners are (x, x * x) for a rising x, so they run counter-clockwise.
+  const Texts stages = {"vertex|input @x|" + position_ports() +
+                        "%x = load_input @x|%y = fmul %x, %x|store_output @p0, %x|store_output @p1, %y|return"};
+  const auto points = [&](linker::PipelineState state) {
+    state.point_polygon_mode = true;
+    return Linked(stages, {.state = state}).run({.vertices = 3, .instances = 1}).vertices.size();
+  };
+  EXPECT_EQ(points({.cull_back = true}), 3U);
+  EXPECT_EQ(points({.cull_front = true}), 0U);
+  EXPECT_EQ(points({.cull_back = true, .clockwise_front = true}), 0U);
+  EXPECT_EQ(points({.flip_y = {1}, .cull_back = true}), 0U);
+  EXPECT_THAT(link_error(stages, {.state = {.point_polygon_mode = true, .depth_bias = true}}), HasSubstr("depth bias"));
 }
 
 TEST(Linker, KeepsSampleRateAndTracksHelpers) {
