@@ -13,6 +13,9 @@
 namespace dovetail::ir {
 namespace {
 
+// A rule's result is simplified in turn, and must not walk a whole chain of instructions.
+constexpr uint32_t kDeepestSimplification = 8;
+
 struct OperandRule {
   TypeMask types = 0;
   bool takes_overload = false;
@@ -124,9 +127,11 @@ Value Builder::emit(Op op, Type overload, std::span<const Value> operands, uint3
     operands = std::span(own).first(2);
   }
   if (const Value folded = fold(head, operands)) return folded;
-  if (optimise_) {
+  if (optimise_ && simplify_depth_ < kDeepestSimplification) {
     const bool was_precise = std::exchange(precise_, precise_ || (flags & kPrecise) != 0);
+    ++simplify_depth_;
     const Value simpler = simplify(*this, head, operands);
+    --simplify_depth_;
     precise_ = was_precise;
     if (simpler) return simpler;
   }

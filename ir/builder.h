@@ -75,8 +75,8 @@ class Builder {
   // `cases` alternates constants and blocks. None of the blocks may have an exit yet.
   void switch_on(Value selector, Value default_block, std::span<const Value> cases);
   void ret(Value result = {});
-  // Closes the innermost region, whose last path must have ended in a terminator. A block whose only exit comes last
-  // leaves no trace but a `nop`.
+  // Closes the innermost region, whose last path must have ended in a terminator. A block with no exit, or whose only
+  // exit comes last, leaves no trace but a `nop`.
   void end();
   // Directly after a block's `end` or another `phi`: merges one value for each exit, in their order. Each value must
   // have been visible at its exit.
@@ -144,6 +144,7 @@ class Builder {
   uint32_t last_block_ = 0;
   uint32_t last_block_exits_ = 0;
   uint32_t word_ = 0;
+  uint32_t simplify_depth_ = 0;
   bool optimise_;
   bool precise_ = false;
   bool reachable_ = true;

@@ -110,6 +110,10 @@ void Builder::end() {
     reachable_ = true;
     return;
   }
+  if (op == Op::Block && region.exits == 0 && !reachable_) {
+    function_.code[region.opener] = Inst{};
+    return;
+  }
   function_.code[region.opener].imm = function_.size();
   append_marker(Op::End, {}, region.opener);
   reachable_ = op == Op::If || region.exits > 0;

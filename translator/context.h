@@ -1,0 +1,209 @@
+// The state of one translation, and checked access to the operands of an instruction.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "ir/limits.h"
+#include "ir/shader.h"
+#include "translator/buffer_combiner.h"
+#include "translator/expressions.h"
+#include "translator/module.h"
+#include "translator/pointer.h"
+#include "translator/slots.h"
+#include "translator/types.h"
+
+namespace dovetail::translator {
+
+struct MatrixProduct;
+
+struct TexelPointer {
+  const Value* image;
+  std::span<const Value> coordinates;
+};
+
+// What an id stands for.
+struct Definition {
+  enum class Kind : uint8_t {
+    None,
+    Type,
+    Scalars,
+    Pointer,
+    Unloaded,  // A struct or array in read-only memory, of which only the parts that are used get loaded.
+    Product,   // Of matrices: not multiplied out, in case only a vector is ever multiplied by it.
+    Texel,
+  };
+
+  const Type* type = nullptr;
+  Kind kind = Kind::None;
+  union {
+    const Value* scalars = nullptr;
+    const Pointer* pointer;
+    const MatrixProduct* product;
+    const TexelPointer* texel;
+  };
+};
+
+// A value's scalars. They never change, so a part of a composite is a part of its list.
+struct Operand {
+  const Type* type;
+  const Value* values;
+
+  uint32_t size() const { return type->scalars; }
+  Value operator[](uint32_t index) const { return values[index]; }
+  std::span<const Value> span() const { return {values, size()}; }
+};
+
+struct Unit;
+
+// A function that some unit defines.
+struct Callee {
+  Unit* unit;
+  const FunctionInfo* info;
+};
+
+// The module being translated, or a library. Ids are a module's own, and a function is never in progress twice.
+struct Unit {
+  struct BlockState {
+    uint32_t visited_in = 0;  // The last call that translated it.
+    uint32_t construct = 0;   // One past the open construct that a branch to it leaves or repeats.
+  };
+
+  const Module* module;
+  std::span<Definition> definitions;
+  std::span<BlockState> blocks;
+  std::span<uint32_t> constant_arrays;  // By id, one past the array that holds a constant. Made on first use.
+  std::span<Callee> imports;            // By function.
+};
+
+// A function that stays out of line. Its first result is returned, and each other goes through an array of its own.
+struct KeptFunction {
+  const FunctionInfo* info;
+  uint32_t first_result_array;
+  ir::Type result;
+};
+
+// What the entry point's execution modes say that only the translator needs to know.
+struct LocalModes {
+  std::array<uint32_t, 3> declared_workgroup_size{1, 1, 1};
+  const Value* workgroup_size_constant = nullptr;  // Overrides the execution mode.
+  bool linear_derivatives = false;
+  bool all_precise = false;
+  bool round_halves_to_even = false;
+  bool captures = false;
+};
+
+class Context {
+ public:
+  Context(ir::Arena& scratch, ir::Shader& target, const Options& translation_options);
+
+  Expressions& b() { return *builder_; }
+  void start_function(ir::Function& function, uint32_t expected_size);
+  const Module& module() const { return *unit->module; }
+  uint32_t word() const { return builder_->word(); }
+
+  // One budget covers instructions visited and scalars handled, so no input can make the work grow without bound.
+  void spend(uint32_t steps) {
+    if (steps > steps_left_) fail_over_budget();
+    steps_left_ -= steps;
+  }
+
+  Definition& definition(Id id) {
+    if (id >= unit->definitions.size()) module().info(id, word());
+    return unit->definitions[id];
+  }
+  const Type& type(Id id) {
+    const Definition& found = definition(id);
+    if (found.kind != Definition::Kind::Type) fail_not_a(id, "a type");
+    return *found.type;
+  }
+  // The definition of anything but a type.
+  const Definition& value(Id id) {
+    const Definition& found = definition(id);
+    if (found.kind <= Definition::Kind::Type) fail_not_a(id, "a value that is defined here");
+    return found;
+  }
+  Operand operand(const Definition& value) {
+    return {value.type, value.kind == Definition::Kind::Scalars ? value.scalars : materialise(value)};
+  }
+  Operand operand(Id id) { return operand(value(id)); }
+  Operand operand(Id id, uint32_t scalars) {
+    const Operand found = operand(id);
+    if (found.size() != scalars) fail_wrong_size(id, found.size(), scalars);
+    return found;
+  }
+  Value scalar(Id id) { return operand(id, 1)[0]; }
+  // An integer of any width, as an i32. Indices are signed.
+  Value index(Id id);
+  uint32_t constant(Id id);
+  Pointer pointer(Id id) {
+    const Definition& found = definition(id);
+    return found.kind == Definition::Kind::Pointer ? *found.pointer : pointer_from_scalars(id);
+  }
+
+  // SPIR-V leaves an uninitialised variable's value open, and DXIL forbids reading one.
+  Value slot_value(uint32_t slot) { return slots[slot].value ? slots[slot].value : b().zero(slots[slot].type); }
+
+  // Uninitialised.
+  std::span<Value> new_scalars(uint32_t count) {
+    if (count > ir::limits::kAggregateScalars) fail_too_large();
+    spend(count);
+    return {static_cast<Value*>(arena.allocate(count * sizeof(Value))), count};
+  }
+  void define(Id id, const Definition& value) {
+    Definition& target = definition(id);
+    if (target.kind == Definition::Kind::Type) fail_not_a(id, "free to be defined");
+    target = value;
+  }
+  void define(Id id, const Type& type, const Value* scalars) {
+    define(id, {&type, Definition::Kind::Scalars, {scalars}});
+  }
+  void define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind = Definition::Kind::Pointer);
+  // Defines an instruction's result, and returns its scalars for the caller to fill in. Read the operands first.
+  std::span<Value> result(const Instruction& inst) {
+    const Type& result_type = type(inst[1]);
+    const std::span<Value> scalars = new_scalars(result_type.scalars);
+    define(inst[2], result_type, scalars.data());
+    return scalars;
+  }
+  void result(const Instruction& inst, std::span<const Value> scalars);
+  void result(const Instruction& inst, Value scalar) { result(inst, {&scalar, 1}); }
+
+  // Whether a descriptor index may differ between lanes. The decoration may be on any step from index to access.
+  void mark_non_uniform(Value index);
+  bool is_non_uniform(Value index);
+
+  [[noreturn]] void fail_too_large() const;
+
+  ir::Arena& arena;
+  ir::Shader& shader;
+  const Options& options;
+  LocalModes modes;
+  std::span<Unit> units;
+  Unit* unit = nullptr;
+  Vec<Variable*> globals;
+  Vec<Variable*> outputs;  // Those that live in slots.
+  Vec<KeptFunction> kept_functions;
+  std::span<uint32_t> kept_numbers;  // By function of the module: its number in the shader, or 0.
+  Slots slots;
+  BufferCombiner buffers;
+  Variable addressed_memory;
+  uint32_t aliased_workgroup_array = kAbsent;
+  uint32_t serial = 0;  // Tells one inlined call or loop from all others.
+  bool in_critical_section = false;
+  bool has_private_handles = false;  // They live in slots, which a function out of line cannot see.
+
+ private:
+  const Value* materialise(const Definition& value);
+  Pointer pointer_from_scalars(Id id);
+  [[noreturn]] void fail_over_budget() const;
+  [[noreturn]] void fail_not_a(Id id, const char* what) const;
+  [[noreturn]] void fail_wrong_size(Id id, uint32_t size, uint32_t expected) const;
+
+  std::optional<Expressions> builder_;
+  Vec<bool> non_uniform_;  // By instruction.
+  uint32_t steps_left_ = ir::limits::kTranslationSteps;
+};
+
+}  // namespace dovetail::translator

@@ -1,0 +1,149 @@
+// Pointers, loads and stores.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "translator/context.h"
+
+namespace dovetail::translator {
+
+struct Access {
+  bool is_volatile = false;
+  bool is_coherent = false;
+  // For the interpolation functions: how to read an input.
+  Op interpolation = Op::Nop;
+  std::span<const Value> interpolation_operands;
+};
+
+// memory.cpp
+std::span<const Value> load(Context& c, const Pointer& pointer, const Access& access = {});
+void store(Context& c, const Pointer& pointer, std::span<const Value> scalars, const Access& access = {});
+void translate_load(Context& c, const Instruction& inst);
+void translate_store(Context& c, const Instruction& inst);
+
+// pointers.cpp
+void step_into(Context& c, Pointer& pointer, Value index);
+// The sum of a pointer's terms, each stride divided by `unit`.
+Value sum_terms(Context& c, const Term* terms, uint32_t unit = 1);
+std::span<const Value> pointer_to_scalars(Context& c, const Pointer& pointer, const Type& type);
+Pointer scalars_to_pointer(Context& c, Operand operand);
+void translate_access_chain(Context& c, const Instruction& inst);
+void translate_pointer_comparison(Context& c, const Instruction& inst);
+
+// Where an atomic operation acts: in a resource, or in an array if there is no handle.
+struct Location {
+  Value handle;
+  std::array<Value, 3> coordinates{};
+  uint32_t array = 0;
+};
+
+// arrays.cpp
+void make_array(Context& c, Variable& variable, ir::ArrayStorage storage);
+void make_constant_array(Context& c, Variable& variable, Id constant);
+void make_payload(Context& c, Variable& variable);
+void load_from_array(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
+void store_to_array(Context& c, const Pointer& pointer, const Value* scalars, const Access& access);
+Location locate_in_array(Context& c, const Pointer& pointer);
+
+// buffers.cpp: anything with the layout Bytes.
+void load_from_buffer(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
+void store_to_buffer(Context& c, const Pointer& pointer, const Value* scalars, const Access& access);
+Location locate_in_buffer(Context& c, const Pointer& pointer);
+void translate_array_length(Context& c, const Instruction& inst);
+
+// ports.cpp
+void load_from_ports(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
+void store_to_ports(Context& c, const Pointer& pointer, const Value* scalars);
+
+// atomics.cpp
+Value emit_atomic(Expressions& b, const Location& location, ir::AtomicOp op, Value operand);
+
+// texels.cpp
+Location locate_texel(Context& c, const TexelPointer& texel, const Type& type);
+
+// Calls `visit(offset, type)` for each scalar of a type, in order. For a scalar of an address or other handle, `type`
+// is that of the whole handle.
+template <class Visit>
+void for_each_scalar(Context& c, const Type& type, Layout layout, const MatrixLayout& matrix, uint32_t offset,
+                     Visit&& visit) {
+  if (type.kind == TypeKind::Struct) {
+    c.spend(type.length);
+    for (const Member& member : type.members) {
+      for_each_scalar(c, *member.type, layout, member.matrix, offset + member.start(layout), visit);
+    }
+  } else if (type.kind > TypeKind::Vector) {
+    const uint32_t stride = element_stride(type, layout, matrix);
+    for (uint32_t i = 0; i < type.length && type.scalars != 0; ++i) {
+      for_each_scalar(c, *type.element, layout, matrix, offset + i * stride, visit);
+    }
+  } else {
+    const bool is_vector = type.kind == TypeKind::Vector;
+    const uint32_t stride = is_vector ? element_stride(type, layout, matrix) : layout == Layout::Bytes ? 4 : 1;
+    for (uint32_t i = 0; i < type.scalars; ++i) visit(offset + i * stride, is_vector ? *type.element : type);
+  }
+}
+
+// For memory that cannot be indexed: calls `visit(offset, condition)` for each place that the terms may pick. Without
+// terms there is one, and its condition is no value. `needs_first` false spares the first place's condition too.
+template <class Visit>
+void for_each_place(Context& c, const Term* term, uint32_t offset, Value condition, bool needs_first, Visit&& visit) {
+  if (term == nullptr) return visit(offset, condition);
+  if (term->count == 0) fail(Invalid, c.word(), "this pointer has no bound on its index");
+  c.spend(term->count);
+  for (uint32_t i = 0; i < term->count; ++i) {
+    Value chosen = condition;
+    if (i > 0 || needs_first) {
+      chosen = c.b().with(Op::IEq, term->index, i);
+      if (condition) chosen = c.b().bit_and(condition, chosen);
+    }
+    for_each_place(c, term->next, offset + i * term->stride, chosen, needs_first, visit);
+  }
+}
+
+// Fills `scalars` with what `read(offset, scalars)` gives at the place that the terms pick. A later place overrides an
+// earlier one, so the first of each term needs no test.
+template <class Read>
+void select_place(Context& c, const Pointer& pointer, Value* scalars, Read&& read) {
+  if (pointer.terms == nullptr) return read(pointer.offset, scalars);
+  const std::span<Value> candidate = c.new_scalars(pointer.type->scalars);
+  for_each_place(c, pointer.terms, pointer.offset, Value(), false, [&](uint32_t offset, Value condition) {
+    c.spend(size32(candidate));
+    read(offset, candidate.data());
+    for (size_t i = 0; i < candidate.size(); ++i) {
+      scalars[i] = condition ? c.b().select(condition, candidate[i], scalars[i]) : candidate[i];
+    }
+  });
+}
+
+// Runs `act(pointer, results)` on the variable that a variable pointer names, in a branch for each if that is only
+// known at run time: DXIL cannot choose between handles or arrays.
+template <class Act>
+void for_chosen_variable(Context& c, const Pointer& pointer, std::span<Value> results, Act&& act) {
+  if (pointer.variable->home != Home::Chosen) return act(pointer, results.data());
+  Expressions& b = c.b();
+  Vec<Variable*> candidates(c.arena);
+  for (Variable* global : c.globals) {
+    if (global->use->escapes && global->use->storage == pointer.variable->use->storage) candidates.push_back(global);
+  }
+  if (candidates.empty()) fail(Invalid, c.word(), "a variable pointer points to no variable");
+  c.spend(size32(c.globals));
+  Vec<Value> table(results.size() * candidates.size(), c.arena);
+  const Value block = b.open_block();
+  for (size_t row = 0; row < candidates.size(); ++row) {
+    const bool is_last = row + 1 == candidates.size();
+    Pointer known = pointer;
+    known.variable = candidates[row];
+    c.spend(size32(results));
+    if (!is_last) b.open_if(b.with(Op::IEq, pointer.choice, known.variable->number));
+    act(known, results.data());
+    for (size_t i = 0; i < results.size(); ++i) table[i * candidates.size() + row] = results[i];
+    b.exit(block);
+    b.end();
+  }
+  for (size_t i = 0; i < results.size(); ++i) {
+    results[i] = b.phi(std::span(table).subspan(i * candidates.size(), candidates.size()));
+  }
+}
+
+}  // namespace dovetail::translator

@@ -1,0 +1,119 @@
+// Ray queries. Flags and the kinds of intersection have the same values in SPIR-V and DXIL.
+#include <algorithm>
+
+#include "translator/handlers.h"
+#include "translator/memory.h"
+#include "translator/numbers.h"
+#include "translator/resources.h"
+
+namespace dovetail::translator {
+namespace {
+
+using enum spv::Op;
+using enum ir::Type;
+
+// An acceleration structure that comes from an address has this in place of a variable's number, and then the
+// address's high word.
+constexpr uint32_t kFromAddress = ~0U;
+
+// DXIL's opcodes for the candidate intersection and the committed one. They are equal if there is no such choice.
+struct State {
+  spv::Op op;
+  ir::Type type;
+  uint8_t scalars;
+  uint16_t candidate;
+  uint16_t committed;
+};
+
+constexpr std::array kStates = {
+    State{OpRayQueryGetIntersectionTypeKHR, I32, 1, 185, 184},
+    State{OpRayQueryGetRayTMinKHR, F32, 1, 198, 198},
+    State{OpRayQueryGetRayFlagsKHR, I32, 1, 195, 195},
+    State{OpRayQueryGetIntersectionTKHR, F32, 1, 199, 200},
+    // Vulkan's custom index is D3D12's InstanceID, and Vulkan's id is D3D12's InstanceIndex.
+    State{OpRayQueryGetIntersectionInstanceCustomIndexKHR, I32, 1, 202, 208},
+    State{OpRayQueryGetIntersectionInstanceIdKHR, I32, 1, 201, 207},
+    State{OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, I32, 1, 214, 215},
+    State{OpRayQueryGetIntersectionGeometryIndexKHR, I32, 1, 203, 209},
+    State{OpRayQueryGetIntersectionPrimitiveIndexKHR, I32, 1, 204, 210},
+    State{OpRayQueryGetIntersectionBarycentricsKHR, F32, 2, 193, 194},
+    State{OpRayQueryGetIntersectionFrontFaceKHR, Bool, 1, 191, 192},
+    State{OpRayQueryGetIntersectionCandidateAABBOpaqueKHR, Bool, 1, 190, 190},
+    State{OpRayQueryGetIntersectionObjectRayDirectionKHR, F32, 3, 206, 212},
+    State{OpRayQueryGetIntersectionObjectRayOriginKHR, F32, 3, 205, 211},
+    State{OpRayQueryGetWorldRayDirectionKHR, F32, 3, 197, 197},
+    State{OpRayQueryGetWorldRayOriginKHR, F32, 3, 196, 196},
+    State{OpRayQueryGetIntersectionObjectToWorldKHR, F32, 12, 186, 188},
+    State{OpRayQueryGetIntersectionWorldToObjectKHR, F32, 12, 187, 189},
+};
+
+Value query(Context& c, Id id) {
+  const Pointer pointer = c.pointer(id);
+  if (pointer.type->kind != TypeKind::RayQuery) fail(Invalid, c.word(), "%%%u does not point to a ray query", id);
+  return load(c, pointer)[0];
+}
+
+Value structure_handle(Context& c, Operand structure) {
+  if (c.b().known_bits(structure[0]) == kFromAddress) {
+    return address_handle(c, ir::ResourceKind::AccelerationStructure, structure[1], {}).value;
+  }
+  const Descriptor descriptor = find_descriptor(c, structure.values);
+  if (descriptor.type->kind != TypeKind::AccelerationStructure)
+    fail(Invalid, c.word(), "a ray query needs an acceleration structure");
+  return descriptor_handle(c, descriptor, View::Resource).value;
+}
+
+void initialise(Context& c, const Instruction& inst) {
+  const Operand origin = c.operand(inst[5], 3);
+  const Operand direction = c.operand(inst[7], 3);
+  c.b().emit(Op::RayTrace, Void,
+             {query(c, inst[1]), structure_handle(c, c.operand(inst[2], kDescriptorScalars)), c.scalar(inst[3]),
+              c.scalar(inst[4]), origin[0], origin[1], origin[2], c.scalar(inst[6]), direction[0], direction[1],
+              direction[2], c.scalar(inst[8])});
+}
+
+void read_state(Context& c, const Instruction& inst) {
+  Expressions& b = c.b();
+  const auto state = std::ranges::find(kStates, inst.opcode(), &State::op);
+  if (state == kStates.end()) refuse(inst);
+  const Value handle = query(c, inst[3]);
+  const uint32_t code =
+      state->candidate == state->committed || c.constant(inst[4]) == 0 ? state->candidate : state->committed;
+  const std::span<Value> scalars = c.new_scalars(state->scalars);
+  for (uint32_t i = 0; i < scalars.size(); ++i) {
+    if (scalars.size() == 1) {
+      scalars[i] = b.emit(Op::RayScalar, state->type, {handle}, code);
+    } else if (scalars.size() <= 3) {
+      scalars[i] = b.emit(Op::RayVector, F32, {handle, b.i32(i)}, code);
+    } else {
+      scalars[i] = b.emit(Op::RayMatrix, F32, {handle, b.i32(i % 3), b.i32(i / 3)}, code);
+    }
+  }
+  // DXIL asks whether the candidate is not opaque.
+  if (inst.opcode() == OpRayQueryGetIntersectionCandidateAABBOpaqueKHR) scalars[0] = b.invert(scalars[0]);
+  c.result(inst, scalars);
+}
+
+}  // namespace
+
+void translate_ray_query(Context& c, const Instruction& inst) {
+  Expressions& b = c.b();
+  switch (inst.opcode()) {
+    case OpRayQueryInitializeKHR: initialise(c, inst); break;
+    case OpRayQueryTerminateKHR: b.emit(Op::RayAbort, Void, {query(c, inst[1])}); break;
+    case OpRayQueryConfirmIntersectionKHR: b.emit(Op::RayCommitTriangle, Void, {query(c, inst[1])}); break;
+    case OpRayQueryGenerateIntersectionKHR:
+      b.emit(Op::RayCommitProcedural, Void, {query(c, inst[1]), c.scalar(inst[2])});
+      break;
+    case OpRayQueryProceedKHR: c.result(inst, b.emit(Op::RayProceed, Bool, {query(c, inst[3])})); break;
+    case OpConvertUToAccelerationStructureKHR: {
+      const Operand address = c.operand(inst[3]);
+      const Value high = address.size() == 2 ? address[1] : split_words(b, c.scalar(inst[3]))[1];
+      c.result(inst, std::array{b.i32(kFromAddress), high});
+      break;
+    }
+    default: read_state(c, inst);
+  }
+}
+
+}  // namespace dovetail::translator

@@ -1,0 +1,75 @@
+// One translation, start to end.
+#include <algorithm>
+
+#include "translator/handlers.h"
+
+namespace dovetail::translator {
+namespace {
+
+void add_units(Context& c, const Module& module) {
+  // A module that imports nothing has no use for libraries.
+  const bool imports = std::ranges::any_of(module.symbols, &Symbol::is_import);
+  c.units = c.arena.make_span<Unit>(1 + (imports ? c.options.libraries.size() : 0));
+  for (size_t i = 0; i < c.units.size(); ++i) {
+    const Module& source = i == 0 ? module : *c.options.libraries[i - 1];
+    c.units[i] = {&source, c.arena.make_span<Definition>(source.ids.size()),
+                  c.arena.make_span<Unit::BlockState>(source.blocks.size())};
+  }
+  c.unit = c.units.data();
+}
+
+void declare_everything(Context& c, const Instruction& entry) {
+  const std::span<const Id> listed = entry.from(3 + Instruction::words_of(entry.string(3)));
+  Vec<Id> interface(listed.begin(), listed.end(), c.arena);
+  std::ranges::sort(interface);
+  read_modes(c, entry[2]);
+  plan_kept_functions(c);
+  declare_globals(c, interface);
+  read_specialised_modes(c, entry[2]);
+  for (Unit& library : c.units.subspan(1)) {
+    c.unit = &library;
+    declare_globals(c, {});
+  }
+  if (!c.units[0].module->symbols.empty()) link_libraries(c);
+}
+
+void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& info) {
+  if (info.blocks == 0 || info.parameters != 0)
+    fail(Invalid, entry.word(), "an entry point needs a body and no parameters");
+  if (info.inlined_size >= ir::limits::kTranslationSteps / 4 && !c.options.keep_functions) {
+    fail(OverLimit, entry.word(), "inlining would take the shader past the limit of %u SPIR-V instructions",
+         ir::limits::kTranslationSteps / 4);
+  }
+  ir::Function function(c.arena);
+  constexpr uint32_t kLargestGuess = 1U << 16;
+  c.start_function(function, std::min(info.inlined_size + info.inlined_size / 2 + 48, kLargestGuess));
+  declare_everything(c, entry);
+  initialise_globals(c);
+  translate_body(c, info);
+  if (c.b().is_reachable()) {
+    if (c.shader.stage != ir::Stage::Geometry) store_outputs(c, 0);
+    c.b().ret();
+  }
+  c.unit = c.units.data();
+  c.shader.functions.push_back(std::move(function));
+}
+
+}  // namespace
+
+ir::Shader translate(ir::Arena& arena, const Module& module, uint32_t entry, const Options& options) {
+  ir::Shader shader(arena, module.entry_points[entry].stage);
+  Context c(arena, shader, options);
+  add_units(c, module);
+  try {
+    const Instruction inst = module.at(module.entry_words[entry]);
+    translate_entry(c, inst, module.functions[module.ids[inst[2]].index]);
+    translate_kept_functions(c);
+  } catch (ir::Error& error) {
+    error.stage = shader.stage;
+    if (c.unit != c.units.data()) error.library = static_cast<uint32_t>(c.unit - c.units.data()) - 1;
+    throw;
+  }
+  return shader;
+}
+
+}  // namespace dovetail::translator
