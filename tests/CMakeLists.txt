@@ -40,7 +40,7 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(dovetail_tests PRIVATE ${name}_object)
 endforeach()
 
-foreach(folder d3dcheck fuzz)
+foreach(folder d3dcheck fuzz random)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

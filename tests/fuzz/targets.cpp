@@ -1,0 +1,165 @@
+#include "tests/fuzz/targets.h"
+
+#include <dovetail.hpp>
+
+#include <array>
+#include <cstdlib>
+
+#include "ir/error.h"
+#include "tests/support/dxil.h"
+#include "tests/support/pipeline.h"
+
+namespace dovetail::test {
+namespace {
+
+// Counts the blocks that are out, so that a leak shows without a sanitizer.
+struct Ledger {
+  dovetail_allocator allocator() {
+    return {this,
+            [](void* self, size_t bytes) {
+              void* block = std::malloc(bytes);
+              static_cast<Ledger*>(self)->blocks += block != nullptr ? 1 : 0;
+              return block;
+            },
+            [](void* self, void* block) {
+              static_cast<Ledger*>(self)->blocks -= block != nullptr ? 1 : 0;
+              std::free(block);
+            }};
+  }
+
+  int64_t blocks = 0;
+};
+
+void choose_state(dovetail_pipeline_state& state, Dice& dice) {
+  for (dovetail_bool* flag :
+       {&state.point_topology, &state.lower_left_domain_origin, &state.depth_minus_one_to_one,
+        &state.view_index_from_runtime_data, &state.point_polygon_mode, &state.rasterizer_discard, &state.depth_only,
+        &state.sample_shading, &state.alpha_to_coverage, &state.dual_source_blend, &state.dispatch_base}) {
+    *flag = dice.one_in(8) ? 1 : 0;
+  }
+  state.draw_bases = dice.below(3);
+  state.large_points = dice.below(3);
+  if (dice.one_in(4)) state.patch_size = dice.between(1, 32);
+  if (dice.one_in(3)) state.flip_y = dice.pick({1U, 2U, 0xffffU, DOVETAIL_FLIP_DYNAMIC});
+  if (dice.one_in(6)) state.flip_z = dice.pick({1U, 2U, 0xffffU, DOVETAIL_FLIP_DYNAMIC});
+  if (dice.one_in(6)) state.view_mask = dice.below(64);
+  if (dice.one_in(6)) state.masked_components[0] = static_cast<uint8_t>(dice.below(16));
+}
+
+void choose_options(dovetail_pipeline_desc& desc, Dice& dice) {
+  dovetail_options& options = desc.options;
+  for (dovetail_bool* flag :
+       {&options.stages_apart, &options.prune_only, &options.strict_float, &options.keep_functions, &options.report}) {
+    *flag = dice.one_in(4) ? 1 : 0;
+  }
+  options.flatten = dice.pick({0U, DOVETAIL_FLATTEN_UP_TO(0), DOVETAIL_FLATTEN_UP_TO(30), DOVETAIL_FLATTEN_ALL});
+  if (dice.one_in(4)) desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, dice.below(9));
+  if (dice.one_in(4)) desc.device.validator_version = DOVETAIL_VERSION_OF(1, dice.between(4, 8));
+}
+
+Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache* cache, dovetail_error* error) {
+  Dice dice(input.options);
+  const bool is_default = input.options == 0;
+  const std::array<uint32_t, 2> constants = {dice.below(5), dice.one_in(2) ? dice.word() : dice.below(64)};
+  const std::array<dovetail_specialization_entry, 2> entries = {{{0, 0, 4}, {1, 4, 4}}};
+  const dovetail_specialization specialization{is_default ? 0 : dice.below(3), entries.data(), 8, constants.data()};
+  std::vector<dovetail_stage_desc> stages;
+  Module library;
+  for (const Spirv& module : input.modules) {
+    if (!is_library(input, module)) {
+      stages.push_back({.spirv = module.data(), .spirv_size = module.size() * 4, .specialization = &specialization});
+    } else if (library = create_module(module.data(), module.size() * 4, error); !library) {
+      return nullptr;
+    }
+  }
+  const dovetail_module* const libraries = library.get();
+  dovetail_pipeline_desc desc{.stages = stages.data(),
+                              .libraries = &libraries,
+                              .stage_count = static_cast<uint32_t>(stages.size()),
+                              .library_count = library ? 1U : 0U,
+                              .cache = cache,
+                              .state = {.patch_size = DOVETAIL_PATCH_SIZE_FROM_SHADER},
+                              .allocator = ledger.allocator()};
+  if (is_default) return create(desc, error);
+
+  choose_options(desc, dice);
+  if (dice.one_in(2)) choose_state(desc.state, dice);
+  const Layout layout = create(dovetail_layout_desc{.bindings_from_shaders = 1,
+                                                    .read_only_storage = dice.below(3),
+                                                    .bindless = dice.one_in(4) ? 1U : 0U,
+                                                    .allocator = ledger.allocator()});
+  desc.layout = layout.get();
+  return create(desc, error);
+}
+
+std::vector<std::vector<uint8_t>> containers_of(const Pipeline& pipeline) {
+  std::vector<std::vector<uint8_t>> containers;
+  for (uint32_t i = 0; pipeline && i < pipeline->shader_count; ++i) {
+    const auto* bytes = static_cast<const uint8_t*>(pipeline->shaders[i].code);
+    containers.emplace_back(bytes, bytes + pipeline->shaders[i].size);
+  }
+  return containers;
+}
+
+// Broken IR is a fault even where it happens to give valid DXIL.
+std::string find_broken_ir(const FuzzInput& input) {
+  try {
+    Layers(input.modules).link({.state = {.patch_size = linker::kInferPatchSize}});
+  } catch (const ir::Error& error) {
+    if (error.kind == ir::ErrorKind::Internal) return std::string("broken IR: ") + error.what();
+  }
+  return "";
+}
+
+Outcome run_pipeline_target(const FuzzInput& input, Ledger& ledger) {
+  dovetail_error error{};
+  const Pipeline pipeline = create_pipeline(input, ledger, nullptr, &error);
+  Outcome outcome{pipeline != nullptr, error.message};
+  if (!pipeline) {
+    if (error.kind == DOVETAIL_ERROR_INTERNAL || error.kind == DOVETAIL_ERROR_OUT_OF_MEMORY ||
+        outcome.message.empty()) {
+      outcome.fault = "internal error: " + outcome.message;
+    }
+    return outcome;
+  }
+  outcome.fault = find_broken_ir(input);
+  for (const std::vector<uint8_t>& container : containers_of(pipeline)) {
+    if (outcome.fault.empty())
+      outcome.fault = has_validator() ? validator_problems(container) : container_problems(container);
+  }
+  return outcome;
+}
+
+Outcome run_cache_target(const FuzzInput& input, Ledger& ledger) {
+  const Cache cache = create(dovetail_cache_desc{.allocator = ledger.allocator()});
+  dovetail_error error{};
+  if (dovetail_cache_load(cache.get(), input.saved_cache.data(), input.saved_cache.size() * 4, &error) != DOVETAIL_OK) {
+    return {.fault = std::string("damaged data is an error: ") + error.message};
+  }
+  dovetail_cache_statistics statistics{};
+  dovetail_cache_get_statistics(cache.get(), &statistics);
+  const bool is_same = containers_of(create_pipeline(input, ledger, cache.get(), nullptr)) ==
+                       containers_of(create_pipeline(input, ledger, nullptr, nullptr));
+  return {.accepted = statistics.entries != 0, .fault = is_same ? "" : "the cache changes the DXIL"};
+}
+
+}  // namespace
+
+Outcome run_target(const FuzzInput& input) {
+  Ledger ledger;
+  Outcome outcome =
+      input.target == FuzzTarget::Cache ? run_cache_target(input, ledger) : run_pipeline_target(input, ledger);
+  if (ledger.blocks != 0) outcome.fault = "memory is not released";
+  return outcome;
+}
+
+Spirv save_cache(const FuzzInput& input) {
+  Ledger ledger;
+  const Cache cache = create(dovetail_cache_desc{});
+  create_pipeline(input, ledger, cache.get(), nullptr);
+  Spirv saved((dovetail_cache_save(cache.get(), nullptr, 0) + 3) / 4);
+  dovetail_cache_save(cache.get(), saved.data(), saved.size() * 4);
+  return saved;
+}
+
+}  // namespace dovetail::test
