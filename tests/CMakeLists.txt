@@ -8,13 +8,10 @@ find_program(DOVETAIL_LLI lli-14 REQUIRED)
 
 # Tests reach into the layers, so this archive holds their objects.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(dovetail_test_support STATIC ${support_sources})
+add_library(dovetail_test_support STATIC ${support_sources} ../cli/dxil_validator.cpp)
 dovetail_set_defaults(dovetail_test_support)
-foreach(layer ir translator linker dxil_emit service)
-  if(TARGET dovetail_${layer})
-    target_link_libraries(dovetail_test_support PUBLIC dovetail_${layer})
-  endif()
-endforeach()
+target_link_libraries(dovetail_test_support PUBLIC dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit
+                                                   dovetail_service)
 target_link_libraries(dovetail_test_support PUBLIC GTest::gmock SPIRV-Tools-static ${CMAKE_DL_LIBS})
 target_include_directories(dovetail_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(dovetail_test_support
@@ -40,8 +37,6 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(dovetail_tests PRIVATE ${name}_object)
 endforeach()
 
-foreach(folder d3dcheck fuzz random)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(d3dcheck)
+add_subdirectory(fuzz)
+add_subdirectory(random)
