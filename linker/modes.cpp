@@ -22,7 +22,13 @@ void merge_mode(Mode& control, Mode& evaluation, const char* what) {
 }
 
 // Vulkan lets either stage declare each of these.
-void merge_tessellation(ir::Modes& control, ir::Modes& evaluation) {
+void merge_tessellation(Pipeline& pipeline, ir::Modes& control, ir::Modes& evaluation) {
+  // Slang declares equal spacing in every evaluation shader, whatever the source asks of the control shader.
+  if (evaluation.spacing == ir::TessSpacing::Equal && control.spacing > ir::TessSpacing::Equal) {
+    evaluation.spacing = control.spacing;
+    pipeline.add_notice() =
+        "the evaluation shader declares equal spacing; took the control shader's fractional spacing";
+  }
   merge_mode(control.domain, evaluation.domain, "domains");
   merge_mode(control.spacing, evaluation.spacing, "spacings");
   merge_mode(control.winding, evaluation.winding, "vertex orders");
@@ -116,7 +122,7 @@ void settle_modes(Pipeline& pipeline) {
   const Unit* control = pipeline.find(Stage::TessControl);
   const Unit* evaluation = pipeline.find(Stage::TessEval);
   if (control != nullptr && evaluation != nullptr)
-    merge_tessellation(control->shader->modes, evaluation->shader->modes);
+    merge_tessellation(pipeline, control->shader->modes, evaluation->shader->modes);
   for (const Unit& unit : pipeline.units) {
     ir::within_stage(unit.stage(), [&] {
       if (&unit == control || &unit == evaluation) settle_tessellation(pipeline, *unit.shader);
