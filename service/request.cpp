@@ -69,6 +69,10 @@ void read_state(const dovetail_pipeline_state& from, linker::PipelineState& stat
   state.large_points =
       static_cast<linker::LargePoints>(checked_choice(from.large_points, DOVETAIL_LARGE_POINTS_EXPAND, "large_points"));
   state.point_polygon_mode = from.point_polygon_mode != 0;
+  state.cull_front = (from.cull_mode & 1) != 0;
+  state.cull_back = (from.cull_mode & 2) != 0;
+  state.clockwise_front = from.front_face != 0;
+  state.depth_bias = from.depth_bias != 0;
   state.rasterizer_discard = from.rasterizer_discard != 0;
   state.depth_only = from.depth_only != 0;
   state.force_sample_shading = from.sample_shading != 0;

@@ -475,7 +475,12 @@ typedef struct dovetail_pipeline_state {
   dovetail_bool view_index_from_runtime_data;
 
   dovetail_large_points large_points;
-  dovetail_bool point_polygon_mode; /* Refused: D3D12 cannot fill that way. */
+  /* Triangles are drawn as their corners, by a geometry shader that Dovetail adds. Only that needs the next three. */
+  dovetail_bool point_polygon_mode;
+  uint32_t cull_mode;  /* VkCullModeFlags. */
+  uint32_t front_face; /* A VkFrontFace. */
+  dovetail_bool depth_bias;
+
   dovetail_bool rasterizer_discard;
   dovetail_bool depth_only; /* No colour is written. A missing fragment shader does not imply it. */
   dovetail_bool sample_shading;
@@ -484,7 +489,7 @@ typedef struct dovetail_pipeline_state {
   uint8_t masked_components[8]; /* For each target, the VkColorComponentFlags never written: 15 if not attached. */
 
   dovetail_bool dispatch_base; /* VK_PIPELINE_CREATE_DISPATCH_BASE_BIT. */
-  uint32_t reserved[12];
+  uint32_t reserved[11];
 } dovetail_pipeline_state;
 
 #define DOVETAIL_FLATTEN_UP_TO(operations) ((uint32_t)(operations) + 1u)
