@@ -10,7 +10,7 @@
 namespace dovetail::service {
 namespace {
 
-constexpr size_t kChunkBytes = 4096;
+constexpr size_t kLayoutChunkBytes = 4096;
 constexpr uint32_t kMaxBindings = 1U << 16;
 constexpr uint32_t kMaxConstantBufferBytes = 1U << 16;
 
@@ -205,7 +205,7 @@ using namespace dovetail;
 using namespace dovetail::service;
 
 dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_layout_desc& desc)
-    : arena(source, kChunkBytes), root_flags(desc.root_flags), plan(arena) {
+    : arena(source, kLayoutChunkBytes), root_flags(desc.root_flags), plan(arena) {
   if (desc.push_constant_size > kMaxConstantBufferBytes) {
     ir::fail(ErrorKind::OverLimit, 0, "push constants take at most %u bytes", kMaxConstantBufferBytes);
   }

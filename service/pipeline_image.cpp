@@ -63,11 +63,11 @@ class Walk {
   Visitor& visitor_;
 };
 
-struct Reader {
+struct TextMeasurer {
   static size_t text_size(const char* text) { return std::strlen(text) + 1; }
 };
 
-struct Measurer : Reader {
+struct Measurer : TextMeasurer {
   size_t follow(const void* /*pointer*/, size_t count, size_t item_size) {
     total += padded(count * item_size);
     return count;
@@ -76,7 +76,7 @@ struct Measurer : Reader {
   size_t total = 0;
 };
 
-struct Packer : Reader {
+struct Packer : TextMeasurer {
   template <class T>
   size_t follow(const T*& pointer, size_t count, size_t item_size) {
     const size_t size = count * item_size;
@@ -92,7 +92,7 @@ struct Packer : Reader {
   std::byte* next;
 };
 
-struct Saver : Reader {
+struct Saver : TextMeasurer {
   template <class T>
   size_t follow(const T* const& pointer, size_t count, size_t /*item_size*/) {
     // The pointer to the whole pipeline is not in the block.

@@ -26,7 +26,7 @@ static_assert(offsetof(dovetail_input_element, per_instance) == offsetof(D3D12_I
 static_assert(sizeof(dovetail_stream_output) == sizeof(D3D12_SO_DECLARATION_ENTRY));
 static_assert(offsetof(dovetail_stream_output, buffer) == offsetof(D3D12_SO_DECLARATION_ENTRY, OutputSlot));
 
-struct Header {
+struct PartHeader {
   D3D_ROOT_SIGNATURE_VERSION version;
   uint32_t parameter_count;
   uint32_t parameters_offset;
@@ -74,9 +74,9 @@ uint64_t end_of(const RootRange& range) {
   return range.count == DOVETAIL_UNBOUNDED ? uint64_t{1} << 32 : uint64_t{range.base_register} + range.count;
 }
 
-class Writer {
+class PartWriter {
  public:
-  Writer(ir::Arena& arena, const RootPlan& plan, std::span<const RootRange> aliases)
+  PartWriter(ir::Arena& arena, const RootPlan& plan, std::span<const RootRange> aliases)
       : plan_(plan), ranges_(arena), part_(arena) {
     ranges_.reserve(plan.bindings.size() + aliases.size());
     for (uint32_t i = 0; i < plan.bindings.size(); ++i) {
@@ -86,16 +86,16 @@ class Writer {
     }
     ranges_.insert(ranges_.end(), aliases.begin(), aliases.end());
     sort_and_check_ranges();
-    part_.reserve(sizeof(Header) + plan.parameters.size() * (sizeof(Parameter) + sizeof(Table)) +
+    part_.reserve(sizeof(PartHeader) + plan.parameters.size() * (sizeof(Parameter) + sizeof(Table)) +
                   ranges_.size() * sizeof(D3D12_STATIC_SAMPLER_DESC));
   }
 
   std::span<const uint8_t> write(uint32_t flags) {
     const uint32_t count = ir::size32(plan_.parameters);
-    part_.resize(sizeof(Header) + count * sizeof(Parameter));
+    part_.resize(sizeof(PartHeader) + count * sizeof(Parameter));
     for (uint32_t i = 0; i < count; ++i) {
       const dovetail_root_parameter& parameter = plan_.parameters[i];
-      put(sizeof(Header) + i * sizeof(Parameter),
+      put(sizeof(PartHeader) + i * sizeof(Parameter),
           Parameter{type_of(parameter), visibility_of(parameter.stages), size()});
       if (type_of(parameter) == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE) {
         write_table(i);
@@ -105,7 +105,7 @@ class Writer {
     }
     const uint32_t samplers_offset = size();
     const uint32_t samplers = write_static_samplers();
-    put(0, Header{D3D_ROOT_SIGNATURE_VERSION_1_1, count, sizeof(Header), samplers, samplers_offset, flags});
+    put(0, PartHeader{D3D_ROOT_SIGNATURE_VERSION_1_1, count, sizeof(PartHeader), samplers, samplers_offset, flags});
     return part_;
   }
 
@@ -204,7 +204,7 @@ class Writer {
 
 dovetail_root_signature write_root_signature(ir::Arena& arena, const RootPlan& plan, std::span<const RootRange> aliases,
                                              uint32_t flags) {
-  Writer writer(arena, plan, aliases);
+  PartWriter writer(arena, plan, aliases);
   const auto& container = *arena.make<ir::Vec<uint8_t>>(dxil::wrap_part(arena, "RTS0", writer.write(flags)));
   return {.data = container.data(),
           .size = container.size(),

@@ -25,9 +25,9 @@ void transfer(Shader& shader, Archive& archive) {
 }
 
 // With no buffer, it only measures.
-class Writer {
+class StageWriter {
  public:
-  explicit Writer(std::byte* buffer) : buffer_(buffer) {}
+  explicit StageWriter(std::byte* buffer) : buffer_(buffer) {}
 
   template <class... T>
   void values(const T&... value) {
@@ -53,9 +53,9 @@ class Writer {
   size_t size_ = 0;
 };
 
-class Reader {
+class StageReader {
  public:
-  explicit Reader(Bytes image) : rest_(image) {}
+  explicit StageReader(Bytes image) : rest_(image) {}
 
   template <class... T>
   void values(T&... value) {
@@ -95,17 +95,17 @@ class Reader {
 }  // namespace
 
 Block pack_stage(const ir::MemorySource& source, const ir::Shader& shader) {
-  Writer measurer(nullptr);
+  StageWriter measurer(nullptr);
   transfer(shader, measurer);
   Block block(source, measurer.size());
-  Writer writer(block.bytes().data());
+  StageWriter writer(block.bytes().data());
   transfer(shader, writer);
   return block;
 }
 
 ir::Shader unpack_stage(ir::Arena& arena, Bytes image) {
   ir::Shader shader(arena, ir::Stage::Vertex);
-  Reader reader(image);
+  StageReader reader(image);
   transfer(shader, reader);
   return shader;
 }

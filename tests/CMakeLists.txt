@@ -37,6 +37,21 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(dovetail_tests PRIVATE ${name}_object)
 endforeach()
 
+# The embedding guide's example, compiled as it stands there.
+set(guide "${PROJECT_SOURCE_DIR}/docs/embedding.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${guide}")
+file(READ "${guide}" example)
+string(REGEX MATCH "```c\n([^`]*)```" example "${example}")
+file(GENERATE OUTPUT embedding_example.c CONTENT "${CMAKE_MATCH_1}")
+add_executable(embedding_example "${CMAKE_CURRENT_BINARY_DIR}/embedding_example.c")
+dovetail_set_defaults(embedding_example)
+set_target_properties(embedding_example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(embedding_example PRIVATE dovetail::dovetail)
+
+add_dependencies(cli_test_object spirv2dxil embedding_example)
+target_compile_definitions(cli_test_object PRIVATE DOVETAIL_CLI="$<TARGET_FILE:spirv2dxil>"
+  DOVETAIL_EMBEDDING_EXAMPLE="$<TARGET_FILE:embedding_example>" DOVETAIL_C_COMPILER="${CMAKE_C_COMPILER}")
+
 add_subdirectory(d3dcheck)
 add_subdirectory(fuzz)
 add_subdirectory(random)

@@ -1,0 +1,370 @@
+// spirv2dxil, run through a shell as its users run it.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "tests/support/dxil.h"
+#include "tests/support/spirv.h"
+#include "tests/support/system.h"
+
+namespace dovetail::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr const char* kSeveralEntryPoints = R"(
+  OpCapability Shader
+  OpMemoryModel Logical GLSL450
+  OpEntryPoint GLCompute %f "first"
+  OpEntryPoint GLCompute %g "second"
+  OpExecutionMode %f LocalSize 1 1 1
+  OpExecutionMode %g LocalSize 2 1 1
+  %void = OpTypeVoid
+  %type = OpTypeFunction %void
+  %f = OpFunction %void None %type
+  %1 = OpLabel
+  OpReturn
+  OpFunctionEnd
+  %g = OpFunction %void None %type
+  %2 = OpLabel
+  OpReturn
+  OpFunctionEnd
+)";
+
+std::string glsl(ir::Stage stage, std::string_view source) { return std::string(as_text(compile_glsl(stage, source))); }
+
+const std::map<std::string, std::string>& inputs() {
+  static const std::map<std::string, std::string> kFiles = {
+      {"v.spv", glsl(ir::Stage::Vertex, R"(
+         layout(location = 0) in vec3 position;
+         layout(location = 1) in vec2 uv_in;
+         layout(location = 0) out vec2 uv;
+         layout(location = 1) out vec3 surplus;
+         layout(binding = 0) uniform Camera { mat4 matrix; } camera;
+         void main() { gl_Position = camera.matrix * vec4(position, gl_VertexIndex); uv = uv_in; surplus = position; })")},
+      {"f.spv", glsl(ir::Stage::Fragment, R"(
+         layout(location = 0) in vec2 uv;
+         layout(location = 0) out vec4 colour;
+         layout(binding = 1) uniform sampler2D image;
+         void main() { colour = texture(image, uv); })")},
+      {"clash.spv",
+       glsl(ir::Stage::Fragment,
+            "layout(location = 0) flat in ivec2 uv; layout(location = 0) out ivec2 c; void main() { c = uv; }")},
+      {"c.spv", glsl(ir::Stage::Compute, R"(#version 460
+         #extension GL_EXT_shader_explicit_arithmetic_types : require
+         layout(local_size_x_id = 0) in;
+         layout(constant_id = 1) const float f = 0;
+         layout(constant_id = 2) const int i = 0;
+         layout(constant_id = 3) const bool b = false;
+         layout(constant_id = 4) const float16_t h = 0.0hf;
+         layout(constant_id = 5) const double d = 0;
+         layout(binding = 0) buffer Out { double od; float of, oh; int oi; bool ob; };
+         void main() { od = d; of = f; oh = float(h); oi = i; ob = b; })")},
+      {"two.spvasm", kSeveralEntryPoints},
+  };
+  return kFiles;
+}
+
+class Cli : public testing::Test {
+ protected:
+  Cli() {
+    for (const auto& [name, bytes] : inputs()) write(name, bytes);
+  }
+
+  ProgramResult shell(const std::string& script) const {
+    const std::string start = R"(cd "$1" && PATH="${2%/*}:$PATH" || exit 99; )";
+    return run_program({"/bin/bash", "-c", start + script, "bash", folder_.path().string(), DOVETAIL_CLI});
+  }
+
+  ProgramResult run(const std::string& arguments) const { return shell("spirv2dxil " + arguments); }
+
+  std::string output_of(const std::string& arguments) const {
+    const ProgramResult result = run(arguments);
+    EXPECT_EQ(result.status, 0) << arguments << "\n" << result.error;
+    return result.out;
+  }
+
+  void write(const std::string& name, std::string_view bytes) const { write_file(folder_.file(name), bytes); }
+  std::string read(const std::string& name) const { return read_file(folder_.file(name)); }
+
+  std::map<std::string, std::string> snapshot() const {
+    std::map<std::string, std::string> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_.path())) {
+      if (!entry.is_symlink() && entry.is_regular_file())
+        files[entry.path().filename().string()] = read_file(entry.path());
+    }
+    return files;
+  }
+
+ private:
+  TemporaryFolder folder_;
+};
+
+TEST_F(Cli, GivesTheSameBytesHoweverThePipelineIsSpelt) {
+  const ProgramResult first = run("-o v.dxil v.spv -o f.dxil f.spv");
+  EXPECT_EQ(first.out + first.error, "");
+  const std::string expected = read("v.dxil");
+  EXPECT_EQ(container_problems({reinterpret_cast<const uint8_t*>(expected.data()), expected.size()}), "");
+  write("v.spvasm", "; Version: 1.3\n" + disassemble(words_of(inputs().at("v.spv"))));
+  for (const char* arguments :
+       {"f.spv -o - v.spv", "-s vertex -e main -o - v.spv -s fragment f.spv",
+        "--stage=vertex --entry main --output=- v.spv --stage fragment f.spv", "-svertex -emain --out - v.spv f.spv",
+        "-o - v.spv c.spv f.spv c.spv", "-o - - f.spv < v.spv", "--validate-spirv -o /dev/stdout v.spvasm f.spv",
+        "-d -o - v.spv -o /dev/null f.spv"}) {
+    EXPECT_TRUE(output_of(arguments) == expected) << arguments;
+  }
+  EXPECT_EQ(output_of("-m 7 -x 7 -o - c.spv"), output_of("--shadermodel 6.7 --validatorver=7 v.spv -o - c.spv"));
+}
+
+TEST_F(Cli, PassesEachOptionOn) {
+  std::map<std::string, std::string> seen;
+  for (const char* option : {"", "-x 7", "--bindless", "--apart", "--zero-based-ids", "--native-draw-bases",
+                             "--flip-y 1", "--flip-y dynamic", "--flip-z 0xffff", "--depth-range minus-one-to-one",
+                             "--rasterizer-discard", "--depth-only", "--sample-shading", "--color-mask 0=rg",
+                             "--vertex-format 1=R8G8_SSCALED", "--view-mask 3 --view-index-from-runtime-data"}) {
+    const auto [known, added] = seen.emplace(output_of(option + std::string(" -o - v.spv -o - f.spv")), option);
+    EXPECT_TRUE(added) << option << " gives the same as " << known->second;
+  }
+}
+
+TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
+  const std::string& vertex = inputs().at("v.spv");
+  write("empty.spv", "");
+  write("cut.spv", vertex.substr(0, vertex.size() / 8 * 4));
+  write("odd.spv", vertex.substr(0, vertex.size() - 1));
+  write("glsl.spv", "#version 460\nvoid main() { }\n\n\n\n");
+  write("dxil.spv", output_of("-o - v.spv"));
+  write("typo.spvasm", "OpCapability Shader\n  OpMemoryMuddle");
+  write("kernel.spvasm", std::string("OpCapability Kernel") + kSeveralEntryPoints);
+  write("lax.spvasm", std::string(kSeveralEntryPoints)
+                          .insert(std::string(kSeveralEntryPoints).find("%type ="),
+                                  "%int = OpTypeInt 32 0 %again = OpTypeInt 32 0 "));
+  write("broken.json", "{\n\"bindings\": [}");
+  write("typo.json", R"({"bindings": [{"binding": 0}, {"binding": 1, "regster": 2}]})");
+  write("negative.json", R"({"bindings": [{"binding": -1}]})");
+  write("short.json", R"({"bindings": [{"binding": 0}]})");
+  write("old.dxil", "old");
+  shell("ln -s loop loop");
+
+  const std::vector<std::tuple<const char*, int, const char*>> cases = {
+      {"missing.spv", 1, "missing.spv: cannot read: No such file"},
+      {".", 1, ".: cannot read: Is a directory"},
+      {"/dev/zero", 1, "over the limit of 64 MB"},
+      {"empty.spv", 1, "empty"},
+      {"cut.spv", 1, "cut.spv: "},
+      {"odd.spv", 1, "odd.spv: "},
+      {"glsl.spv", 1, "GLSL"},
+      {"dxil.spv", 1, "DXIL"},
+      {"typo.spvasm", 1, "typo.spvasm:2:3: "},
+      {"-e first kernel.spvasm", 1, "\n    OpCapability Kernel\n"},
+      {"--validate-spirv -e first lax.spvasm", 1, "lax.spvasm: the SPIR-V validator refuses it"},
+      {"-s vertex f.spv", 1, "f.spv: the module has no vertex entry point; choose from 'main' (fragment)"},
+      {"-e other f.spv", 1, "no entry point called 'other'"},
+      {"two.spvasm", 1, "choose from 'first' (compute), 'second' (compute)"},
+      {"f.spv clash.spv", 1, "f.spv and clash.spv are both fragment shaders"},
+      {"clash.spv", 1, "location 0"},
+      {"-m 0 --bindless f.spv", 1, "6.6"},
+      {"-o no/such/folder f.spv", 1, "no/such/folder: cannot write: No such file"},
+      {"-o . f.spv", 1, "cannot write: Is a directory"},
+      {"-o loop f.spv", 1, "loop: cannot write: Too many levels"},
+      {"-o /dev/full f.spv", 1, "/dev/full: cannot write: No space"},
+      {"--layout broken.json", 1, "broken.json: parse error at line 2"},
+      {"--layout typo.json", 1, "typo.json: bindings[1]: unknown field 'regster'"},
+      {"--layout negative.json", 1, "bindings[0]: binding: expected a whole number"},
+      {"--layout short.json f.spv", 1, "is not in the layout"},
+      {"--frobnicate", 2, "--frobnicate"},
+      {"-s pixel f.spv", 2, "--stage 'pixel': expected vertex"},
+      {"-m six", 2, "expected a number"},
+      {"-m", 2, "--shadermodel"},
+      {"-o late.dxil", 2, "apply to the next file"},
+      {"-o ./old.dxil f.spv", 2, "named for two outputs"},
+      {"-o f.spv f.spv", 2, "both an input and an output"},
+      {"--vertex-format 0=RGB", 2, "R8G8_SSCALED"},
+      {"--spec 2=1.5 c.spv", 2, "32-bit signed integer"},
+      {"--spec 0=-1 c.spv", 2, "32-bit unsigned integer"},
+      {"--spec 4=65520 c.spv", 2, "16-bit float"},
+      {"--spec 3=yes c.spv", 2, "true or false"},
+      {"--root-signature root c.spv", 2, "takes one pipeline"},
+      {"--batch list", 2, "go on the lines"},
+  };
+  const auto before = snapshot();
+  for (const auto& [arguments, status, message] : cases) {
+    const ProgramResult result = run(std::string("--reflect new.json -o old.dxil v.spv ") + arguments);
+    EXPECT_EQ(result.status, status) << arguments;
+    EXPECT_THAT(result.error, HasSubstr(message)) << arguments;
+    EXPECT_TRUE(snapshot() == before) << arguments;
+  }
+  EXPECT_EQ(run("").status, 2);
+  EXPECT_EQ(shell("ulimit -f 1; spirv2dxil -o old.dxil v.spv").status, 1);
+  EXPECT_TRUE(snapshot() == before);
+}
+
+TEST_F(Cli, WritesThroughLinksPipesAndOpenFiles) {
+  const std::string expected = output_of("-o - f.spv");
+  const ProgramResult result = shell(R"(set -e
+    mkdir sub; ln -s ../made sub/link; spirv2dxil -o sub/link f.spv; test -L sub/link
+    touch -d yesterday made; spirv2dxil -o made f.spv; test ! made -ot f.spv
+    chmod 600 made; echo >> made; spirv2dxil -o sub/link f.spv; test -L sub/link; test $(stat -c %a made) = 600
+    mkfifo pipe; cat pipe > piped & spirv2dxil -o pipe f.spv; wait; test -p pipe
+    printf start > log; spirv2dxil -o /dev/stdout f.spv >> log)");
+  ASSERT_EQ(result.status, 0) << result.error;
+  EXPECT_EQ(read("made"), expected);
+  EXPECT_EQ(read("piped"), expected);
+  EXPECT_EQ(read("log"), "start" + expected);
+}
+
+TEST_F(Cli, ReadsSpecializationsExactly) {
+  const std::string defaults = output_of("-o - c.spv");
+  const std::vector<std::pair<const char*, const char*>> same = {
+      {"1=0.1", "1=0x3dcccccd"}, {"1=-inf", "1=0xff800000"}, {"2=-2147483648", "2=0x80000000"}, {"3=true", "3=1"},
+      {"4=65504", "4=0x7bff"},   {"4=-6e-8", "4=0x8001"},    {"4=1.99999", "4=0x4000"},         {"5=0x1.8p0", "5=1.5"}};
+  for (const auto& [left, right] : same) {
+    const std::string code = output_of(std::string("-o - c.spv --spec ") + left);
+    EXPECT_TRUE(code == output_of(std::string("-o - c.spv --spec ") + right) && code != defaults) << left;
+  }
+  EXPECT_THAT(output_of("--spec 0=48 --reflect - c.spv | tr -d ' \n'"), HasSubstr(R"("workgroup_size":[48,1,1])"));
+  EXPECT_THAT(run("--spec 9=1 c.spv").error, HasSubstr("warning: --spec 9"));
+}
+
+TEST_F(Cli, ReflectsALayout) {
+  write("layout.json",
+        "\xef\xbb\xbf// Saved on Windows.\r\n"
+        R"({"bindings": [
+    {"binding": 0, "type": "uniform-buffer", "space": 4, "register": 5, "root_descriptor": true},
+    {"binding": 1, "type": "combined-image-sampler", "stages": ["fragment"], "static_sampler": {"filter": 0}}],
+    "runtime_data": {"space": 8}})");
+  const std::string json =
+      output_of("--layout layout.json --root-signature root --reflect - v.spv f.spv | tr -d ' \n'");
+  EXPECT_THAT(json,
+              AllOf(HasSubstr(R"("class":"cbv","count":1,"space":4,"register":5,"stages":["vertex"],"name":"camera")"),
+                    HasSubstr(R"("placement":"static-sampler")"), HasSubstr(R"("space":8,"register":0)"),
+                    HasSubstr(R"("runtime_data":["first_vertex"])"), HasSubstr(R"("location":1,"dxgi_format":16)"),
+                    HasSubstr(R"("uses_layout_root_signature":true)")));
+  EXPECT_THAT(read("root"), AllOf(testing::StartsWith("DXBC"), HasSubstr("RTS0")));
+}
+
+TEST_F(Cli, ExplainsAndKeepsNamesAsText) {
+  EXPECT_THAT(output_of("--explain v.spv f.spv"),
+              AllOf(HasSubstr("vertex -> fragment: "), testing::ContainsRegex("surplus +location 1.xyz +dropped")));
+  std::string odd = inputs().at("v.spv");
+  odd.replace(odd.find("surplus"), 7, "<\"&\x1b\xff\n\\");
+  odd.replace(odd.find("camera"), 6, "c\"\xff\n\\a");
+  write("odd.spv", odd);
+  EXPECT_THAT(output_of("--explain odd.spv f.spv"), HasSubstr(R"(<"&\x1b\xff\x0a\)"));
+  EXPECT_THAT(output_of("--graph - odd.spv f.spv"), HasSubstr(R"(>&#60;&#34;&#38;\\x1b\\xff\\x0a\\</td>)"));
+  EXPECT_THAT(output_of("--reflect - odd.spv f.spv"), HasSubstr("\"c\\\"\xef\xbf\xbd\\n\\\\a\""));
+}
+
+TEST_F(Cli, WritesAHeaderThatCompilesToTheSameBytes) {
+  write("print.c",
+        "#include <stdio.h>\n#include \"3d sky.h\"\nint main(void) { return !fwrite(dxil_3d_sky_fragment, sizeof "
+        "dxil_3d_sky_fragment, 1, stdout); }\n");
+  const ProgramResult result =
+      shell("spirv2dxil --header '3d sky.h' v.spv -o f.dxil f.spv c.spv && " DOVETAIL_C_COMPILER
+            " -std=c99 print.c -o print && ./print");
+  ASSERT_EQ(result.status, 0) << result.error;
+  EXPECT_EQ(result.out, read("f.dxil"));
+}
+
+TEST_F(Cli, ValidatesOrSaysWhyItCannot) {
+  const ProgramResult missing = shell("DXIL_LIBRARY=./none.so spirv2dxil -v -o f.dxil f.spv");
+  EXPECT_EQ(missing.status, 1);
+  EXPECT_THAT(missing.error, HasSubstr("cannot load Microsoft's validator (./none.so"));
+  EXPECT_FALSE(snapshot().contains("f.dxil"));
+  if (has_validator()) output_of("-v v.spv f.spv c.spv");
+}
+
+TEST_F(Cli, RunsABatchPastItsFailures) {
+  const std::string lines =
+      "# A comment, with a ' in it.\n\n-o 'a b' f.spv # Another.\n  -o \"c\\\"\\d\"e\\ f \\\n\tf.spv\nmissing.spv\n"
+      "-o 'open f.spv\n--batch list\n-e second -o '#' two.spvasm";
+  std::string windows = "\xef\xbb\xbf";
+  std::string wide = "\xff\xfe";
+  for (const char c : lines) windows += c == '\n' ? "\r\n" : std::string(1, c);
+  for (const char c : windows.substr(3)) wide += {c, '\0'};
+  const std::string expected = output_of("-x 7 -o - f.spv");
+  for (const auto& [text, jobs] : {std::pair(lines, "1"), {windows, "3"}, {wide, "8"}}) {
+    write("list", text);
+    const ProgramResult result = shell(std::string("rm -f a\\ b c\\\"*; spirv2dxil -x 7 --batch list -j ") + jobs);
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.error, AllOf(HasSubstr("list:6: error: missing.spv"), HasSubstr("list:7: error: a quote"),
+                                    HasSubstr("list:8: error: a batch cannot"), HasSubstr("3 of 6 lines succeeded"),
+                                    Not(HasSubstr("\r"))));
+    EXPECT_EQ(read("a b"), expected);
+    EXPECT_EQ(read("c\"\\de f"), expected);
+    EXPECT_EQ(read("#"), output_of("-x 7 -e second -o - two.spvasm"));
+  }
+  write("list", "f.spv\n");
+  EXPECT_EQ(run("--batch list").status, 0);
+}
+
+TEST_F(Cli, SharesACacheBetweenProcesses) {
+  const std::string expected = output_of("-o - v.spv f.spv");
+  write("cache", "not a cache");
+  EXPECT_EQ(output_of("--cache cache -o - v.spv f.spv"), expected);
+  // A run that only hits has nothing to write, so the file keeps its inode.
+  const std::string hits =
+      "before=$(stat -c %i cache); spirv2dxil --cache cache -o - v.spv f.spv && test $before = $(stat -c %i cache)";
+  EXPECT_EQ(shell(hits).status, 0);
+
+  const ProgramResult together = shell(R"(
+    add() { for i in 1 2 3 4 5 6; do spirv2dxil --cache cache --spec 2=$1$i -o $1 c.spv && spirv2dxil --spec 2=$1$i -o - c.spv | cmp - $1 || return; done; }
+    add 1 & add 2 && wait $!)");
+  EXPECT_EQ(together.status, 0) << together.out << together.error;
+  EXPECT_EQ(together.error, "");
+  const ProgramResult after = shell(hits);
+  EXPECT_EQ(after.status, 0);
+  EXPECT_EQ(after.out, expected);
+}
+
+TEST_F(Cli, KeepsTheCacheWholeWhenAWriteIsCutShortOrKilled) {
+  output_of("--cache cache v.spv f.spv");
+  const std::string saved = read("cache");
+  const ProgramResult cut = shell("ulimit -f 2; spirv2dxil --cache cache c.spv");
+  EXPECT_EQ(cut.status, 0);
+  EXPECT_THAT(cut.error, HasSubstr("the cache is not saved"));
+  EXPECT_TRUE(read("cache") == saved);
+
+  // The kill comes as soon as the new file shows, which a large cache makes likely to be in mid-write.
+  const ProgramResult killed = shell(R"(
+    for i in $(seq 1500); do echo "--spec 2=$i c.spv"; done > list
+    spirv2dxil --cache cache --batch list &
+    until compgen -G '.spirv2dxil-*' > /dev/null || ! kill -0 $! 2> /dev/null; do :; done
+    kill -KILL $! 2> /dev/null; wait
+    before=$(stat -c %i cache); spirv2dxil --cache cache v.spv f.spv && test $before = $(stat -c %i cache))");
+  EXPECT_EQ(killed.status, 0) << killed.error;
+}
+
+TEST_F(Cli, RunsOnASmallStack) {
+  EXPECT_EQ(shell("ulimit -s 256; spirv2dxil -d --explain --graph g --reflect r --header h --cache c v.spv f.spv c.spv")
+                .status,
+            0);
+}
+
+TEST_F(Cli, HasEveryOptionInItsManuals) {
+  EXPECT_THAT(output_of("--version"), testing::MatchesRegex("spirv2dxil .* [0-9.]+\n"));
+  const ProgramResult missing = shell("docs='" DOVETAIL_SOURCE_DIR R"(/docs'
+    options=$(spirv2dxil --help | grep -oE -- '--[a-z-]+') && test $(wc -w <<< "$options") -gt 40 || exit
+    for option in $options; do
+      grep -q -- "\`$option[ \`]" "$docs/cli.md" && grep -qF -- "${option//-/\\-}" "$docs/spirv2dxil.1" || echo $option
+    done)");
+  EXPECT_EQ(missing.status, 0);
+  EXPECT_EQ(missing.out, "");
+}
+
+TEST_F(Cli, TheEmbeddingGuidesExampleRuns) {
+  const ProgramResult result = shell("'" DOVETAIL_EMBEDDING_EXAMPLE "' v.spv f.spv");
+  EXPECT_EQ(result.status, 0) << result.error;
+  EXPECT_THAT(result.out,
+              AllOf(HasSubstr("TEXCOORD1: DXGI format 36\n"), HasSubstr("image: root parameter 2, offset 1\n")));
+}
+
+}  // namespace
+}  // namespace dovetail::test
