@@ -98,7 +98,7 @@ class Fields {
     dovetail_stage mask = 0;
     for (const json& name : *names) {
       const dovetail_stage stage = name.is_string() ? parse_stage(name.get<std::string>()) : 0;
-      if (stage == 0) fail("stages", "a list of the names that -s takes");
+      if (stage == 0) fail("stages", concat("a list of ", kStageNames));
       mask |= stage;
     }
     return mask;

@@ -54,8 +54,7 @@ void add_file(Reading& r, Value text) {
 
 void set_stage(Reading& r, Value text) {
   r.next_file.stage = parse_stage(text);
-  if (r.next_file.stage == 0)
-    fail_usage("expected vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task or mesh");
+  if (r.next_file.stage == 0) fail_usage("expected ", kStageNames);
 }
 
 void add_specialization(Reading& r, Value text) {
