@@ -22,7 +22,7 @@ constexpr std::string_view kUsage = R"(usage:
   dovetail_fuzz run TARGETS FIRST_ROUND COUNT SOURCE...  leaves each find here as TARGET-ROUND.fuzz
   dovetail_fuzz seed TARGETS FOLDER SOURCE...            writes the seeds for dovetail_libfuzzer
   dovetail_fuzz replay FILE [FOLDER]                     runs one input, and writes its modules to FOLDER
-TARGETS is reader, linker, cache or all. A SOURCE is a folder with cases anywhere inside, or a list of pipelines
+TARGETS is reader, linker, cache or all. A SOURCE is a folder with cases or seeds inside, or a list of pipelines
 (a header line; then name, tier and files, between tabs) followed by the folder that its paths start from.
 )";
 
@@ -52,15 +52,24 @@ void add_listed(Seeds& seeds, const fs::path& list, const fs::path& root) {
 }
 
 // Also after spirv-opt, which brings phis and other forms that glslang does not write.
-void add_cases(Seeds& seeds, const fs::path& root) {
-  std::vector<fs::path> folders(fs::recursive_directory_iterator(root), {});
-  std::sort(folders.begin(), folders.end());
-  for (const fs::path& folder : folders) {
-    std::vector<Spirv> modules = compile_folder(folder);
-    if (fs::exists(folder / "library.spvasm")) modules.push_back(assemble(read_file(folder / "library.spvasm")));
-    add_seed(seeds, modules);
+void add_case(Seeds& seeds, const fs::path& folder) {
+  std::vector<Spirv> modules = compile_folder(folder);
+  if (fs::exists(folder / "library.spvasm")) modules.push_back(assemble(read_file(folder / "library.spvasm")));
+  add_seed(seeds, modules);
+  try {
     for (Spirv& module : modules) module = optimise_spirv(module);
-    add_seed(seeds, modules);
+  } catch (const std::runtime_error&) {
+    return;  // Old versions of spirv-opt crash on some modern shaders.
+  }
+  add_seed(seeds, modules);
+}
+
+void add_folder(Seeds& seeds, const fs::path& root) {
+  std::vector<fs::path> paths(fs::recursive_directory_iterator(root), {});
+  std::sort(paths.begin(), paths.end());
+  for (const fs::path& path : paths) {
+    if (fs::is_directory(path)) add_case(seeds, path);
+    if (path.extension() == ".fuzz") add_seed(seeds, decode(read_file(path)).modules);
   }
 }
 
@@ -68,7 +77,7 @@ Seeds load_seeds(Arguments sources) {
   Seeds seeds;
   for (size_t i = 0; i < sources.size(); ++i) {
     if (fs::is_directory(sources[i]) || i + 1 == sources.size()) {
-      add_cases(seeds, sources[i]);
+      add_folder(seeds, sources[i]);
     } else {
       add_listed(seeds, sources[i], sources[i + 1]);
       ++i;
