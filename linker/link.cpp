@@ -153,7 +153,7 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
     prune_fragment_outputs(pipeline.state, shader);
   }
   if (std::ranges::any_of(shader.outputs, &Port::invariant)) ir::mark_invariant_arithmetic(shader);
-  unit.liveness = ir::find_liveness(shader);
+  unit.refresh_liveness();
   if (unit.producer != nullptr && shader.stage != Stage::Mesh) {
     match_inputs(unit);
     if (shader.stage == Stage::Fragment && pipeline.state.rasterizer_discard) {
@@ -176,10 +176,8 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
     if (unit.consumer != nullptr) trim_payload(unit);
     legalise_task(shader, options.optimise);
   }
-  unit.liveness = ir::find_liveness(shader);
-  if (shader.stage == Stage::Fragment && options.optimise && move_work_to_producer(pipeline, unit)) {
-    unit.liveness = ir::find_liveness(shader);
-  }
+  unit.refresh_liveness();
+  if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);
   check_bindings(pipeline, unit);
 }
 

@@ -32,6 +32,30 @@ bool reads_built_in(const Unit& unit, BuiltIn built_in) {
   return false;
 }
 
+// Whether the shader is one run of code with nothing in it, besides inputs and outputs, that may need lowering.
+bool has_plain_code(const Options& options, const Unit& unit) {
+  const Shader& shader = *unit.shader;
+  if (shader.functions.size() != 1 || options.bindings.bindless) return false;
+  return std::ranges::none_of(shader.functions[0].code, [](const Inst& inst) {
+    return ir::is_opener(inst.op) || (inst.op >= Op::EvalOffset && inst.op <= Op::EvalCentroid) ||
+           inst.op == Op::IsHelper || (inst.op == Op::LoadConstants && !inst.operands[1].is_constant());
+  });
+}
+
+// The translator's builder has already done all that can be done to straight code, so most small shaders need no copy.
+bool needs_copy(const Pipeline& pipeline, const Unit& unit) {
+  const bool is_vertex = unit.stage() == Stage::Vertex;
+  if (!is_vertex && unit.stage() != Stage::Fragment) return true;
+  return !has_plain_inputs(pipeline.state, unit) || (is_vertex && !has_plain_outputs(pipeline.state, unit)) ||
+         !has_plain_code(pipeline.options, unit);
+}
+
+// Whether a straight vertex shader is copied depends on the rest of the pipeline, and its arithmetic must not.
+bool may_rewrite(const Options& options, const Shader& shader, const ir::Function& function) {
+  return options.optimise &&
+         (shader.stage != Stage::Vertex || std::ranges::any_of(function.code, ir::is_opener, &Inst::op));
+}
+
 class Lowering {
  public:
   Lowering(const Pipeline& pipeline, Unit& unit) : pipeline_(pipeline), unit_(unit), shader_(*unit.shader) {
@@ -40,7 +64,7 @@ class Lowering {
 
   void copy_function(uint32_t index) {
     const ir::Function source = take_function(shader_, index);
-    Builder b(shader_, shader_.functions[index], pipeline_.options.optimise, source.size() + 16);
+    Builder b(shader_, shader_.functions[index], may_rewrite(pipeline_.options, shader_, source), source.size() + 16);
     if (index == 0) {
       inputs_.emplace(pipeline_, unit_, b);
       outputs_.emplace(pipeline_, unit_, b);
@@ -165,9 +189,12 @@ ir::Function take_function(Shader& shader, uint32_t index) {
 }
 
 void lower(const Pipeline& pipeline, Unit& unit) {
-  Lowering lowering(pipeline, unit);
-  for (uint32_t i = 0; i < unit.shader->functions.size(); ++i) {
-    if (!unit.liveness.functions[i].empty()) lowering.copy_function(i);
+  if (needs_copy(pipeline, unit)) {
+    Lowering lowering(pipeline, unit);
+    for (uint32_t i = 0; i < unit.shader->functions.size(); ++i) {
+      if (!unit.liveness.functions[i].empty()) lowering.copy_function(i);
+    }
+    unit.liveness_is_stale = true;
   }
   if (unit.feeds_rasterizer) settle_points(pipeline, unit);
 }

@@ -29,6 +29,15 @@ Interpolation without_perspective(Interpolation mode) {
   }
 }
 
+// Vulkan's x and y are never those of the centroid.
+bool is_off_centre(const Port& frag_coord) {
+  return frag_coord.component < 2 && frag_coord.interpolation == Interpolation::NoPerspectiveCentroid;
+}
+
+const VertexConversion& conversion_of(const PipelineState& state, const Port& attribute) {
+  return state.vertex_conversions[attribute.location % ir::limits::kLocations];
+}
+
 uint32_t thread_count(const ir::Modes& modes) {
   return modes.workgroup_size[0] * modes.workgroup_size[1] * modes.workgroup_size[2];
 }
@@ -70,6 +79,17 @@ Value view_index(const Options& options, Builder& b) {
   }
   const Value shift = b.binary(Op::Shl, id, b.i32(3));
   return b.emit(Op::UBitExtract, Type::I32, {b.i32(8), shift, b.i32(table)});
+}
+
+bool has_plain_inputs(const PipelineState& state, const Unit& unit) {
+  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
+    if (!unit.reads(i)) continue;
+    const Port& port = unit.shader->inputs[i];
+    if (port.built_in == BuiltIn::FragCoord && port.component != 3 && !is_off_centre(port)) continue;
+    if (port.built_in != BuiltIn::None || unit.source(i).fate != Fate::Kept) return false;
+    if (unit.stage() == Stage::Vertex && converts(conversion_of(state, port))) return false;
+  }
+  return true;
 }
 
 InputLowering::InputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder)
@@ -120,7 +140,7 @@ Value InputLowering::load(const Inst& inst, std::span<const Value> operands) {
   const Port port = shader_.inputs[index];
   if (is_varying(unit_, port)) return load_port(inst.op, index, operands);
   if (port.built_in != BuiltIn::None) return built_in(index, port);
-  const VertexConversion& conversion = pipeline_.state.vertex_conversions[port.location % ir::limits::kLocations];
+  const VertexConversion& conversion = conversion_of(pipeline_.state, port);
   return converts(conversion) ? load_attribute(b_, port, conversion) : load_port(inst.op, index, operands);
 }
 
@@ -193,9 +213,7 @@ Value InputLowering::fragment_built_in(uint32_t index, const Port& port) {
     case BuiltIn::FragCoord: {
       const Value position = element();
       if (port.component == 3) return b_.binary(Op::FDiv, b_.f32(1), position);
-      // Vulkan's x and y are never those of the centroid.
-      const bool is_off_centre = port.component < 2 && port.interpolation == Interpolation::NoPerspectiveCentroid;
-      return is_off_centre ? plus_half(b_.unary(Op::Floor, position)) : position;
+      return is_off_centre(port) ? plus_half(b_.unary(Op::Floor, position)) : position;
     }
     case BuiltIn::FrontFacing: {
       const Value is_front = element();

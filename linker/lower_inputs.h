@@ -14,6 +14,9 @@ void prepare_fragment_inputs(const PipelineState& state, Shader& shader);
 // The index of the view being drawn.
 Value view_index(const Options& options, Builder& b);
 
+// For a vertex or fragment shader: whether lowering would leave every `load_input` as it is.
+bool has_plain_inputs(const PipelineState& state, const Unit& unit);
+
 // For the entry function. It starts by computing the values that must dominate all their uses.
 class InputLowering {
  public:

@@ -18,7 +18,34 @@ constexpr std::array<float, 4> kOrigin = {0, 0, 0, 1};
        "to flip z or change the depth range, a mesh shader must store z and w of a position together");
 }
 
+bool changes_position(const PipelineState& state) {
+  return may_flip(state.flip_y) || adjusts_depth(state) || state.rasterizer_discard;
+}
+
+bool adds_view_to_layer(const PipelineState& state) {
+  return state.view_mask != 0 && state.view_source == ViewSource::RuntimeData;
+}
+
+bool needs_point_coordinates(const PipelineState& state, const Unit& unit) {
+  const bool points = draws_points(state, *unit.shader);
+  if (unit.consumer == nullptr) return unit.open_outputs && points;
+  // A vertex shader's topology may be dynamic, or simply not given.
+  return (points || unit.stage() == Stage::Vertex) &&
+         std::ranges::count(unit.consumer->shader->inputs, BuiltIn::PointCoord, &Port::built_in) != 0;
+}
+
 }  // namespace
+
+bool has_plain_outputs(const PipelineState& state, const Unit& unit) {
+  uint32_t position_components = 0;
+  for (uint32_t i = 0; i < unit.shader->outputs.size(); ++i) {
+    const BuiltIn built_in = unit.writes(i) ? unit.shader->outputs[i].built_in : BuiltIn::None;
+    if (built_in == BuiltIn::Position) ++position_components;
+    if (is_distance(built_in) && unit.open_outputs) return false;
+  }
+  return position_components == kColumns && !changes_position(state) && !adds_view_to_layer(state) &&
+         !needs_point_coordinates(state, unit);
+}
 
 OutputLowering::OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder)
     : pipeline_(pipeline),
@@ -86,14 +113,14 @@ void OutputLowering::prepare_rasterizer() {
     fail(ErrorKind::Unsupported, shader_.outputs[viewport_].word,
          "a mesh shader chooses the viewport for each primitive, so its vertices cannot be flipped for each viewport");
   }
-  if (state.view_mask != 0 && state.view_source == ViewSource::RuntimeData) {
+  if (adds_view_to_layer(state)) {
     view_layer_ = ensure_output(shader_, BuiltIn::Layer, 0, Type::I32, is_mesh ? Rate::Primitive : Rate::Vertex);
   }
   if (is_mesh || position_[0] == kNoPort) return;
-  for (uint8_t axis = 0; axis < 2 && needs_point_coordinates(); ++axis) {
+  for (uint8_t axis = 0; axis < 2 && needs_point_coordinates(state, unit_); ++axis) {
     point_coordinates_[axis] = ensure_output(shader_, BuiltIn::PointCoord, axis, Type::F32);
   }
-  if (may_flip(state.flip_y) || adjusts_depth(state) || state.rasterizer_discard) separate_captures();
+  if (changes_position(state)) separate_captures();
 }
 
 // Transform feedback wants the position as the shader wrote it.
@@ -108,14 +135,6 @@ void OutputLowering::separate_captures() {
     captures_.push_back({port, size32(shader_.outputs)});
     shader_.outputs.push_back(copy);
   }
-}
-
-bool OutputLowering::needs_point_coordinates() const {
-  const bool points = draws_points(options_.state, shader_);
-  if (unit_.consumer == nullptr) return unit_.open_outputs && points;
-  // A vertex shader's topology may be dynamic, or simply not given.
-  return (points || shader_.stage == Stage::Vertex) &&
-         std::ranges::count(unit_.consumer->shader->inputs, BuiltIn::PointCoord, &Port::built_in) != 0;
 }
 
 void OutputLowering::emit_store(uint32_t port, Value value, Value vertex) {

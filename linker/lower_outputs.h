@@ -10,6 +10,9 @@
 
 namespace dovetail::linker {
 
+// For a vertex shader: whether lowering would leave its stores as they are.
+bool has_plain_outputs(const PipelineState& state, const Unit& unit);
+
 // For the entry function. The constructor adds the ports that lowering stores.
 class OutputLowering {
  public:
@@ -44,7 +47,6 @@ class OutputLowering {
   void require_tess_factors();
   void prepare_rasterizer();
   void separate_captures();
-  bool needs_point_coordinates() const;
 
   void emit_store(uint32_t port, Value value, Value vertex = {});
   void store_in_place(uint32_t port, Value value, Value vertex);

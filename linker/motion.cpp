@@ -180,11 +180,11 @@ class Motion {
 
   // The builder does no algebra here, so the producer's own arithmetic stays as it is in every other pipeline.
   void extend_producer(uint32_t first_output) {
-    const ir::Liveness liveness = ir::find_liveness(producer_);
+    unit_.producer->refresh_liveness();
     const ir::Function source = take_function(producer_, 0);
     Builder b(producer_, producer_.functions[0], false, source.size() + 32);
     Vec<Value> stored(first_output, Value(), pipeline_.arena);
-    ir::Copier copier(source, liveness.functions[0], b);
+    ir::Copier copier(source, unit_.producer->liveness.functions[0], b);
     while (const Inst* inst = copier.next()) {
       if (inst->op == Op::StoreOutput) stored[inst->imm] = copier.operands()[0];
       if (inst->op == Op::Return) compute_results(b, stored, first_output);
@@ -216,16 +216,17 @@ class Motion {
 
 }  // namespace
 
-bool move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
-  if (fragment.producer == nullptr) return false;
+void move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
+  if (fragment.producer == nullptr) return;
   const Shader& producer = *fragment.producer->shader;
   const ir::Modes& modes = fragment.shader->modes;
-  if (producer.stage != Stage::Vertex && producer.stage != Stage::TessEval) return false;
-  if (producer.modes.denorms != modes.denorms || producer.modes.exact_floats != modes.exact_floats) return false;
+  if (producer.stage != Stage::Vertex && producer.stage != Stage::TessEval) return;
+  if (producer.modes.denorms != modes.denorms || producer.modes.exact_floats != modes.exact_floats) return;
   Motion motion(pipeline, fragment);
-  if (!motion.plan() || std::ranges::count(producer.functions[0].code, Op::Return, &Inst::op) != 1) return false;
+  if (!motion.plan() || std::ranges::count(producer.functions[0].code, Op::Return, &Inst::op) != 1) return;
   motion.apply();
-  return true;
+  fragment.liveness_is_stale = fragment.producer->liveness_is_stale = true;
+  fragment.refresh_liveness();
 }
 
 }  // namespace dovetail::linker

@@ -13,7 +13,7 @@
 
 namespace dovetail::linker {
 
-// Requires the fragment shader's liveness, and returns whether that is now out of date.
-bool move_work_to_producer(const Pipeline& pipeline, Unit& fragment);
+// Requires the fragment shader's liveness, and keeps it up to date.
+void move_work_to_producer(const Pipeline& pipeline, Unit& fragment);
 
 }  // namespace dovetail::linker

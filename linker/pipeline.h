@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "ir/builder.h"
 #include "ir/error.h"
@@ -45,6 +46,9 @@ struct Unit {
   Stage stage() const { return shader->stage; }
   bool reads(uint32_t input) const { return input < liveness.inputs.size() && liveness.inputs[input] != 0; }
   bool writes(uint32_t output) const { return output < liveness.outputs.size() && liveness.outputs[output] != 0; }
+  void refresh_liveness() {
+    if (std::exchange(liveness_is_stale, false)) liveness = ir::find_liveness(*shader);
+  }
   Source source(uint32_t input) const { return input < sources.size() ? sources[input] : Source{}; }
 
   Shader* shader;
@@ -55,6 +59,7 @@ struct Unit {
   Unit* consumer = nullptr;
   bool feeds_rasterizer = false;  // It is the last stage given before the rasteriser, so that state applies to it.
   bool open_outputs = false;      // An unknown stage may read any output.
+  bool liveness_is_stale = true;  // The code, or what is needed of it, has changed since.
   bool expands_points = false;
   bool reads_primitive_id = false;  // Through an operation, which in a geometry shader needs an element too.
 };

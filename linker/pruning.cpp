@@ -66,11 +66,13 @@ void prune_outputs(const Pipeline& pipeline, Unit& unit) {
     port.needed = is_needed_by_fixed_function(pipeline, unit, port) ||
                   (unit.open_outputs && may_be_read_by_unknown_stage(unit, port));
   }
-  if (unit.consumer == nullptr) return;
-  for (uint32_t i = 0; i < unit.consumer->sources.size(); ++i) {
+  for (uint32_t i = 0; unit.consumer != nullptr && i < unit.consumer->sources.size(); ++i) {
     if (unit.consumer->reads(i) && unit.consumer->sources[i].output != kNoPort) {
       unit.shader->outputs[unit.consumer->sources[i].output].needed = true;
     }
+  }
+  for (uint32_t i = 0; i < unit.shader->outputs.size(); ++i) {
+    if (unit.writes(i) && !unit.shader->outputs[i].needed) unit.liveness_is_stale = true;
   }
 }
 

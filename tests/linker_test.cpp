@@ -141,7 +141,7 @@ TEST(Linker, PrunesBackToTheAttributeAndReadsZeroForWhatIsMissing) {
 struct EdgeCase {
   const char* name;
   Text vertex_declarations;
-  Text vertex_code;  // Makes %a and %b.
+  Text vertex_code;  // Stores @a and @b.
   Text fragment_declarations;
   Text fragment_code;  // Makes %out of them.
   Texts fates;
@@ -151,20 +151,21 @@ struct EdgeCase {
 
 TEST(Linker, OptimisesAnEdgeOnlyWhereThatIsSafe) {
   const Text u = kLoadUniform;
-  const Text differ = "%a = fneg %x|%b = fabs %y";
+  const Text stores = "|%b = fabs %y|store_output @a, %a|store_output @b, %b";
+  const Text differ = "%a = fneg %x" + stores;
   const Text max = "%out = fmax %a, %b";
   const Text flat = " interpolation=constant";
   const Texts kept = {"a kept", "b kept"};
   const Texts moved = {"a moved", "b moved", "(added) kept"};
   const std::vector<EdgeCase> cases = {
-      {"constant", "", "%a = fadd 1.0, 2.0|%b = fabs %y", "", max, {"a constant", "b kept"}},
-      {"duplicate", "", "%a = fabs %y|%b = fabs %y", "", max, {"a kept", "b merged"}},
-      {"duplicate in another mode", "", "%a = fabs %y|%b = fabs %y", "", max, kept, flat},
-      {"uniform", kUniforms, u + "%a = fmul %u, 3.0|%b = fabs %y", kUniforms, max, {"a uniform", "b kept"}},
-      {"uniform out of sight", kUniforms, u + "%a = fmul %u, 3.0|%b = fabs %y", "", max, kept},
+      {"constant", "", "store_output @a, 3.0|store_output @b, %y", "", max, {"a constant", "b kept"}},
+      {"duplicate", "", "store_output @a, %y|store_output @b, %y", "", max, {"a kept", "b merged"}},
+      {"duplicate in another mode", "", "store_output @a, %y|store_output @b, %y", "", max, kept, flat},
+      {"uniform", kUniforms, u + "%a = fmul %u, 3.0" + stores, kUniforms, max, {"a uniform", "b kept"}},
+      {"uniform out of sight", kUniforms, u + "%a = fmul %u, 3.0" + stores, "", max, kept},
       {"costly uniform", kUniforms,
-       u + "%1 = sin %u|%2 = cos %1|%3 = sin %2|%4 = cos %3|%5 = sin %4|%6 = cos %5|%a = sin %6|%b = fabs %y",
-       kUniforms, max, kept},
+       u + "%1 = sin %u|%2 = cos %1|%3 = sin %2|%4 = cos %3|%5 = sin %4|%6 = cos %5|%a = sin %6" + stores, kUniforms,
+       max, kept},
       {"sum", "", differ, "", "%out = fsub %a, %b", moved},
       {"sum scaled by a uniform", kUniforms, differ, kUniforms, u + "%out = fmad %a, %u, %b", moved},
       {"scale out of sight", "", differ, kUniforms, u + "%out = fmad %a, %u, %b", kept},
@@ -182,8 +183,7 @@ TEST(Linker, OptimisesAnEdgeOnlyWhereThatIsSafe) {
   for (const EdgeCase& test : cases) {
     SCOPED_TRACE(test.name);
     const Texts stages = {
-        vertex("output @a name=\"a\"|output @b location=1 name=\"b\"|" + test.vertex_declarations,
-               test.vertex_code + "|store_output @a, %a|store_output @b, %b"),
+        vertex("output @a name=\"a\"|output @b location=1 name=\"b\"|" + test.vertex_declarations, test.vertex_code),
         fragment("input @a" + test.a_fields + "|input @b location=1" + test.b_fields + "|" + test.fragment_declarations,
                  "%a = load_input @a|%b = load_input @b|" + test.fragment_code)};
     const Linked linked(stages, {.report = true});
