@@ -21,6 +21,11 @@ if(DOVETAIL_BUILD_CLI)
   add_subdirectory(cli)
 endif()
 
+option(DOVETAIL_BUILD_BENCH "Build the benchmark" ${PROJECT_IS_TOP_LEVEL})
+if(DOVETAIL_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+
 option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 if(BUILD_TESTING)
   enable_testing()
