@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <spirv-tools/libspirv.hpp>
+#include <spirv/unified1/spirv.hpp11>
 #include <vector>
 
 #include "cli/failure.h"
@@ -37,6 +39,22 @@ uint32_t minor_version_of(std::string_view assembly) {
   return kNewestMinor;
 }
 
+// A module that ends in one instruction, with only what its literals need before it. That is quick however large the
+// original is, and leaves out whatever else SPIRV-Tools may be too old to read.
+std::vector<uint32_t> excerpt(std::span<const uint32_t> words, size_t first, size_t end) {
+  std::vector<uint32_t> kept(words.begin(), words.begin() + kHeaderWords);
+  const auto keep = [&](std::span<const uint32_t> some) { kept.insert(kept.end(), some.begin(), some.end()); };
+  for (size_t at = kHeaderWords; at < first;) {
+    const size_t length = std::clamp<size_t>(words[at] >> 16, 1, first - at);
+    const auto op = static_cast<spv::Op>(words[at] & 0xffff);
+    if (op == spv::Op::OpExtInstImport || op == spv::Op::OpTypeInt || op == spv::Op::OpTypeFloat)
+      keep(words.subspan(at, length));
+    at += length;
+  }
+  keep(words.subspan(first, end - first));
+  return kept;
+}
+
 }  // namespace
 
 std::string assemble_spirv(const std::string& path, std::string_view text) {
@@ -69,8 +87,6 @@ void validate_spirv(const std::string& path, std::string_view binary, bool linka
 }
 
 std::string show_instruction(std::string_view binary, uint32_t word_offset) {
-  // The disassembler must start from the top, which in a huge module would hold up the error.
-  constexpr size_t kMaxDisassembledWords = size_t{1} << 19;
   constexpr size_t kMaxShown = 200;
   const std::vector<uint32_t> words = words_of(binary);
   if (word_offset < kHeaderWords || word_offset >= words.size()) return {};
@@ -78,8 +94,9 @@ std::string show_instruction(std::string_view binary, uint32_t word_offset) {
 
   const spvtools::SpirvTools tools(kUniversal.back());
   std::string text;
-  if (end > word_offset && end <= kMaxDisassembledWords &&
-      tools.Disassemble(words.data(), end, &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER) && !text.empty()) {
+  if (end > word_offset &&
+      tools.Disassemble(excerpt(words, word_offset, end), &text, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER) &&
+      !text.empty()) {
     text.pop_back();
     return text.substr(text.rfind('\n') + 1, kMaxShown);
   }

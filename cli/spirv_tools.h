@@ -11,7 +11,7 @@ namespace dovetail::cli {
 std::string assemble_spirv(const std::string& path, std::string_view text);
 void validate_spirv(const std::string& path, std::string_view binary, bool linkage);
 
-// The instruction at a word offset, as assembly where SPIRV-Tools can read that far. Empty if there is none.
+// The instruction at a word offset, as assembly where SPIRV-Tools can read it. Empty if there is none.
 std::string show_instruction(std::string_view binary, uint32_t word_offset);
 
 }  // namespace dovetail::cli
