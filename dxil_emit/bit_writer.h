@@ -28,15 +28,26 @@ constexpr Bits vbr(uint32_t value, uint32_t width) {
   return bits + Bits{value, width};
 }
 
+// Moves each five bits into six by halving, and marks all chunks but the last.
+constexpr Bits long_vbr6(uint32_t value) {
+  const uint32_t width = (static_cast<uint32_t>(std::bit_width(value | 1)) + 4) / 5 * 6;
+  uint64_t bits = (value & 0xfffff) | uint64_t{value >> 20} << 24;
+  bits = (bits & 0x3ff0003ff) | (bits & 0xffc000ffc00) << 2;
+  bits = (bits & 0x1f01f01f01f) | (bits & 0x3e03e03e03e0) << 1;
+  return {bits | (0x820820820 & ((uint64_t{1} << (width - 6)) - 1)), width};
+}
+
 // Operands vary in length too much for a branch predictor, so up to three chunks are spread without a branch.
 constexpr Bits vbr6(uint32_t value) {
   if (value >= 1U << 15) [[unlikely]] {
-    return vbr(value, 6);
+    return long_vbr6(value);
   }
   const uint32_t second = value >= 1U << 5 ? 1 : 0;
   const uint32_t third = value >= 1U << 10 ? 1 : 0;
   return {value + (value & ~0x1fU) + 2 * (value & ~0x3ffU) + (second << 5) + (third << 11), 6 + 6 * (second + third)};
 }
+
+static_assert(long_vbr6(0xfedcba98).value == vbr(0xfedcba98, 6).value && vbr6(0x7654).value == vbr(0x7654, 6).value);
 
 // The operands of an abbreviation's definition.
 namespace field {
@@ -70,18 +81,26 @@ class BitWriter {
 
   void put_wide(uint64_t value, uint32_t width) {
     const uint64_t more = uint64_t{1} << (width - 1);
-    for (; value >= more; value >>= width - 1) put({(value & (more - 1)) | more, width});
-    put({value, width});
+    for (; value >> 32 != 0; value >>= width - 1) put({(value & (more - 1)) | more, width});
+    put(width == 6 ? long_vbr6(static_cast<uint32_t>(value)) : vbr(static_cast<uint32_t>(value), width));
+  }
+
+  // Each as vbr6. The copy can stay in registers, because the byte stores cannot alias it.
+  template <class Operands>
+  void put_operands(const Operands& operands) {
+    BitWriter copy = *this;
+    for (const auto operand : operands) copy.put(vbr6(static_cast<uint32_t>(operand)));
+    *this = copy;
   }
 
   Bits id(uint32_t abbreviation) const { return {abbreviation, id_width_}; }
 
-  // To be followed by `count` operands, each as vbr6.
-  void begin_record(uint32_t code, uint32_t count) { put(id(kUnabbreviated) + vbr6(code) + vbr6(count)); }
+  // For a code below 32. To be followed by `count` operands, each as vbr6.
+  void begin_record(uint32_t code, uint32_t count) { put(id(kUnabbreviated) + Bits{code, 6} + vbr6(count)); }
 
   void record(uint32_t code, std::initializer_list<uint32_t> operands) {
     begin_record(code, static_cast<uint32_t>(operands.size()));
-    for (const uint32_t operand : operands) put(vbr6(operand));
+    put_operands(operands);
   }
 
   template <class... Fields>

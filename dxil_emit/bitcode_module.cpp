@@ -112,12 +112,13 @@ class ModuleWriter {
   }
 
   void put_char6(std::string_view text) {
-    Bits bits;
-    for (const char letter : text) {
-      if (bits.width + 6 > Bits::kMaxWidth) out_.put(std::exchange(bits, {}));
-      bits = bits + Bits{kChar6Codes[static_cast<uint8_t>(letter)], 6};
+    while (!text.empty()) {
+      const size_t count = std::min<size_t>(text.size(), Bits::kMaxWidth / 6);
+      uint64_t codes = 0;
+      for (size_t at = count; at-- > 0;) codes = codes << 6 | kChar6Codes[static_cast<uint8_t>(text[at])];
+      out_.put({codes, static_cast<uint32_t>(6 * count)});
+      text.remove_prefix(count);
     }
-    out_.put(bits);
   }
 
   void put_bytes(std::string_view text) {
@@ -128,10 +129,6 @@ class ModuleWriter {
       out_.put({four, 32});
     }
     for (const char letter : text) out_.put({static_cast<uint8_t>(letter), 8});
-  }
-
-  void put_characters(std::string_view text) {
-    for (const char letter : text) out_.put(vbr6(static_cast<uint8_t>(letter)));
   }
 
   // The operands that list one set's attributes.
@@ -182,7 +179,7 @@ class ModuleWriter {
       list_attributes(static_cast<Attributes>(set), operands);
       out_.begin_record(kGroup, operands.size() + 2);
       out_.put(vbr6(groups) + vbr6(kOfFunction));
-      for (const uint32_t operand : operands) out_.put(vbr6(operand));
+      out_.put_operands(operands);
     }
     out_.leave(block);
     block = out_.enter(kAttributeListBlock, 3);
@@ -204,7 +201,7 @@ class ModuleWriter {
       const uint32_t flags = record.code >= kFirstWithFlag ? 1 : 0;
       out_.begin_record(record.code, record.operand_count + flags);
       out_.put({0, 6 * flags});
-      for (const uint32_t operand : module_.types.operands(record)) out_.put(vbr6(operand));
+      out_.put_operands(module_.types.operands(record));
     }
     out_.leave(block);
   }
@@ -278,9 +275,7 @@ class ModuleWriter {
         put_bytes(module_.strings[node.first]);
       } else {
         out_.begin_record(static_cast<uint32_t>(node.kind), node.count);
-        for (const Node operand : module_.node_operands.slice(node.first, node.count)) {
-          out_.put(vbr6(static_cast<uint32_t>(operand)));
-        }
+        out_.put_operands(module_.node_operands.slice(node.first, node.count));
       }
     }
     for (const NamedNode& named : module_.named_nodes) {
@@ -300,7 +295,7 @@ class ModuleWriter {
       if ((module_.attachments >> kind & 1) != 0) {
         out_.begin_record(kKind, ir::size32(name) + 1);
         out_.put(vbr6(kind));
-        put_characters(name);
+        out_.put_operands(name);
       }
       ++kind;
     }
@@ -338,7 +333,7 @@ size_t body_bound(const Body& body) {
 }  // namespace
 
 size_t bitcode_bound(const Module& module) {
-  constexpr size_t kFixed = 1024;  // Block headers, abbreviations, attributes, the layout and the metadata's names.
+  constexpr size_t kFixed = 1536;  // Block headers, abbreviations, attributes, the layout and the metadata's names.
   size_t bytes = kFixed + size_t{32} * module.types.records().size() + size_t{6} * module.types.operand_count() +
                  size_t{96} * (module.variables.size() + module.functions.size()) + size_t{18} * module.values.size() +
                  size_t{10} * module.elements.size() + size_t{14} * module.nodes.size() +

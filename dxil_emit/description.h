@@ -4,9 +4,9 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "dxil_emit/buffer.h"
 #include "dxil_emit/emit.h"

@@ -282,7 +282,11 @@ Ref Lowering::lower_plain_intrinsic(const Inst& inst) {
   const Intrinsic& callee = intrinsic(inst.op);
   const size_t count = callee.signature.size() - 2;
   Arguments arguments;
-  gather_arguments(inst, 0, count, arguments.data());
+  if (inst.op <= Op::DdyFine) {
+    std::ranges::transform(function_->operands(inst), arguments.begin(), [&](Value value) { return lookup(value); });
+  } else {
+    gather_arguments(inst, 0, count, arguments.data());
+  }
   const bool precise = is_precise(inst) && ir::is_float(inst.type) && inst.op <= Op::DdyFine;
   return call(callee, inst.type, callee.opcode != 0 ? callee.opcode : inst.imm, {arguments.data(), count}, precise);
 }
