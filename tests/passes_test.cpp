@@ -164,6 +164,7 @@ TEST(Unrolling, RemovesAnArrayOrFollowsAHint) {
   expect_unchanged(fill + "store_array @a, %i, %x|" + counted("2", load), kDefault);
   expect_unchanged(counted("100000", "%t = fmul %s, %s", "!unroll"), kDefault);
   expect_unchanged(counted("2", "if %c|exit %b|end|%t = fmul %s, %s", "!unroll"), kDefault);
+  expect_unchanged("%d = block|if %c|" + fill + "exit %d|end|exit %d|end|" + counted("2", load), kDefault);
   // The only test is one that an iteration may skip.
   expect_unchanged(
       "%b = block|%l = loop !unroll|%k = param 0, %k1|%next = block|if %c|exit %next|end|%done = sle 2, %k|if "

@@ -33,6 +33,12 @@ struct Header {
   uint32_t body;  // After the params.
 };
 
+struct ArrayUse {
+  uint32_t first_store = ~0U;
+  uint32_t known_until = ~0U;
+  bool stays = false;
+};
+
 class Unroller {
  public:
   Unroller(const PlanInput& input, Plan& plan)
@@ -41,16 +47,31 @@ class Unroller {
         plan_(plan),
         sizes_(function_.size(), input.shader.arena()),
         facts_(function_.size(), input.shader.arena()),
-        stays_in_memory_(input.shader.arrays.size(), input.shader.arena()),
-        budget_(kMaxSizeForHint + kMaxGrowth * function_.size()) {}
+        arrays_(input.shader.arrays.size(), input.shader.arena()) {}
 
   void run() {
     // Backward, so that inner loops come first.
+    Vec<uint32_t> candidates(input_.shader.arena());
     for (uint32_t index = function_.size(); index-- > input_.start;) {
-      if (input_.marks[index] != 0 && function_[index].op == Op::Loop) measure(index);
+      if (input_.marks[index] == 0 || function_[index].op != Op::Loop) continue;
+      measure(index);
+      if (sizes_[index] != 0) candidates.push_back(index);
     }
-    find_foldable_indices();
-    choose();
+    if (candidates.empty()) return;
+    find_constants();
+    find_constants();
+    // First as if every loop that can be unrolled were, and then knowing which have no reason to be.
+    find_arrays_that_stay([this](uint32_t loop) { return sizes_[loop] == 0; });
+    find_wanted_params();
+    find_arrays_that_stay([this](uint32_t loop) { return !is_wanted(loop); });
+    find_wanted_params();
+
+    uint32_t budget = kMaxSizeForHint + kMaxGrowth * function_.size();
+    for (const uint32_t loop : candidates) {
+      if (!is_wanted(loop) || sizes_[loop] > budget) continue;
+      budget -= sizes_[loop];
+      plan_.decisions[loop] |= kUnrolledLoop;
+    }
   }
 
  private:
@@ -145,46 +166,76 @@ class Unroller {
 
   bool folds(Value value) const { return !value.is_instruction() || (facts_[value.index()] & kFolds) != 0; }
 
-  // Finds the values that unrolling could make constant, and the arrays that have other indices than those.
-  void find_foldable_indices() {
+  // Finds the values that unrolling would make constant. A param is assumed to be one until its next value has been
+  // seen, and is left out of the next walk if that was wrong. A mistake that remains costs only size.
+  void find_constants() {
     uint32_t loop = 0;
-    for (uint32_t index = 0; index < function_.size(); ++index) {
+    for (uint32_t index = input_.start; index < function_.size(); ++index) {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
       const std::span<const Value> operands = function_.operands(inst);
+      bool is_constant = false;
       if (inst.op == Op::Loop) loop = index;
-      if (is_own_array_access(input_.shader, inst)) {
-        if (!folds(operands[0])) stays_in_memory_[inst.imm] = 1;
-      } else if (inst.op == Op::Param) {
-        if (sizes_[loop] != 0 && step_of(index)) facts_[index] = kFolds;
+      if (inst.op == Op::Param) {
+        const bool was_wrong = (facts_[index] & kFolds) != 0 && !folds(operands[1]);
+        is_constant = sizes_[loop] != 0 && folds(operands[0]) && !was_wrong;
       } else if (is_arithmetic(inst.op)) {
-        if (std::all_of(operands.begin(), operands.end(), [this](Value v) { return folds(v); })) facts_[index] = kFolds;
+        is_constant = std::all_of(operands.begin(), operands.end(), [this](Value value) { return folds(value); });
       }
+      facts_[index] = is_constant ? kFolds : 0;
     }
   }
 
-  // Traces the indices of the arrays that can go back to their counters.
-  void choose() {
-    bool counter_wanted = false;
-    for (uint32_t index = function_.size(); index-- > input_.start;) {
+  // An array goes if the builder can forward a store to each load. For that all indices must fold, and neither a loop
+  // that is kept nor the end of a branch around a store may come between.
+  template <class IsKept>
+  void find_arrays_that_stay(IsKept is_kept) {
+    Vec<uint32_t> branch_ends(input_.shader.arena());
+    uint32_t kept_loop = 0;
+    for (uint32_t index = 0; index < function_.size(); ++index) {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
-      if (is_own_array_access(input_.shader, inst)) {
-        if (stays_in_memory_[inst.imm] == 0) want(inst.operands[0]);
-      } else if (inst.op == Op::Loop) {
-        const bool wanted = std::exchange(counter_wanted, false) || (inst.flags & kUnroll) != 0;
-        if (!wanted || sizes_[index] == 0 || sizes_[index] > budget_) continue;
-        budget_ -= sizes_[index];
-        plan_.decisions[index] |= kUnrolledLoop;
-      } else if ((facts_[index] & kWanted) != 0) {
-        counter_wanted |= inst.op == Op::Param;
-        for (const Value operand : function_.operands(inst)) want(operand);
+      while (!branch_ends.empty() && branch_ends.back() < index) branch_ends.pop_back();
+      if (inst.op == Op::Loop && is_kept(index)) kept_loop = index;
+      if (inst.op == Op::If && !folds(inst.operands[0])) {
+        const Inst& jump = function_[inst.imm - 1];
+        if (jump.op == Op::Exit) branch_ends.push_back(function_[jump.operands[0]].imm);
+      }
+      if (!is_own_array_access(input_.shader, inst)) continue;
+      ArrayUse& use = arrays_[inst.imm];
+      use.stays |= !folds(inst.operands[0]);
+      if (inst.op == Op::LoadArray) {
+        use.stays |= kept_loop > use.first_store || index > use.known_until;
+      } else {
+        use.first_store = std::min(use.first_store, index);
+        if (!branch_ends.empty()) use.known_until = std::min(use.known_until, branch_ends.back());
       }
     }
   }
 
-  void want(Value value) {
-    if (value.is_instruction()) facts_[value.index()] |= kWanted;
+  // Traces the indices of the arrays that can go back to the params that they come from.
+  void find_wanted_params() {
+    Vec<Value> worklist(input_.shader.arena());
+    for (uint32_t index = input_.start; index < function_.size(); ++index) {
+      if (input_.marks[index] == 0) continue;
+      const Inst& inst = function_[index];
+      facts_[index] &= kFolds;
+      if (is_own_array_access(input_.shader, inst) && !arrays_[inst.imm].stays) worklist.push_back(inst.operands[0]);
+    }
+    while (!worklist.empty()) {
+      const Value value = worklist.back();
+      worklist.pop_back();
+      if (!value.is_instruction() || facts_[value.index()] != kFolds) continue;
+      facts_[value.index()] |= kWanted;
+      const std::span<const Value> operands = function_.operands(function_[value]);
+      worklist.insert(worklist.end(), operands.begin(), operands.end());
+    }
+  }
+
+  bool is_wanted(uint32_t loop) const {
+    bool wanted = (function_[loop].flags & kUnroll) != 0;
+    for (uint32_t param = loop + 1; function_[param].op == Op::Param; ++param) wanted |= (facts_[param] & kWanted) != 0;
+    return wanted && sizes_[loop] != 0;
   }
 
   const PlanInput& input_;
@@ -192,8 +243,7 @@ class Unroller {
   Plan& plan_;
   Vec<uint32_t> sizes_;  // For a loop that can be unrolled.
   Vec<uint8_t> facts_;
-  Vec<uint8_t> stays_in_memory_;
-  uint32_t budget_;
+  Vec<ArrayUse> arrays_;
 };
 
 }  // namespace
