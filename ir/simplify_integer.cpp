@@ -34,7 +34,7 @@ uint64_t possible_bits(const Builder& b, Value value) {
   return all;
 }
 
-Value negated(const Builder& b, Value value) {
+Value integer_negated(const Builder& b, Value value) {
   const auto difference = match(b, value, Op::ISub);
   return difference && b.known_bits(difference->x) == 0U ? difference->y : Value();
 }
@@ -152,16 +152,16 @@ Value simplify_with_itself(Builder& b, Op op, Value x) {
   }
 }
 
-Value simplify_difference(Builder& b, Value x, Value y) {
+Value simplify_integer_difference(Builder& b, Value x, Value y) {
   if (const auto sum = match(b, x, Op::IAdd); sum && (sum->x == y || sum->y == y)) return sum->x == y ? sum->y : sum->x;
   if (const auto inner = match(b, y, Op::ISub); inner && inner->x == x) return inner->y;
   return {};
 }
 
-Value simplify_sum(Builder& b, Value x, Value y) {
+Value simplify_integer_sum(Builder& b, Value x, Value y) {
   if (const auto difference = match(b, y, Op::ISub); difference && difference->y == x) return difference->x;
-  if (const Value subtrahend = negated(b, y)) return b.binary(Op::ISub, x, subtrahend);
-  if (const Value subtrahend = negated(b, x)) return b.binary(Op::ISub, y, subtrahend);
+  if (const Value subtrahend = integer_negated(b, y)) return b.binary(Op::ISub, x, subtrahend);
+  if (const Value subtrahend = integer_negated(b, x)) return b.binary(Op::ISub, y, subtrahend);
   return {};
 }
 
@@ -172,8 +172,8 @@ Value simplify_integer(Builder& b, Op op, Value x, Value y) {
   if (y.is_constant()) return simplify_with_constant(b, op, x, y);
   if (x == y) return simplify_with_itself(b, op, x);
   switch (op) {
-    case Op::IAdd: return simplify_sum(b, x, y);
-    case Op::ISub: return simplify_difference(b, x, y);
+    case Op::IAdd: return simplify_integer_sum(b, x, y);
+    case Op::ISub: return simplify_integer_difference(b, x, y);
     case Op::And:
     case Op::Or:
       if (const auto inner = match(b, y, op); inner && (inner->x == x || inner->y == x)) return y;

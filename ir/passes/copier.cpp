@@ -35,10 +35,12 @@ const Inst* Copier::next() {
 const Inst* Copier::present(uint32_t index) {
   const Inst& inst = source_[index];
   const std::span<const Value> operands = source_.operands(inst);
+  if (inst.op == Op::Call && operands.size() > operands_.size()) operands_.resize(operands.size());
+  Value* mapped = operands_.data();
+  const Value* map = map_.data();
+  for (const Value value : operands) *mapped++ = value.is_instruction() ? map[value.index()] : value;
   index_ = index;
   operand_count_ = size32(operands);
-  if (operand_count_ > kMaxFixedOperands && operand_count_ > operands_.size()) operands_.resize(operand_count_);
-  std::transform(operands.begin(), operands.end(), operands_.begin(), [this](Value value) { return (*this)[value]; });
   builder_.set_word(inst.word);
   builder_.set_precise((inst.flags & kPrecise) != 0);
   if (inst.op == Op::Discard) operands_[0] = guard_discard(operands_[0]);

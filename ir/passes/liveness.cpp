@@ -10,6 +10,8 @@ namespace {
 
 enum class Roots : uint8_t { Effects, InvariantOutputs, Seeds };
 
+uint8_t bits_used_by(const Inst& inst) { return static_cast<uint8_t>(inst.op == Op::Extract ? 1U << inst.imm : 1U); }
+
 class Marker {
  public:
   Marker(const Shader& shader, Roots roots, Liveness& result, std::span<const Seed> seeds = {})
@@ -59,10 +61,10 @@ class Marker {
     const std::span<uint32_t> parents = parents_[number] = shader_.arena().make_span<uint32_t>(function.size());
     uint32_t region = kTopLevel;
     const Inst* code = function.code.data();
+    cursor_.function = number;
     for (uint32_t index = function.size(); index-- > 0;) {
       const Inst& inst = code[index];
       const Site site{number, index};
-      cursor_ = site;
       if (inst.op == Op::End) {
         // Until its opener is visited, an end's entry holds the list of jumps to the region.
         parents[inst.imm] = std::exchange(region, inst.imm);
@@ -75,15 +77,19 @@ class Marker {
       }
       if (has_any(inst.op, kSideEffect | kTerminator) && is_root(site, inst)) marks[index] = 1;
       if (marks[index] == 0) continue;
-      if (info(inst.op).form != Form::Special) {
-        // Most instructions need only whole values that the sweep has yet to reach.
+      cursor_.index = index;
+      // Only a param uses a value that the sweep has passed.
+      if (inst.op == Op::Param) {
+        visit(site);
+      } else {
+        const uint8_t bits = bits_used_by(inst);
         for (const Value operand : function.operands(inst)) {
-          if (operand.is_instruction()) marks[operand.index()] = 1;
+          if (operand.is_instruction()) marks[operand.index()] |= bits;
         }
         if (region != kTopLevel) marks[region] = 1;
-        continue;
+        if (inst.op == Op::Extract || info(inst.op).form != Form::Special) continue;
+        visit_immediate(site, inst);
       }
-      visit(site);
       while (!worklist_.empty()) {
         const Site late = worklist_.back();
         worklist_.pop_back();
@@ -146,9 +152,8 @@ class Marker {
     const Function& function = shader_.functions[site.function];
     uint8_t* marks = result_.functions[site.function].data();
     const Inst& inst = function[site.index];
-    const auto bits = static_cast<uint8_t>(inst.op == Op::Extract ? 1U << inst.imm : 1U);
     for (const Value operand : function.operands(inst)) {
-      if (operand.is_instruction()) mark(marks, {site.function, operand.index()}, bits);
+      if (operand.is_instruction()) mark(marks, {site.function, operand.index()}, bits_used_by(inst));
     }
     const uint32_t parent = parents_[site.function][site.index];
     if (parent != kTopLevel) mark(marks, {site.function, parent}, 1);
