@@ -45,6 +45,7 @@ D3D12_RESOURCE_DESC describe(const Resource& resource, uint32_t samples) {
   if (state_of(resource.kind) == D3D12_RESOURCE_STATE_UNORDERED_ACCESS)
     desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
   if (resource.kind == Kind::ColourTarget) desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET;
+  if (desc.Format == DXGI_FORMAT_R32_FLOAT) desc.Format = DXGI_FORMAT_R32_TYPELESS;  // For integer views.
   if (desc.Format == DXGI_FORMAT_D32_FLOAT) {
     desc.Format = DXGI_FORMAT_R32_TYPELESS;  // So that shaders can read it too.
     desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL;

@@ -25,6 +25,7 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--stencil", &Options::stencil},
     {"--dual-source-blend", &Options::dual_source},
     {"--alpha-to-coverage", &Options::alpha_to_coverage},
+    {"--integer-views", &Options::integer_views},
     {"--addresses", &Options::addresses},
     {"--bindless", &Options::bindless},
 };

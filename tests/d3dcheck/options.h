@@ -47,7 +47,7 @@ struct Options {
 
   std::set<uint32_t> comparison_samplers;
   std::map<Place, std::vector<Place>> registers;
-  bool addresses = false, bindless = false;
+  bool integer_views = false, addresses = false, bindless = false;
 
   bool has(Stage stage) const { return !spirv[stage].empty(); }
   uint32_t colour_mask(uint32_t target) const {

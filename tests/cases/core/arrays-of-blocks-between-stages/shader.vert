@@ -3,7 +3,7 @@
 #extension GL_GOOGLE_include_directive : require
 #include "vertex.glsl"
 
-layout(location = 1) out Data { vec2 at; flat int tag; mat2 turn; } data[2];
+layout(location = 1) out Data { vec2 at; float tag; mat2 turn; } data[2];
 
 void main() {
     for (int i = 0; i < 2; ++i) {

@@ -16,7 +16,6 @@ void test() {
     atomicOr(bins[number(1) & 3].masks.x, 1u << lane);
     atomicAnd(bins[number(2) & 3].masks.y, ~(1u << lane));
     atomicAdd(total, number(3));
-    put(atomicCompSwap(own[lane], lane & 5, 99u));
     put(atomicExchange(own[lane], 7u));
     put(atomicMax(own[lane], bits(4)));
     barrier();

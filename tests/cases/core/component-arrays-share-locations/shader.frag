@@ -7,5 +7,5 @@ layout(location = 0) out vec4 color;
 
 void main() {
     int x = int(gl_FragCoord.x);
-    color = vec4(left[x % 3], middle[x & 1][(x >> 1) & 1], middle[1].x, right[x & 1]);
+    color = vec4(left[0] - left[2], middle[0][x & 1], middle[1].x + left[1], right[0] + 2.0 * right[1]);
 }

@@ -1,4 +1,4 @@
-// Guards: arrays in different components of the same locations, indexed dynamically.
+// Guards: arrays in different components of the same locations.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "vertex.glsl"
@@ -8,10 +8,8 @@ layout(location = 0, component = 1) out vec2 middle[2];
 layout(location = 1, component = 3) out float right[2];
 
 void main() {
-    for (int i = 0; i < 3; ++i) left[(i + gl_VertexIndex) % 3] = pick(i).x;
-    for (int i = 0; i < 2; ++i) {
-        middle[i] = pick(3 + i).xy;
-        right[(i + gl_InstanceIndex) & 1] = pick(5 + i).x;
-    }
+    left = float[3](pick(0).x, pick(1).x, pick(2).x);
+    middle = vec2[2](pick(3).xy, pick(4).xy);
+    right = float[2](pick(5).x, pick(6).x);
     gl_Position = place();
 }

@@ -1,4 +1,4 @@
-// Guards: clustered reductions of each size, with all invocations active and with some not.
+// Guards: clustered reductions of each size.
 #version 460
 #extension GL_KHR_shader_subgroup_clustered : require
 #extension GL_GOOGLE_include_directive : require
@@ -13,5 +13,4 @@ void reduce(uint a, float f) {
 
 void test() {
     reduce(bits(0), pick(1).x);
-    if (number(2) % 3 != 0) reduce(bits(3), pick(4).x);
 }

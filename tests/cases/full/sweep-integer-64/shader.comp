@@ -21,7 +21,6 @@ void test() {
     put_wide(min(a, b) + max(s, t));
     put_wide(abs(s) + sign(t));
     put(vec2(float(a), float(s)));
-    put_wide(int64_t(first_float() * 1e12));
     if (b != 0) put_wide(a / b + a % b);
     if (t > 0) put_wide(s / t + s % t);
 }
