@@ -20,7 +20,7 @@ class ByteAccess {
     }
     is_volatile_ = access.is_volatile || !b_.optimises();
     if (home_ != Home::Array) {
-      const Handle handle = buffer_handle(c, pointer, {writes, access.is_coherent});
+      const ResourceHandle handle = buffer_handle(c, pointer, {writes, access.is_coherent});
       handle_ = handle.value;
       is_volatile_ |= c.shader.resources[handle.resource].coherent || c.in_critical_section;
     }

@@ -36,6 +36,8 @@ void declare_interface_variable(Context& c, Variable& variable);
 
 // ports.cpp: stores the outputs of one stream from their slots.
 void store_outputs(Context& c, uint32_t stream);
+// Once the whole shader is known: takes back the stores of outputs that have a value only because a loop carried them.
+void drop_unwritten_outputs(Context& c);
 
 // built_ins.cpp
 bool is_computed(const Context& c, spv::BuiltIn built_in);

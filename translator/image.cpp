@@ -9,7 +9,7 @@ Image find_image(Context& c, const Value* scalars, Usage usage) {
   const Type& type = descriptor.type->kind == TypeKind::SampledImage ? *descriptor.type->element : *descriptor.type;
   if (type.kind != TypeKind::Image) fail(Invalid, c.word(), "an image operation is applied to something else");
   if (usage.writes && !type.image.storage) fail(Invalid, c.word(), "only a storage image can be written");
-  const Handle handle = descriptor_handle(c, descriptor, View::Resource, usage);
+  const ResourceHandle handle = descriptor_handle(c, descriptor, View::Resource, usage);
   Image image{type.image, type.element, c.shader.resources[handle.resource], handle.value, 2, 2};
   using enum ir::ResourceKind;
   const ir::ResourceKind kind = image.resource.kind;

@@ -8,7 +8,6 @@ namespace dovetail::translator {
 namespace {
 
 using ir::Stage;
-using spv::Decoration;
 
 // What decorations say about a variable, and then about each member inside it.
 struct Qualifiers {
@@ -27,35 +26,39 @@ struct Qualifiers {
   bool per_vertex = false;
 };
 
-uint32_t bounded(const Module& module, const translator::Decoration& decoration, uint32_t limit, const char* what) {
+uint32_t bounded(const Module& module, const Decoration& decoration, uint32_t limit, const char* what) {
   const uint32_t value = module.operand(decoration);
   if (value >= limit) fail(Unsupported, decoration.word, "D3D12 has no %s %u: the last is %u", what, value, limit - 1);
   return value;
 }
 
-void apply(const Module& module, const translator::Decoration& decoration, Qualifiers& to) {
+void apply(const Module& module, const Decoration& decoration, Qualifiers& to) {
   constexpr uint32_t kMostCaptureBytes = 2048;
   switch (decoration.kind) {
-    case Decoration::BuiltIn: to.built_in = spv::BuiltIn{module.operand(decoration)}; break;
-    case Decoration::Location: to.location = bounded(module, decoration, ir::limits::kLocations, "location"); break;
-    case Decoration::Component: to.component = bounded(module, decoration, 4, "component"); break;
-    case Decoration::Index:
+    case spv::Decoration::BuiltIn: to.built_in = spv::BuiltIn{module.operand(decoration)}; break;
+    case spv::Decoration::Location:
+      to.location = bounded(module, decoration, ir::limits::kLocations, "location");
+      break;
+    case spv::Decoration::Component: to.component = bounded(module, decoration, 4, "component"); break;
+    case spv::Decoration::Index:
       to.port.blend_index = static_cast<uint8_t>(bounded(module, decoration, 2, "blend source"));
       break;
-    case Decoration::Stream: to.port.stream = static_cast<uint8_t>(bounded(module, decoration, 4, "stream")); break;
-    case Decoration::XfbBuffer: to.capture_buffer = bounded(module, decoration, 4, "stream-output buffer"); break;
-    case Decoration::XfbStride:
+    case spv::Decoration::Stream:
+      to.port.stream = static_cast<uint8_t>(bounded(module, decoration, 4, "stream"));
+      break;
+    case spv::Decoration::XfbBuffer: to.capture_buffer = bounded(module, decoration, 4, "stream-output buffer"); break;
+    case spv::Decoration::XfbStride:
       to.capture_stride = bounded(module, decoration, kMostCaptureBytes + 1, "stream-output stride");
       break;
-    case Decoration::Offset: to.capture_offset = module.operand(decoration); break;
-    case Decoration::Flat: to.flat = true; break;
-    case Decoration::NoPerspective: to.no_perspective = true; break;
-    case Decoration::Centroid: to.centroid = true; break;
-    case Decoration::Sample: to.sample = true; break;
-    case Decoration::PerVertexKHR: to.per_vertex = true; break;
-    case Decoration::Invariant: to.port.invariant = true; break;
-    case Decoration::Patch: to.port.rate = ir::Rate::Patch; break;
-    case Decoration::PerPrimitiveEXT: to.port.rate = ir::Rate::Primitive; break;
+    case spv::Decoration::Offset: to.capture_offset = module.operand(decoration); break;
+    case spv::Decoration::Flat: to.flat = true; break;
+    case spv::Decoration::NoPerspective: to.no_perspective = true; break;
+    case spv::Decoration::Centroid: to.centroid = true; break;
+    case spv::Decoration::Sample: to.sample = true; break;
+    case spv::Decoration::PerVertexKHR: to.per_vertex = true; break;
+    case spv::Decoration::Invariant: to.port.invariant = true; break;
+    case spv::Decoration::Patch: to.port.rate = ir::Rate::Patch; break;
+    case spv::Decoration::PerPrimitiveEXT: to.port.rate = ir::Rate::Primitive; break;
     case kMemberName: to.member_name = module.at(decoration.word).string(decoration.first_operand); break;
     default: break;
   }
@@ -124,7 +127,7 @@ class Flattener {
     while (type->kind == TypeKind::Array) type = type->element;
     bool is_patch = q.port.rate == ir::Rate::Patch;
     module_.for_each_decoration(type->id,
-                                [&](const auto& decoration) { is_patch |= decoration.kind == Decoration::Patch; });
+                                [&](const auto& decoration) { is_patch |= decoration.kind == spv::Decoration::Patch; });
     return !is_patch;
   }
 

@@ -25,7 +25,7 @@ void store_to_slots(Context& c, const Pointer& pointer, std::span<const Value> s
     c.spend(size32(scalars));
     uint32_t slot = pointer.variable->first + offset;
     for (const Value scalar : scalars) {
-      c.slots.write(slot, condition ? c.b().select(condition, scalar, c.slot_value(slot)) : scalar);
+      c.slots.store(slot, condition ? c.b().select(condition, scalar, c.slot_value(slot)) : scalar);
       ++slot;
     }
   });

@@ -6,8 +6,6 @@
 namespace dovetail::translator {
 namespace {
 
-using enum spv::ExecutionMode;
-
 template <class Visit>
 void for_each_mode(Context& c, Id entry, Visit&& visit) {
   for (const uint32_t word : c.module().mode_words) {
@@ -24,6 +22,7 @@ void for_each_mode(Context& c, Id entry, Visit&& visit) {
 
 // D3D12 always keeps 16- and 64-bit denormals, and always rounds arithmetic to nearest.
 bool read_float_mode(Context& c, const Instruction& inst, spv::ExecutionMode mode) {
+  using enum spv::ExecutionMode;
   switch (mode) {
     case DenormPreserve:
       if (inst[3] == 32) c.shader.modes.denorms = ir::DenormMode::Preserve;
@@ -40,6 +39,7 @@ bool read_float_mode(Context& c, const Instruction& inst, spv::ExecutionMode mod
 }
 
 bool read_primitive_mode(ir::Shader& shader, const Instruction& inst, spv::ExecutionMode mode) {
+  using enum spv::ExecutionMode;
   ir::Modes& modes = shader.modes;
   switch (mode) {
     case SpacingEqual: modes.spacing = ir::TessSpacing::Equal; break;
@@ -78,6 +78,7 @@ bool read_primitive_mode(ir::Shader& shader, const Instruction& inst, spv::Execu
 }
 
 void read_mode(Context& c, const Instruction& inst, spv::ExecutionMode mode) {
+  using enum spv::ExecutionMode;
   ir::Modes& modes = c.shader.modes;
   switch (mode) {
     case LocalSize: c.modes.declared_workgroup_size = {inst[3], inst[4], inst[5]}; break;
@@ -140,6 +141,7 @@ void read_modes(Context& c, Id entry) {
 }
 
 void read_specialised_modes(Context& c, Id entry) {
+  using enum spv::ExecutionMode;
   for_each_mode(c, entry, [&](const Instruction& inst, spv::ExecutionMode mode) {
     if (mode == LocalSizeId) {
       c.modes.declared_workgroup_size = {c.constant(inst[3]), c.constant(inst[4]), c.constant(inst[5])};

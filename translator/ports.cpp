@@ -97,4 +97,23 @@ void store_outputs(Context& c, uint32_t stream) {
   }
 }
 
+void drop_unwritten_outputs(Context& c) {
+  Vec<bool> is_stored(c.shader.outputs.size(), c.arena);
+  bool has_stray_store = false;
+  for (const Variable* output : c.outputs) {
+    uint32_t slot = output->first;
+    for_each_scalar(c, *output->type, Layout::Words, {}, 0, [&](uint32_t first, const Type& type) {
+      const Slots::Slot& state = c.slots[slot++];
+      has_stray_store |= !state.is_stored && (state.value || c.shader.stage == ir::Stage::Geometry);
+      for (const uint16_t port : output->ports.subspan(first, type.bits == 64 ? 2 : 1)) {
+        if (port != kNoPort && state.is_stored) is_stored[port] = true;
+      }
+    });
+  }
+  const ir::Function& function = c.b().function();
+  for (uint32_t i = 0; has_stray_store && i < function.size(); ++i) {
+    if (function[i].op == Op::StoreOutput && !is_stored[function[i].imm]) c.b().erase_store(i);
+  }
+}
+
 }  // namespace dovetail::translator

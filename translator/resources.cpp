@@ -160,7 +160,7 @@ uint32_t add_resource(Context& c, const ir::Resource& resource) {
   return size32(resources) - 1;
 }
 
-Handle make_handle(Context& c, uint32_t index, Value element, Usage usage) {
+ResourceHandle make_handle(Context& c, uint32_t index, Value element, Usage usage) {
   ir::Resource& resource = c.shader.resources[index];
   if (resource.storage) {
     resource.read_only &= !usage.writes;
@@ -172,7 +172,7 @@ Handle make_handle(Context& c, uint32_t index, Value element, Usage usage) {
   return {c.b().emit(Op::Handle, ir::Type::Void, {element}, index, flags), index};
 }
 
-Handle variable_handle(Context& c, Variable& variable, View view, Value element, Usage usage) {
+ResourceHandle variable_handle(Context& c, Variable& variable, View view, Value element, Usage usage) {
   uint32_t& resource = variable.resources[static_cast<size_t>(view)];
   if (resource == kAbsent) resource = add_resource(c, describe(c, variable, view));
   return make_handle(c, resource, element, usage);
@@ -180,7 +180,7 @@ Handle variable_handle(Context& c, Variable& variable, View view, Value element,
 
 }  // namespace
 
-Handle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
+ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
   if (pointer.variable->home != Home::Address) {
     return variable_handle(c, *pointer.variable, View::Resource, pointer.element, usage);
   }
@@ -188,7 +188,7 @@ Handle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
   return address_handle(c, ResourceKind::RawBuffer, pointer.element, usage);
 }
 
-Handle address_handle(Context& c, ResourceKind kind, Value high_word, Usage usage) {
+ResourceHandle address_handle(Context& c, ResourceKind kind, Value high_word, Usage usage) {
   const bool is_buffer = kind == ResourceKind::RawBuffer;
   if (c.in_critical_section && usage.writes) {
     fail(Unsupported, c.word(), "fragment shader interlock cannot order writes through a buffer address");
@@ -218,7 +218,7 @@ Descriptor find_descriptor(Context& c, const Value* scalars) {
   return {c.globals[place], &descriptor_type(*c.globals[place]), scalars[1]};
 }
 
-Handle descriptor_handle(Context& c, const Descriptor& descriptor, View view, Usage usage) {
+ResourceHandle descriptor_handle(Context& c, const Descriptor& descriptor, View view, Usage usage) {
   const TypeKind kind = descriptor.type->kind;
   if (kind != TypeKind::SampledImage && (kind == TypeKind::Sampler) == (view == View::Resource)) {
     fail(Invalid, c.word(), "a sampler is used as an image, or an image as a sampler");

@@ -11,12 +11,12 @@ struct Usage {
   bool is_coherent = false;
 };
 
-struct Handle {
+struct ResourceHandle {
   Value value;
   uint32_t resource;
 };
 
-Handle buffer_handle(Context& c, const Pointer& pointer, Usage usage);
+ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage);
 
 // The variable that the scalars of an image, sampler or acceleration structure name, and the type of its descriptors.
 struct Descriptor {
@@ -25,9 +25,9 @@ struct Descriptor {
   Value element;
 };
 Descriptor find_descriptor(Context& c, const Value* scalars);
-Handle descriptor_handle(Context& c, const Descriptor& descriptor, View view, Usage usage = {});
+ResourceHandle descriptor_handle(Context& c, const Descriptor& descriptor, View view, Usage usage = {});
 
 // The resource of the given kind whose heap index is in the high word of a buffer address.
-Handle address_handle(Context& c, ir::ResourceKind kind, Value high_word, Usage usage);
+ResourceHandle address_handle(Context& c, ir::ResourceKind kind, Value high_word, Usage usage);
 
 }  // namespace dovetail::translator

@@ -20,6 +20,7 @@ class Slots {
     uint32_t born;  // As in VariableUse.
     uint32_t last;
     ir::Type type;
+    bool is_stored = false;  // A loop gives a value to all of a variable, even to the parts that nothing stores.
   };
   struct Overwrite {
     uint32_t slot;
@@ -49,6 +50,11 @@ class Slots {
       slot.logged_in = scope_;
     }
     slot.value = value;
+  }
+
+  void store(uint32_t index, Value value) {
+    write(index, value);
+    slots_[index].is_stored = true;
   }
 
   Scope open_scope() { return {size32(log_), std::exchange(scope_, scope_ + 1)}; }

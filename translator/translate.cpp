@@ -50,6 +50,7 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
     if (c.shader.stage != ir::Stage::Geometry) store_outputs(c, 0);
     c.b().ret();
   }
+  drop_unwritten_outputs(c);
   c.unit = c.units.data();
   c.shader.functions.push_back(std::move(function));
 }
