@@ -63,9 +63,9 @@ void copy(ID3D12GraphicsCommandList* commands, const Resource& resource, ID3D12R
     D3D12_TEXTURE_COPY_LOCATION texels{made, D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX};
     texels.SubresourceIndex = index;
     D3D12_TEXTURE_COPY_LOCATION bytes{buffer, D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT};
-    bytes.PlacedFootprint = {
-        part.offset,
-        {static_cast<DXGI_FORMAT>(resource.image.format->dxgi), part.width, part.height, part.depth, kRowBytes}};
+    bytes.PlacedFootprint = {part.offset,
+                             {static_cast<DXGI_FORMAT>(resource.image.format->dxgi), part.width, part.height,
+                              part.depth, resource.row_bytes}};
     commands->CopyTextureRegion(to_buffer ? &bytes : &texels, 0, 0, 0, to_buffer ? &texels : &bytes, nullptr);
   }
 }

@@ -34,12 +34,12 @@ struct D3D12 {
   ID3D12Resource* create(const Resource& resource) const;
   // A buffer that will hold the resource's words once the commands have run.
   ID3D12Resource* read_back(const Resource& resource, ID3D12Resource* made) const;
+  void transition(ID3D12Resource* made, D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to) const;
   void finish() const;
 
  private:
   ID3D12Resource* commit(const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE type, D3D12_RESOURCE_STATES state) const;
   ID3D12Resource* host_buffer(const Words& words, D3D12_HEAP_TYPE type, D3D12_RESOURCE_STATES state) const;
-  void transition(ID3D12Resource* made, D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to) const;
 };
 
 // The root signature's parameters.

@@ -14,7 +14,7 @@ constexpr Place kPushPlace{30, 0}, kRuntimePlace{31, 0};
 constexpr uint32_t kFloatInputBinding = 3, kIntegerResultBinding = 4, kFloatResultBinding = 5;
 constexpr uint32_t kResultsPerInvocation = 256;
 
-// Every row of every image is stored with one pitch, which suits D3D12's copy alignment.
+// Every row of a case's images is stored with one pitch, which suits D3D12's copy alignment.
 constexpr uint32_t kRowBytes = 512;
 
 // The heaps hold resource N of the scene at these indices plus N.
@@ -36,6 +36,7 @@ struct Resource {
   ImageType image;
   uint32_t layers = 1, levels = 1, samples = 1;
   std::vector<Subresource> subresources;  // In D3D12's order; empty unless this is an image.
+  uint32_t row_bytes = kRowBytes;
   bool nearest = false, compares = false;
   Comparison comparison = Comparison::None;
   Words words;

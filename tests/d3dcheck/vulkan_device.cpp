@@ -74,7 +74,7 @@ VkImageSubresourceRange whole(const Resource& resource) {
 
 VkImageUsageFlags usage_of(Kind kind) {
   switch (kind) {
-    case Kind::StorageImage: return VK_IMAGE_USAGE_STORAGE_BIT;
+    case Kind::StorageImage: return VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
     case Kind::InputAttachment: return VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
     case Kind::ColourTarget: return VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     case Kind::DepthTarget: return VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
@@ -83,7 +83,8 @@ VkImageUsageFlags usage_of(Kind kind) {
 }
 
 VkBufferImageCopy copy_of(const Resource& resource, const Subresource& part) {
-  return {part.offset, kRowBytes / resource.image.format->bytes, 0, {aspect_of(resource), part.level, part.layer, 1},
+  return {part.offset, resource.row_bytes / resource.image.format->bytes,
+          0,           {aspect_of(resource), part.level, part.layer, 1},
           {},          {part.width, part.height, part.depth}};
 }
 
@@ -139,7 +140,7 @@ VkImage Vulkan::image(const Resource& resource, uint32_t samples) const {
   const bool cube = resource.image.shape == Shape::Cube;
   const VkImageCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags = cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : VkImageCreateFlags{},
+      .flags = cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
       .imageType = cube ? VK_IMAGE_TYPE_2D : static_cast<VkImageType>(resource.image.shape),
       .format = static_cast<VkFormat>(resource.image.format->vulkan),
       .extent = {top.width, top.height, top.depth},
@@ -217,7 +218,8 @@ void Vulkan::read_back(const Resource& resource, const VulkanResource& made) con
   if (resource.samples > 1) {
     source = image(resource, 1);
     const VkImageSubresourceLayers layers{aspect_of(resource), 0, 0, resource.layers};
-    const VkImageResolve all{layers, {}, layers, {}, {kTargetSize, kTargetSize, 1}};
+    const Subresource& top = resource.subresources.front();
+    const VkImageResolve all{layers, {}, layers, {}, {top.width, top.height, 1}};
     vkCmdResolveImage(commands, made.image, kLayout, source, kLayout, 1, &all);
     barrier();
   }
