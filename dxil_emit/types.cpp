@@ -16,6 +16,7 @@ enum TypeCode : uint8_t {
   kHalf = 10,
   kArray = 11,
   kVector = 12,
+  kMetadata = 16,
   kLiteralStruct = 18,
   kNamedStruct = 20,
   kFunction = 21,
@@ -37,6 +38,7 @@ std::string_view name_of(StructName name) {
 TypeTable::TypeTable(ir::Arena& arena) : records_(arena, kFirstTableSize / 2), operands_(arena, 192), table_(arena) {
   table_.append(kFirstTableSize, kUnknown);
   basic_.fill(kUnknown);
+  add(kMetadata, StructName::None, {});  // No record names it, but vkd3d refuses a module without it.
 }
 
 TypeId TypeTable::make_basic(Type type) {
