@@ -10,7 +10,7 @@ namespace {
 using ir::Semantic;
 
 // D3D12_SIGNATURE_PARAMETER_DESC as it is stored (DXC's DxilProgramSignatureElement).
-struct Entry {
+struct SignatureEntry {
   uint32_t stream;
   uint32_t name;
   uint32_t semantic_index;
@@ -22,11 +22,11 @@ struct Entry {
   uint16_t padding;
   uint32_t min_precision;
 
-  bool operator<(const Entry& other) const {
+  bool operator<(const SignatureEntry& other) const {
     return std::tie(stream, row, name) < std::tie(other.stream, other.row, other.name);
   }
 };
-static_assert(sizeof(Entry) == 32);
+static_assert(sizeof(SignatureEntry) == 32);
 
 constexpr uint32_t kHeaderBytes = 8;
 constexpr size_t kMostNameBytes = 28;
@@ -67,7 +67,7 @@ uint32_t count_rows(const Signature& signature) {
   return rows;
 }
 
-Entry entry_of(const Description& description, const Signature& signature, size_t id, uint32_t row) {
+SignatureEntry entry_of(const Description& description, const Signature& signature, size_t id, uint32_t row) {
   const ir::SignatureElement& element = signature.elements[id];
   const bool allocated = element.row != ir::kUnallocated;
   const uint32_t column = allocated ? element.column : 0;
@@ -108,7 +108,7 @@ void choose_spellings(const Description& description, Signature& signature) {
 }
 
 size_t signature_bound(const Signature& signature) {
-  return kHeaderBytes + count_rows(signature) * sizeof(Entry) + signature.elements.size() * kMostNameBytes;
+  return kHeaderBytes + count_rows(signature) * sizeof(SignatureEntry) + signature.elements.size() * kMostNameBytes;
 }
 
 void write_signature(ContainerWriter& out, const Description& description, const Signature& signature) {
@@ -116,12 +116,12 @@ void write_signature(ContainerWriter& out, const Description& description, const
   const uint32_t rows = count_rows(signature);
   out.words(rows, kHeaderBytes);
   uint8_t* table = out.position();
-  out.move_to(table + rows * sizeof(Entry));
+  out.move_to(table + rows * sizeof(SignatureEntry));
 
   // Before validator 1.7 only system values share their names, and the part is not padded.
   const bool modern = description.validator >= 7;
   std::array<uint16_t, Signature::kNameSlots> names{};
-  Buffer<Entry> entries(description.shader.arena(), rows);
+  Buffer<SignatureEntry> entries(description.shader.arena(), rows);
   for (size_t id = 0; id < signature.elements.size(); ++id) {
     const ir::SignatureElement& element = signature.elements[id];
     uint16_t& name = names[signature.name_slot(id)];
@@ -131,15 +131,15 @@ void write_signature(ContainerWriter& out, const Description& description, const
       out.bytes(0);
     }
     for (uint32_t row = 0; row < element.rows; ++row) {
-      Entry entry = entry_of(description, signature, id, row);
+      SignatureEntry entry = entry_of(description, signature, id, row);
       entry.name = name;
-      Entry* place = entries.extend(1);
+      SignatureEntry* place = entries.extend(1);
       for (; place != entries.begin() && entry < place[-1]; --place) *place = place[-1];
       *place = entry;
     }
   }
   if (modern) out.pad_from(start);
-  if (rows != 0) std::memcpy(table, entries.begin(), rows * sizeof(Entry));
+  if (rows != 0) std::memcpy(table, entries.begin(), rows * sizeof(SignatureEntry));
 }
 
 }  // namespace dovetail::dxil

@@ -10,7 +10,7 @@
 namespace dovetail::translator {
 namespace {
 
-using enum ir::Type;
+using ir::Type::F16, ir::Type::F32, ir::Type::F64, ir::Type::I32;
 
 constexpr uint32_t kSignBit = 0x80000000;
 

@@ -8,7 +8,7 @@
 namespace dovetail::translator {
 namespace {
 
-using enum ir::Type;
+using ir::Type::F32, ir::Type::F64, ir::Type::I32, ir::Type::Void;
 
 enum class Encoding : uint8_t { Signed, Unsigned, Half };
 
