@@ -3,6 +3,7 @@
 
 import argparse
 import csv
+import hashlib
 import math
 import re
 import shlex
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import geometric_mean, median, quantiles
@@ -19,7 +21,6 @@ import plot
 import shapes
 
 RUNS = 5
-FLOOR_NS_PER_BYTE = 6  # What it costs just to bit-pack and hash the output.
 STAGES = {"vert": "vertex", "tesc": "tess-ctrl", "tese": "tess-eval", "geom": "geometry", "frag": "fragment"}
 STAGES |= {"comp": "compute", "task": "task", "mesh": "mesh"}
 
@@ -65,11 +66,20 @@ def describe(ratios: list[float]) -> str:
     return f"{geometric_mean(ratios):.2f}x geometric mean, {min(ratios):.2f}x at least, on {len(ratios)} pipelines"
 
 
+def hash_microseconds_per_byte() -> float:
+    """A container's digest is MD5 with other padding, and cannot be computed in parallel."""
+    data = bytes(1 << 16)
+    return 1e6 * min(timeit.repeat(lambda: hashlib.md5(data).digest(), number=1, repeat=50)) / len(data)
+
+
 def describe_times(rows: list[dict[str, float]]) -> str:
-    per_word = median(1000 * row["time"] / row["words"] for row in rows)
-    floors = median(1000 * row["time"] / (FLOOR_NS_PER_BYTE * row["bytes"]) for row in rows)
-    typical = median(row["time"] for row in rows)
-    return f"{len(rows)} pipelines, medians {typical:.0f} us, {per_word:.0f} ns a word, {floors:.1f}x the floor"
+    floor = hash_microseconds_per_byte()
+    return (
+        f"{len(rows)} pipelines; medians {median(row['time'] for row in rows):.0f} us,"
+        f" {median(1000 * row['time'] / row['words'] for row in rows):.0f} ns a word in,"
+        f" {median(1000 * row['time'] / row['bytes'] for row in rows):.1f} ns a byte out,"
+        f" {median(row['time'] / (floor * row['longest']) for row in rows):.1f}x the floor"
+    )
 
 
 def warm(setup: Setup) -> None:
@@ -155,7 +165,9 @@ def best_run(program: Path, arguments: list[str]) -> float:
 
 
 def quick_for_mesa(setup: Setup) -> list[Pipeline]:
-    return [p for p in setup.pipelines if setup.mesa.get(p.name, 0 if not setup.mesa else math.inf) < 10_000]
+    table = setup.measure("time")
+    translated = [p for p in setup.pipelines if p.name in table]
+    return [p for p in translated if not setup.mesa or setup.mesa.get(p.name, math.inf) < 10_000]
 
 
 def single(setup: Setup) -> None:
@@ -179,7 +191,7 @@ def batch(setup: Setup) -> None:
         file.write_text("".join(shlex.join(p.arguments(folder)) + "\n" for p in pipelines))
         total = best_run(setup.build / "spirv2dxil", ["--batch", str(file), "-j", "1"])
         if math.isinf(total):
-            sys.exit("the batch failed: leave out the pipelines that do not translate")
+            sys.exit("the batch failed")
         against = f", {mesa / total:.2f}x Mesa in process" if mesa else ""
         print(f"{label}: {total / 1000:.1f} ms for {len(pipelines)} pipelines{against}")
 

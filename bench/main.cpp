@@ -7,6 +7,7 @@
 #include <iostream>
 #include <limits>
 #include <map>
+#include <span>
 #include <stdexcept>
 #include <thread>
 
@@ -47,9 +48,13 @@ void measure_time(const Workload& workload) {
   const Pipeline pipeline = create_pipeline(workload, {});
   size_t words = 0;
   size_t bytes = 0;
+  size_t longest = 0;
   for (const Stage& stage : workload.stages) words += stage.spirv.size() / 4;
-  for (uint32_t i = 0; i < pipeline->shader_count; ++i) bytes += pipeline->shaders[i].size;
-  print_row(workload, time, words, bytes);
+  for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
+    bytes += shader.size;
+    longest = std::max(longest, shader.size);
+  }
+  print_row(workload, time, words, bytes, longest);
 }
 
 // Counts what the library holds at once.
@@ -166,7 +171,7 @@ bool run(const std::string& mode, const std::string& root) {
     const char* columns;
     void (*measure)(const Workload&);
   };
-  const std::map<std::string, Mode> modes{{"time", {"time\twords\tbytes", measure_time}},
+  const std::map<std::string, Mode> modes{{"time", {"time\twords\tbytes\tlongest", measure_time}},
                                           {"first", {"time\tresident\tallocated", measure_first_call}},
                                           {"cache", {"miss\thit", measure_cache}},
                                           {"specialize", {"unknown\tknown", measure_specialization}}};
