@@ -10,7 +10,7 @@
 namespace dovetail::translator {
 namespace {
 
-using ir::Type::F16, ir::Type::F32, ir::Type::F64, ir::Type::I32;
+using enum ir::Type;
 
 constexpr uint32_t kSignBit = 0x80000000;
 

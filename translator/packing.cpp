@@ -8,7 +8,7 @@
 namespace dovetail::translator {
 namespace {
 
-using ir::Type::F32, ir::Type::F64, ir::Type::I32, ir::Type::Void;
+using enum ir::Type;
 
 enum class Encoding : uint8_t { Signed, Unsigned, Half };
 
