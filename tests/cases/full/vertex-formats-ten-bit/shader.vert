@@ -8,10 +8,9 @@ layout(location = 1) in vec4 b;
 layout(location = 2) in vec4 c;
 layout(location = 3) in vec4 d;
 layout(location = 4) in vec3 e;
-layout(location = 5) in ivec4 f;
 layout(location = 0) out vec4 shade;
 
 void main() {
-    shade = a + (b + 2.0 * c + 3.0 * vec4(f)) / 512.0 + 2.0 * d + 3.0 * e.xyzx;
+    shade = a + (b + 2.0 * c) / 512.0 + 2.0 * d + 3.0 * e.xyzx;
     gl_Position = place();
 }
