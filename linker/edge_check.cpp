@@ -25,7 +25,7 @@ uint64_t scalars_of(std::span<const SignatureElement> signature) {
 void check_limit(uint64_t amount, uint32_t limit, const char* what) {
   if (amount <= limit) return;
   fail(ErrorKind::OverLimit, 0, "the shader needs %llu %s, over D3D12's limit of %u",
-       static_cast<unsigned long long>(amount), what, limit);  // NOLINT(google-runtime-int)
+       static_cast<unsigned long long>(amount), what, limit);
 }
 
 void check_mesh_size(const Shader& shader) {

@@ -16,6 +16,7 @@
 #include "linker/mesh.h"
 #include "linker/modes.h"
 #include "linker/motion.h"
+#include "linker/payload.h"
 #include "linker/points.h"
 #include "linker/ports.h"
 #include "linker/pruning.h"
@@ -201,6 +202,8 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
   add_stages(pipeline);
   connect_units(pipeline);
   assign_bindings(pipeline);
+  if (Unit* mesh = pipeline.find(Stage::Mesh))
+    ir::within_stage(Stage::Mesh, [&] { pass_group_counts(pipeline, *mesh); });
 
   std::optional<Explainer> explainer;
   if (options.report) explainer.emplace(pipeline);

@@ -112,6 +112,11 @@ class Lowering {
                                                                    : select_push_constant(b, operands[0], inst.imm);
       case Op::Handle: lower_handle(b, inst, operands[0]); return {};
       case Op::WaveSize: return shader_.modes.wave_size != 0 ? b.i32(shader_.modes.wave_size) : Value();
+      case Op::DispatchMesh:
+        for (uint32_t axis = 0; unit_.group_counts && axis < operands.size(); ++axis) {
+          b.emit(Op::StoreArray, Type::I32, {b.i32(axis), operands[axis]}, *unit_.group_counts);
+        }
+        return {};
       case Op::IsHelper:
       case Op::Discard: return helper_flag_ ? track_helper(b, inst, operands) : Value();
       default: return {};

@@ -252,6 +252,9 @@ Value InputLowering::workgroup_built_in(const Port& port) {
   };
   switch (port.built_in) {
     case BuiltIn::NumWorkgroups:
+      if (shader_.stage == Stage::Mesh && unit_.group_counts) {
+        return b_.emit(Op::LoadArray, Type::I32, {b_.i32(axis)}, *unit_.group_counts);
+      }
       return runtime_word(is_compute ? RuntimeWord::GroupCount : RuntimeWord::MeshGroupCount, axis);
     case BuiltIn::WorkgroupId: return id(Op::GroupId, 1);
     case BuiltIn::GlobalInvocationId: return id(Op::ThreadId, shader_.modes.workgroup_size[axis]);

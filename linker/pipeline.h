@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "ir/builder.h"
@@ -60,6 +61,7 @@ struct Unit {
   bool feeds_rasterizer = false;  // It is the last stage given before the rasteriser, so that state applies to it.
   bool open_outputs = false;      // An unknown stage may read any output.
   bool liveness_is_stale = true;  // The code, or what is needed of it, has changed since.
+  std::optional<uint32_t> group_counts;  // The payload array that holds a mesh shader's NumWorkgroups.
   bool expands_points = false;
   bool reads_primitive_id = false;  // Through an operation, which in a geometry shader needs an element too.
 };

@@ -8,6 +8,7 @@
 namespace dovetail::linker {
 
 constexpr uint8_t kColumns = 4;
+constexpr uint8_t kAlpha = 3;
 // The location of a varying that the linker makes up.
 constexpr uint8_t kNoLocation = 0xff;
 

@@ -7,8 +7,6 @@
 namespace dovetail::linker {
 namespace {
 
-constexpr uint8_t kAlpha = 3;
-
 // `has_both` says that the shader declares the two outputs that would be SV_Target1.
 bool is_colour_needed(const PipelineState& state, const Port& port, bool has_both) {
   if (port.location >= kColorTargets || (port.blend_index != 0 && port.location != 0)) {
@@ -73,40 +71,6 @@ void prune_outputs(const Pipeline& pipeline, Unit& unit) {
   }
   for (uint32_t i = 0; i < unit.shader->outputs.size(); ++i) {
     if (unit.writes(i) && !unit.shader->outputs[i].needed) unit.liveness_is_stale = true;
-  }
-}
-
-void trim_payload(Unit& task) {
-  const auto is_payload = [](const ir::Array& array) { return array.storage == ir::ArrayStorage::Payload; };
-  const Unit& mesh = *task.consumer;
-  Vec<ir::Array>& written = task.shader->arrays;
-  auto member = written.begin();
-  // A member that only the task shader reads back lives on as its shared memory.
-  const auto leave_out = [](ir::Array& array) { array.storage = ir::ArrayStorage::Shared; };
-  bool is_aligned = true;
-  for (uint32_t i = 0, ordinal = 0; i < mesh.shader->arrays.size(); ++i) {
-    ir::Array& read = mesh.shader->arrays[i];
-    if (!is_payload(read)) continue;
-    member = std::find_if(member, written.end(), is_payload);
-    const uint32_t length = member != written.end() ? member->length : 0;
-    read.needed = mesh.liveness.arrays[i] != 0;
-    is_aligned = is_aligned && length == read.length;
-    if (read.needed && !is_aligned) {
-      fail(ErrorKind::Invalid, 0, "the task and mesh shaders declare different payloads, at or before member %u",
-           ordinal);
-    }
-    ++ordinal;
-    if (member == written.end()) continue;
-    if (!read.needed) leave_out(*member);
-    ++member;
-  }
-  for (; member != written.end(); ++member) {
-    if (is_payload(*member)) leave_out(*member);
-  }
-  // A task shader always sends a payload, however small, and its mesh shader must declare the same.
-  if (std::ranges::none_of(mesh.shader->arrays, is_payload)) {
-    mesh.shader->arrays.push_back({.storage = ir::ArrayStorage::Payload, .needed = false, .length = 1});
-    task.consumer->liveness.arrays.push_back(0);
   }
 }
 

@@ -12,7 +12,4 @@ void prune_fragment_outputs(const PipelineState& state, Shader& shader);
 // For a stage before the rasteriser. Requires the consumer's last liveness.
 void prune_outputs(const Pipeline& pipeline, Unit& unit);
 
-// Cuts the payload of a task shader and of its mesh shader down to the members that the latter reads.
-void trim_payload(Unit& task);
-
 }  // namespace dovetail::linker

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "linker/ports.h"
+
 namespace dovetail::linker {
 namespace {
 
 using Number = VertexConversion::Number;
-
-constexpr uint8_t kAlphaComponent = 3;
 
 constexpr bool is_signed(Number number) {
   return number == Number::SScaled || number == Number::SNorm || number == Number::SInt;
@@ -32,7 +32,7 @@ Value to_float(Builder& b, Value integer, Number number) {
 }
 
 Value unpack(Builder& b, const Port& wanted, uint8_t component, Number number) {
-  const uint32_t bits = component == kAlphaComponent ? 2 : 10;
+  const uint32_t bits = component == kAlpha ? 2 : 10;
   const Value word = fetch(b, wanted, 0, Type::I32, false);
   const Value field = b.emit(is_signed(number) ? Op::SBitExtract : Op::UBitExtract, Type::I32,
                              {b.i32(bits), b.i32(10U * component), word});
@@ -46,7 +46,7 @@ Value unpack(Builder& b, const Port& wanted, uint8_t component, Number number) {
 
 Value convert(Builder& b, const Port& wanted, const VertexConversion& conversion) {
   uint8_t component = wanted.component;
-  if (component == kAlphaComponent && conversion.no_alpha) return wanted.type == Type::F32 ? b.f32(1) : b.i32(1);
+  if (component == kAlpha && conversion.no_alpha) return wanted.type == Type::F32 ? b.f32(1) : b.i32(1);
   if (conversion.swap_red_blue && component % 2 == 0) component ^= 2U;
   const Number number = conversion.number;
   if (conversion.packed) return unpack(b, wanted, component, number);
