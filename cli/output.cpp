@@ -34,10 +34,10 @@ class PendingFile {
   }
 
   void prepare() {
+    if (target_ != "-" && create(target_)) return;
     const fs::file_status status = target_ == "-" ? fs::file_status(fs::file_type::fifo) : follow_links();
-    if (!fs::exists(status) && create(target_)) {
-      way_ = Way::New;
-    } else if (fs::exists(status) && !fs::is_regular_file(status)) {
+    if (!fs::exists(status) && create(target_)) return;
+    if (fs::exists(status) && !fs::is_regular_file(status)) {
       way_ = Way::Device;
       stream_ = target_ == "-" ? standard_stream(stdout) : open_stream(target_, "ab");
       check(stream_ != nullptr);
