@@ -48,6 +48,8 @@ Value simplify_sum(Builder& b, Value x, Value y) {
   const double number = number_of(b, y);
   if (number == 0) return may_drop_operation(b) && (std::signbit(number) || b.may_be_inexact()) ? x : Value();
   if (const auto sum = match_inexact(b, x, Op::FAdd); sum && sum->y.is_constant()) {
+    // Adding a large number and taking it away again is how some shaders round.
+    if (is_number(b, sum->y, -number) && std::abs(number) <= 1) return sum->x;
     return with_folded(b, Op::FAdd, sum->x, b.binary(Op::FAdd, sum->y, y));
   }
   if (const auto difference = match_inexact(b, x, Op::FSub); difference && difference->x.is_constant()) {
@@ -125,6 +127,7 @@ Value simplify_negation(Builder& b, Value x) {
 
 Value simplify_bound(Builder& b, Op op, Value x, Value y) {
   if (x == y) return may_drop_operation(b) ? x : Value();
+  if (const auto same = match(b, y, op); same && (same->x == x || same->y == x)) return y;
   if (!y.is_constant()) return {};
   const bool is_max = op == Op::FMax;
   if (const auto same = match_with_constant(b, x, op); same && !same->precise) {

@@ -156,8 +156,10 @@ TEST(Unrolling, RemovesAnArrayOrFollowsAHint) {
   const std::string fill = "store_array @a, 0, %y|store_array @a, 1, 3.0|";
   const std::string load = "%t = load_array @a, %k";
   expect_copy(fill + counted("2", load), kDefault, "%u = fadd %x, %y|%v = fadd %u, 3.0|store_output @f, %v");
-  expect_copy(counted("1", "%t = fmul %s, %s", "!unroll"), kDefault,
-              "%t = fmul %x, %x|%u = fadd %x, %t|store_output @f, %u");
+  expect_copy(counted("2", "%t = fmul %s, %s", "!unroll"), kDefault,
+              "%t = fmul %x, %x|%u = fadd %x, %t|%v = fmul %u, %u|%w = fadd %u, %v|store_output @f, %w");
+  expect_copy(counted("0", "%t = fmul %s, %s"), kDefault, "store_output @f, %x");
+  expect_copy(counted("1", "%t = fneg %y"), kDefault, "%u = fsub %x, %y|store_output @f, %u");
   expect_unchanged(counted("2", "%t = fmul %s, %s"), kDefault);
   expect_unchanged(fill + counted("%i", load), kDefault);
   expect_unchanged(fill + counted("2", load, "!dont_unroll"), kDefault);
@@ -230,6 +232,8 @@ TEST(Simplify, Floats) {
                               {"%u = folt %x, %y|%v = xor %u, true|%r = select %v, %x, 2.0",
                                "%v = fule %y, %x|%r = select %v, %x, 2.0"},
                               {"%r = fmul %x, 0.0", "0.0"},
+                              {"%u = fadd %x, 0.5|%r = fsub %u, 0.5", "%x"},
+                              {"%u = fmax %x, %y|%r = fmax %u, %x", "%r = fmax %x, %y"},
                               {"%r = fdiv %x, 4.0 !precise", "%r = fmul %x, 0.25 !precise"},
                           });
   for (const std::string code : {

@@ -51,7 +51,7 @@ Plan make_plan(const PlanInput& input, const CopyOptions& options) {
   Plan plan{.decisions = input.shader.arena().make_span<uint16_t>(input.function.size())};
   const Survey found = survey(input);
   if (found.loops && found.wave_ops) plan_convergence(input, plan);
-  if (found.loops && found.reason_to_unroll && options.unroll) plan_unrolling(input, plan);
+  if (found.loops && options.unroll) plan_unrolling(input, found.reason_to_unroll, plan);
   if (found.loops && options.hoist) plan_hoisting(input, plan);
   if (options.flatten) plan_flattening(input, options.flatten_limit, plan);
   return plan;

@@ -56,7 +56,7 @@ struct PlanInput {
 Plan make_plan(const PlanInput& input, const CopyOptions& options);
 
 void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan);
-void plan_unrolling(const PlanInput& input, Plan& plan);
+void plan_unrolling(const PlanInput& input, bool may_grow, Plan& plan);
 void plan_hoisting(const PlanInput& input, Plan& plan);
 void plan_convergence(const PlanInput& input, Plan& plan);
 

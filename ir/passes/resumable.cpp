@@ -259,10 +259,10 @@ void ResumableCopy::copy_switch(const Inst& inst) {
   }
   const std::span<const Value> operands = map_operands(inst);
   builder_.switch_on(operands[0], operands[1], operands.subspan(2));
-  for (auto target = targets.rbegin(); target != targets.rend(); ++target) {
+  for (; !targets.empty(); targets.pop_back()) {
     builder_.end();
-    map_[target->index()] = {};
-    jump(*target, 0);
+    map_[targets.back().index()] = {};
+    jump(targets.back(), 0);
   }
 }
 

@@ -1,5 +1,5 @@
-// Chooses the loops to unroll: those with an Unroll hint, and those whose counters are all that keeps an array in
-// memory. Other unrolling only makes the code larger, and is left to the driver.
+// Chooses the loops to unroll: those that run at most once, those with an Unroll hint, and those whose counters are all
+// that keeps an array in memory. Other unrolling only makes the code larger, and is left to the driver.
 //
 // A loop qualifies if its one way out is a test, made in every iteration, that folds once its counters are constants.
 // The copier then just follows the back edge until the test ends the loop. With a single exit taken, values from
@@ -25,6 +25,7 @@ constexpr uint32_t kDeadPerLive = 16;
 struct ExitTest {
   Value condition;
   bool leaves_if = true;
+  bool comes_first = false;  // Nothing but the test itself is computed before it.
   uint32_t body_size = 0;
 };
 
@@ -41,9 +42,10 @@ struct ArrayUse {
 
 class Unroller {
  public:
-  Unroller(const PlanInput& input, Plan& plan)
+  Unroller(const PlanInput& input, bool may_grow, Plan& plan)
       : input_(input),
         function_(input.function),
+        may_grow_(may_grow),
         plan_(plan),
         sizes_(function_.size(), input.shader.arena()),
         facts_(function_.size(), input.shader.arena()),
@@ -57,7 +59,7 @@ class Unroller {
       measure(index);
       if (sizes_[index] != 0) candidates.push_back(index);
     }
-    if (candidates.empty()) return;
+    if (candidates.empty() || !may_grow_) return;
     find_constants();
     find_constants();
     // First as if every loop that can be unrolled were, and then knowing which have no reason to be.
@@ -86,11 +88,12 @@ class Unroller {
     const uint32_t limit = (inst.flags & kUnroll) != 0 ? kMaxSizeForHint : kMaxSizeForArray;
     Header header{loop, loop + 1};
     while (function_[header.body].op == Op::Param) ++header.body;
-    for (uint32_t trip = 0; trip <= kMaxTrips && trip * test->body_size <= limit; ++trip) {
+    for (uint32_t trip = 0; trip <= (may_grow_ ? kMaxTrips : 1) && trip * test->body_size <= limit; ++trip) {
       const std::optional<uint64_t> result = value_in_trip<kMaxTestDepth>(test->condition, header, trip);
       if (!result) return;
       if ((*result != 0) != test->leaves_if) continue;
       sizes_[loop] = std::max(trip, 1U) * test->body_size;
+      if (trip == 0 || (trip == 1 && test->comes_first)) plan_.decisions[loop] |= kUnrolledLoop;
       return;
     }
   }
@@ -102,12 +105,16 @@ class Unroller {
     uint32_t skippable_until = 0;  // A branch so far may skip anything before this.
     uint32_t guard = 0;            // The latest `if` that every iteration reaches.
     uint32_t marker = 0;
+    uint32_t computed = 0;
     for (uint32_t index = loop + 1; index < function_[loop].imm; ++index) {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
       test.body_size += std::max(sizes_[index], 1U);
       if (test.body_size > kMaxSizeForHint) return std::nullopt;
-      if (!has_any(inst.op, kStructure | kTerminator)) continue;
+      if (!has_any(inst.op, kStructure | kTerminator)) {
+        ++computed;
+        continue;
+      }
       if (inst.op == Op::Loop && ++depth > kMaxInnerDepth) return std::nullopt;
       if (inst.op == Op::End && function_[inst.imm].op == Op::Loop) --depth;
       if (inst.op == Op::If && index > skippable_until) guard = index;
@@ -121,6 +128,7 @@ class Unroller {
           if (test.condition || inst.op == Op::Switch || !guarded) return std::nullopt;
           test.condition = function_[guard].operands[0];
           test.leaves_if = marker == guard;
+          test.comes_first = computed <= 1;
         }
       }
       marker = index;
@@ -233,13 +241,14 @@ class Unroller {
   }
 
   bool is_wanted(uint32_t loop) const {
-    bool wanted = (function_[loop].flags & kUnroll) != 0;
+    bool wanted = (function_[loop].flags & kUnroll) != 0 || plan_.has(loop, kUnrolledLoop);
     for (uint32_t param = loop + 1; function_[param].op == Op::Param; ++param) wanted |= (facts_[param] & kWanted) != 0;
     return wanted && sizes_[loop] != 0;
   }
 
   const PlanInput& input_;
   const Function& function_;
+  bool may_grow_;
   Plan& plan_;
   Vec<uint32_t> sizes_;  // For a loop that can be unrolled.
   Vec<uint8_t> facts_;
@@ -248,6 +257,6 @@ class Unroller {
 
 }  // namespace
 
-void plan_unrolling(const PlanInput& input, Plan& plan) { Unroller(input, plan).run(); }
+void plan_unrolling(const PlanInput& input, bool may_grow, Plan& plan) { Unroller(input, may_grow, plan).run(); }
 
 }  // namespace dovetail::ir

@@ -60,7 +60,7 @@ void RandomCode::when(Value condition, const std::function<void()>& body) {
   b_.end();
 }
 
-void RandomCode::statements(uint32_t depth) {  // NOLINT(misc-no-recursion)
+void RandomCode::statements(uint32_t depth) {
   for (uint32_t count = below(4); count > 0; --count) {
     switch (below(depth == 0 ? 6 : 12)) {
       case 0:
@@ -104,7 +104,7 @@ void RandomCode::use_array() {
   b_.emit(Op::StoreArray, Type::I32, {index, variable()}, array_);
 }
 
-void RandomCode::branch(uint32_t depth) {  // NOLINT(misc-no-recursion)
+void RandomCode::branch(uint32_t depth) {
   const size_t merge = targets_.size();
   const bool uniform = below(2) == 0;
   const Value test = uniform ? uniform_condition() : condition();
@@ -121,7 +121,7 @@ void RandomCode::branch(uint32_t depth) {  // NOLINT(misc-no-recursion)
   close();
 }
 
-void RandomCode::multiway(uint32_t depth) {  // NOLINT(misc-no-recursion)
+void RandomCode::multiway(uint32_t depth) {
   const size_t merge = targets_.size();
   const bool uniform = below(2) == 0;
   const Value selector = b_.binary(Op::And, uniform ? uniform_ : variable(), b_.i32(3));
@@ -142,7 +142,7 @@ void RandomCode::multiway(uint32_t depth) {  // NOLINT(misc-no-recursion)
   close();
 }
 
-void RandomCode::loop(uint32_t depth) {  // NOLINT(misc-no-recursion)
+void RandomCode::loop(uint32_t depth) {
   const size_t merge = targets_.size();
   const bool uniform = is_uniform() && below(2) == 0;
   const Value trips = below(3) == 0 ? b_.binary(Op::And, uniform_, b_.i32(3)) : b_.i32(below(4));
