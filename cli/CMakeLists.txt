@@ -16,6 +16,7 @@ target_compile_definitions(dovetail_cli PRIVATE FMT_HEADER_ONLY=1
                            $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_COMPILE_DEFINITIONS>)
 
 add_executable(spirv2dxil)
+add_executable(dovetail::spirv2dxil ALIAS spirv2dxil)
 target_link_libraries(spirv2dxil PRIVATE dovetail_cli)
 set_target_properties(spirv2dxil PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 if(NOT MSVC AND NOT APPLE AND NOT BUILD_SHARED_LIBS)

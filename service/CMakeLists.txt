@@ -40,4 +40,12 @@ if(BUILD_SHARED_LIBS)
     # Hidden visibility does not reach the templates that we instantiate from the standard library.
     target_link_options(dovetail PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   endif()
+else()
+  # A project in C alone does not know what a C++ compiler would link.
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES} gcc_s)
+  list(REMOVE_DUPLICATES runtime)
+  set(DOVETAIL_CXX_RUNTIME ${runtime} PARENT_SCOPE)
+  list(TRANSFORM runtime REPLACE ".+" "$<$<LINK_LANGUAGE:C>:\\0>")
+  target_link_libraries(dovetail INTERFACE ${runtime})
 endif()

@@ -1,0 +1,48 @@
+# What `cmake --install` and CPack deliver. Installed files refer to each other by relative paths only, so the prefix
+# may be chosen at install time, and moved afterwards.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS dovetail EXPORT dovetail-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES service/include/dovetail.h service/include/dovetail.hpp TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+if(TARGET spirv2dxil)
+  install(TARGETS spirv2dxil EXPORT dovetail-targets)
+  install(FILES docs/spirv2dxil.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH to_library "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+    set_target_properties(spirv2dxil PROPERTIES INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_library}")
+  endif()
+endif()
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/dovetail")
+write_basic_package_version_file(dovetail-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT dovetail-targets NAMESPACE dovetail:: DESTINATION "${package_folder}")
+install(FILES cmake/dovetail-config.cmake cmake/dovetail_add_pipeline.cmake
+              "${PROJECT_BINARY_DIR}/dovetail-config-version.cmake" DESTINATION "${package_folder}")
+
+file(RELATIVE_PATH pc_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+string(REGEX REPLACE "/$" "" pc_prefix "${pc_prefix}")
+file(RELATIVE_PATH pc_includedir "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+file(RELATIVE_PATH pc_libdir "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+if(NOT BUILD_SHARED_LIBS)
+  list(TRANSFORM DOVETAIL_CXX_RUNTIME REPLACE "^[^-/].*" "-l\\0" OUTPUT_VARIABLE pc_libs)
+  list(JOIN pc_libs " " pc_libs)
+elseif(UNIX AND NOT CMAKE_INSTALL_PREFIX STREQUAL "/usr")
+  set(pc_libs "-Wl,-rpath,\${libdir}")
+endif()
+configure_file(cmake/dovetail.pc.in dovetail.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/dovetail.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(CPACK_GENERATOR DEB)
+  endif()
+  set(CPACK_PACKAGE_CONTACT "The Dovetail developers")
+  set(CPACK_PACKAGE_DESCRIPTION "Links the SPIR-V stages of a Vulkan pipeline and translates them to DXIL for D3D12.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  include(CPack)
+endif()

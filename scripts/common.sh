@@ -1,0 +1,29 @@
+# Shared by the scripts that build the project. Source it from the repository's root.
+
+# What the library, spirv2dxil and the samples need.
+BUILD_PACKAGES=(cmake directx-headers-dev g++ glslang-tools libcli11-dev libspdlog-dev libxxhash-dev ninja-build
+  nlohmann-json3-dev pkg-config spirv-headers spirv-tools)
+TEST_PACKAGES=(debian-archive-keyring libgmock-dev libgtest-dev libpng-dev libvulkan-dev llvm-14 python3)
+
+# Leaves apt and sudo alone if nothing is missing.
+install_packages() {
+  local package missing=() sudo=()
+  for package; do
+    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2> /dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || sudo=(sudo)
+  echo "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get -qq update
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" > /dev/null
+}
+
+# configure FOLDER [CMAKE_OPTION...]. A folder that is configured already keeps its generator.
+configure() {
+  CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -S . -B "$@"
+}
+
+# build FOLDER [TARGET...]
+build() {
+  cmake --build "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
+}
