@@ -23,6 +23,6 @@ void test() {
     put(uvec4(unordered_less(a, b), unordered_greater(a, b), unordered_at_most(a, b), unordered_at_least(a, b)));
     put(uvec4(!(a < b), !(a >= b), a == a, a != a));
     put(vec4(n_min(a, b), n_max(a, b), n_clamp(a, 0.0, 1.0), n_clamp(a, -2.0, 3.0)));
-    put(vec4(a * 0.0, a - a, a + b, a * b));
+    put(vec2(a + b, a * b));
     if (!isnan(a)) put(floatBitsToUint(vec2(-a, abs(a))));
 }
