@@ -24,7 +24,7 @@ void add_stream_outputs(const Options& options, std::vector<std::string>& comman
 }
 
 std::string turn_into_spirv(const Options& options, const std::string& dxil_path) {
-  const char* program = std::getenv("DXIL_SPIRV");
+  const char* program = std::getenv("DXIL_SPIRV");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
   if (program == nullptr) throw std::runtime_error("a round trip needs DXIL_SPIRV to name dxil-spirv");
   const std::string output = dxil_path + ".spv";
   std::vector<std::string> command{program,
