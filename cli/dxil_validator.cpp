@@ -29,7 +29,7 @@ struct Guid {
   std::array<uint8_t, 8> rest;
 };
 
-// NOLINTBEGIN(cppcoreguidelines-virtual-class-destructor): one would shift the other functions.
+// A virtual destructor would shift the other functions.
 struct Unknown {
   virtual int32_t DOVETAIL_COM_CALL query(const Guid& id, void** object) = 0;
   virtual uint32_t DOVETAIL_COM_CALL retain() = 0;
@@ -50,7 +50,6 @@ struct OperationResult : Unknown {
 struct Validator : Unknown {
   virtual int32_t DOVETAIL_COM_CALL validate(Blob* container, uint32_t flags, OperationResult** result) = 0;
 };
-// NOLINTEND(cppcoreguidelines-virtual-class-destructor)
 
 }  // namespace dxc
 

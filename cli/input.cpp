@@ -34,7 +34,7 @@ std::string read_file(const std::string& path, size_t limit) {
   if (!stream) fail_input(path, ": cannot read: ", last_error().message());
   // A pipe has no size to ask for.
   std::string bytes;
-  std::array<char, size_t{32} << 10> piece;  // NOLINT(cppcoreguidelines-pro-type-member-init): fread fills it.
+  std::array<char, size_t{32} << 10> piece;
   for (size_t count = piece.size(); count == piece.size();) {
     count = std::fread(piece.data(), 1, piece.size(), stream.get());
     if (count > limit - bytes.size()) fail_input(path, ": it is over the limit of ", limit >> 20, " MB");

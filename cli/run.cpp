@@ -164,12 +164,13 @@ class Run {
     for (const char* notice : std::span(pipeline->notices, run_.quiet ? 0 : pipeline->notice_count))
       log_note(place_, notice);
     if (run_.validate_dxil) validate(stages, pipeline);
+    const auto is_written = [](const Stage* stage) { return !stage->file.output.empty(); };
     for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
       const auto given = std::ranges::find(stages, shader.stage, [](const Stage* stage) { return stage->entry.stage; });
       const std::string& path = given != stages.end() ? (*given)->file.output : run_.added_stage_output;
       if (!path.empty()) {
         outputs_.push_back({path, code_of(shader)});
-      } else if (given == stages.end() && run_.header.empty() && !stages.front()->file.output.empty()) {
+      } else if (given == stages.end() && run_.header.empty() && std::ranges::any_of(stages, is_written)) {
         fail_usage("this pipeline needs a ", dovetail_stage_name(shader.stage),
                    " shader added: say where with --added-stage");
       }

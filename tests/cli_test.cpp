@@ -233,6 +233,48 @@ TEST_F(Cli, ReadsSpecializationsExactly) {
   EXPECT_THAT(run("--spec 9=1 c.spv").error, HasSubstr("warning: --spec 9"));
 }
 
+TEST_F(Cli, ResolvesImportsFromALibraryAndBlamesItsOwnFaults) {
+  const std::string head = R"(
+    OpCapability Shader
+    OpCapability Linkage
+    OpMemoryModel Logical GLSL450
+  )";
+  const std::string types = " %void = OpTypeVoid %type = OpTypeFunction %void %f = OpFunction %void None %type ";
+  const std::string exports = head + R"(OpDecorate %f LinkageAttributes "work" Export)" + types + "%1 = OpLabel ";
+  write("lib.spvasm", exports + "OpReturn OpFunctionEnd");
+  write("bad.spvasm", exports + "%x = OpFNegate %void %type OpReturn OpFunctionEnd");
+  write("user.spvasm", head + R"(
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %f LinkageAttributes "work" Import)" +
+                           types + R"(OpFunctionEnd
+    %main = OpFunction %void None %type
+    %1 = OpLabel
+    %2 = OpFunctionCall %void %f
+    OpReturn
+    OpFunctionEnd)");
+  output_of("--validate-spirv --cache cache --library lib.spvasm user.spvasm");
+  EXPECT_THAT(run("--cache cache user.spvasm").error, AllOf(HasSubstr("error: user.spvasm"), HasSubstr("work")));
+  EXPECT_THAT(run("--cache cache --library bad.spvasm user.spvasm").error,
+              AllOf(HasSubstr("error: bad.spvasm: word"), HasSubstr("OpFNegate")));
+}
+
+TEST_F(Cli, ReportsCapturedOutputsAndAnAddedStage) {
+  write("xfb.spv", glsl(ir::Stage::Vertex, R"(
+    layout(location = 0, xfb_buffer = 1, xfb_offset = 8, xfb_stride = 16) out vec2 captured;
+    void main() { captured = vec2(gl_VertexIndex); gl_Position = vec4(1); })"));
+  for (const char* from_cache : {"no", "yes"}) {
+    EXPECT_THAT(
+        output_of("--cache cache --reflect - xfb.spv | tr -d ' \n'"),
+        AllOf(
+            HasSubstr(R"("semantic_name":null,"semantic_index":0,"first_component":0,"component_count":2,"buffer":1)"),
+            HasSubstr(R"("stream_strides":[0,16,0,0])"), HasSubstr(R"("root_signature":{"flags":64,)")))
+        << from_cache;
+  }
+  EXPECT_THAT(run("--point-polygon-mode v.spv -o f.dxil f.spv").error, HasSubstr("--added-stage"));
+  EXPECT_THAT(output_of("--point-polygon-mode --added-stage - v.spv -o f.dxil f.spv"), testing::StartsWith("DXBC"));
+}
+
 TEST_F(Cli, ReflectsALayout) {
   write("layout.json",
         "\xef\xbb\xbf// Saved on Windows.\r\n"
