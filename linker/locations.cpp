@@ -8,6 +8,7 @@
 //
 // In a patch signature, location n is in row n + 6, after the tessellation factors.
 #include <algorithm>
+#include <bit>
 
 #include "ir/limits.h"
 #include "linker/ports.h"
@@ -107,6 +108,31 @@ void place(Vec<SignatureElement>& signature, std::span<const Port> ports, Port& 
   }
 }
 
+// After a mesh shader elements link by name, so rows may close up. Those in `last` go after the others.
+void close_up_rows(Vec<SignatureElement>& signature, uint64_t last = 0) {
+  const auto rank = [&](const SignatureElement& element) {
+    return element.row + ((last >> element.row & 1U) != 0 ? ir::limits::kLocations : 0);
+  };
+  uint64_t used = 0;
+  for (const SignatureElement& element : signature) {
+    if (element.row != ir::kUnallocated) used |= uint64_t{1} << rank(element);
+  }
+  for (SignatureElement& element : signature) {
+    if (element.row == ir::kUnallocated) continue;
+    element.row = static_cast<uint8_t>(std::popcount(used & ((uint64_t{1} << rank(element)) - 1)));
+  }
+}
+
+// A shader with per-primitive inputs must follow a mesh shader, and have their rows after the per-vertex ones.
+void put_primitive_rows_last(Shader& shader) {
+  uint64_t rows = 0;
+  for (const Port& port : shader.inputs) {
+    if (port.rate != Rate::Primitive || port.element == ir::kNoElement || port.built_in != BuiltIn::None) continue;
+    rows |= uint64_t{1} << shader.input_signature[port.element].row;
+  }
+  if (rows != 0) close_up_rows(shader.input_signature, rows | 1U << kPointSizeRow | 1U << kIndexRow);
+}
+
 }  // namespace
 
 void place_outputs_by_location(Unit& unit) {
@@ -119,6 +145,9 @@ void place_outputs_by_location(Unit& unit) {
     if ((!unit.writes(i) && !is_declared_varying) || place_fixed_varying(shader, port)) continue;
     place(output_signature_of(shader, port), shader.outputs, port, output_semantic(unit, port));
   }
+  if (shader.stage != Stage::Mesh) return;
+  close_up_rows(shader.output_signature);
+  close_up_rows(shader.patch_signature);
 }
 
 void place_inputs_by_location(Unit& unit) {
@@ -129,14 +158,14 @@ void place_inputs_by_location(Unit& unit) {
     Port& port = shader.inputs[i];
     // A domain shader must declare all that its hull shader does.
     const bool is_kept = unit.reads(i) || (is_domain && port.built_in == BuiltIn::None);
-    const bool takes_no_row = port.built_in == BuiltIn::BaryCoord || port.built_in == BuiltIn::BaryCoordNoPerspective;
-    if (!is_kept || takes_no_row || place_fixed_varying(shader, port)) continue;
+    if (!is_kept || is_barycentric(port.built_in) || place_fixed_varying(shader, port)) continue;
     place(input_signature_of(shader, port), shader.inputs, port, rasterizer_semantic(port.built_in));
     if (port.built_in != BuiltIn::FrontFacing) continue;
     // Under view instancing, D3D12 refuses SV_IsFrontFace without SV_Position.
     Port position{.built_in = BuiltIn::FragCoord, .interpolation = position_interpolation(shader.modes)};
     place(shader.input_signature, {}, position, Semantic::Position);
   }
+  put_primitive_rows_last(shader);
 }
 
 }  // namespace dovetail::linker

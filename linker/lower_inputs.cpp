@@ -139,6 +139,11 @@ Value InputLowering::load(const Inst& inst, std::span<const Value> operands) {
   const uint32_t index = source.fate == Fate::Merged ? source.twin : inst.imm;
   const Port port = shader_.inputs[index];
   if (is_varying(unit_, port)) return load_port(inst.op, index, operands);
+  if (inst.op != Op::LoadInput && port.interpolation != Interpolation::Constant) {
+    if (!is_barycentric(port.built_in))
+      fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot interpolate this built-in");
+    return b_.emit(inst.op, port.type, operands, index);
+  }
   if (port.built_in != BuiltIn::None) return built_in(index, port);
   const VertexConversion& conversion = conversion_of(pipeline_.state, port);
   return converts(conversion) ? load_attribute(b_, port, conversion) : load_port(inst.op, index, operands);

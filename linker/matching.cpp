@@ -73,6 +73,7 @@ bool is_varying(const Unit& unit, const Port& input) {
     case BuiltIn::TessLevelOuter:
     case BuiltIn::TessLevelInner:
     case BuiltIn::PointCoord: return true;
+    case BuiltIn::ShadingRate: return unit.stage() != Stage::Fragment;
     case BuiltIn::PrimitiveId:
       return unit.producer != nullptr &&
              (unit.producer->stage() == Stage::Geometry || unit.producer->stage() == Stage::Mesh);

@@ -23,6 +23,9 @@ constexpr bool is_tess_level(BuiltIn built_in) {
 constexpr bool is_distance(BuiltIn built_in) {
   return built_in == BuiltIn::ClipDistance || built_in == BuiltIn::CullDistance;
 }
+constexpr bool is_barycentric(BuiltIn built_in) {
+  return built_in == BuiltIn::BaryCoord || built_in == BuiltIn::BaryCoordNoPerspective;
+}
 constexpr bool is_captured(const Port& port) { return port.capture_buffer != ir::kNotCaptured; }
 
 // How many of Vulkan's outer or inner levels the domain has.
