@@ -76,8 +76,9 @@ class Case:
         return [self.cache.compile(source, self.environment, "plain") for source in found]
 
     def compile(self, suffix: str, source: Path) -> Shader:
-        spirv = self.cache.compile(source, self.environment, self.args.form)
         libraries = self.libraries() if source.suffix == ".spvasm" else []
+        # spirv-opt crashes on a module that imports functions.
+        spirv = self.cache.compile(source, self.environment, "plain" if libraries else self.args.form)
         return Shader(
             stage=STAGES[suffix],
             spirv=Path(shutil.copyfile(spirv, self.out / f"{suffix}.spv")),
