@@ -26,7 +26,7 @@ constexpr uint32_t kLeastWaveSize = 4, kMostWaveSize = 128;
 void check_most(uint64_t count, uint32_t most, const char* what, uint32_t word = 0) {
   if (count <= most) return;
   fail(ErrorKind::Unsupported, word, "%s is %llu, but D3D12 allows at most %u", what,
-       static_cast<unsigned long long>(count), most);  // NOLINT(google-runtime-int): what %llu takes.
+       static_cast<unsigned long long>(count), most);
 }
 
 void check_count(uint32_t count, uint32_t most, const char* what) {

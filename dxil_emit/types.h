@@ -75,7 +75,7 @@ class TypeTable {
   TypeId make_byte();
   TypeId add(uint8_t code, StructName name, std::span<const uint32_t> operands);
   TypeId intern(uint8_t code, StructName name, std::span<const uint32_t> operands);
-  TypeId& slot_for(uint8_t code, StructName name, std::span<const uint32_t> operands);
+  TypeId& slot_for(uint8_t code, StructName name, std::span<const uint32_t> wanted);
   void rehash();
 
   Buffer<Record> records_;

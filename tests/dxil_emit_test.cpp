@@ -467,17 +467,19 @@ TEST(DxilEmit, KeepsPrecisionAndHints) {
 
 // Far-apart values, many types and many constants leave every short encoding behind.
 TEST(DxilEmit, WritesLargeShaders) {
-  std::string head = "compute";
-  std::string code = "%v0 = iadd %x, 1";
+  std::ostringstream head;
+  std::ostringstream code;
+  head << "compute";
+  code << "%v0 = iadd %x, 1";
   for (int step = 1; step <= 20000; ++step) {
-    const std::string now = std::to_string(step);
-    code += "|%v" + now + " = imul %v" + std::to_string(step - 1) + ", " + std::to_string(step * 7919);
+    code << "|%v" << step << " = imul %v" << step - 1 << ", " << step * 7919;
     if (step > 300) continue;
-    head += "|array @a" + now + " length=" + now;
-    code +=
-        "|store_array @a" + now + ", 0, %x|%l" + now + " = load_array @a" + now + ", %x|store_buffer %b, 0, %l" + now;
+    head << "|array @a" << step << " length=" << step;
+    code << "|store_array @a" << step << ", 0, %x|%l" << step << " = load_array @a" << step << ", %x"
+         << "|store_buffer %b, 0, %l" << step;
   }
-  EXPECT_EQ(container_problems(emit(computing(head, code + "|%y = iadd %v20000, %v0")).bytes), "");
+  code << "|%y = iadd %v20000, %v0";
+  EXPECT_EQ(container_problems(emit(computing(head.str(), code.str())).bytes), "");
 }
 
 TEST(DxilEmit, RefusesWhatD3D12Would) {
