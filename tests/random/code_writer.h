@@ -85,6 +85,7 @@ class CodeWriter {
   void write_statement();
   void write_block(std::string_view opening, std::string_view closing = "}");
   void write_body();
+  void write_probe();
   void write_assignment();
   void write_store();
   void write_call();
@@ -97,6 +98,7 @@ class CodeWriter {
   std::string text_;
   std::vector<Callee> callees_;
   const Place* result_ = nullptr;  // Of the function being written, unless it is main.
+  bool has_memo_ = false;
   uint32_t names_ = 0;
   uint32_t nesting_ = 0;
   uint32_t loops_ = 0;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "tests/random/code_writer.h"
@@ -44,7 +45,8 @@ void CodeWriter::write_globals() {
     places.push_back({.path = "rw.w[slot * 4 + int(#)]", .number = Number::Uint, .lengths = {4}});
     places.push_back({.path = "wide.q[slot]", .number = Number::Uint, .width = 4});
   }
-  if (dice_.one_in(2)) {
+  has_memo_ = dice_.one_in(2);
+  if (has_memo_) {
     line(expand("int memo[6] = int[]($n, $n, $n, $n, $n, $n);"));
     line(expand("vec2 state = vec2($r, $r);"));
     places.push_back({.path = "memo[#]", .number = Number::Int, .lengths = {6}, .writable = true});
@@ -66,6 +68,7 @@ void CodeWriter::write_function() {
   }
   line(header + ") {");
   result_ = &callee.result;
+  if (has_memo_ && dice_.one_in(2)) line(expand("memo[uint($i) % 6u] += $i;"));
   write_statements(dice_.between(1, 5));
   line("return " + value_for(callee.result) + ";");
   line("}");
@@ -79,6 +82,7 @@ void CodeWriter::write_statements(uint32_t count) {
 }
 
 void CodeWriter::write_statement() {
+  if (dice_.one_in(6)) return write_probe();
   const bool may_nest = nesting_ < kDeepestNesting;
   const uint32_t roll = dice_.below(may_nest ? 20 : 14);
   if (roll < 3) return places.push_back(write_declaration());
@@ -90,6 +94,22 @@ void CodeWriter::write_statement() {
   if (roll < 17) return write_branch();
   if (roll < 19 && loops_ < kDeepestLoops) return write_loop();
   write_switch();
+}
+
+// Reads the same memory before and after a statement, which tempts the optimiser to reuse the first load.
+void CodeWriter::write_probe() {
+  std::vector<Place> memory;
+  std::ranges::copy_if(places, std::back_inserter(memory), [](const Place& place) {
+    return place.number != Number::Float && !place.lengths.empty() && (place.writable || place.path.starts_with("rw"));
+  });
+  if (memory.empty()) return write_observation();
+  const std::string probe = "hash = hash * 3 + int(" + indexed(dice_.pick(memory)) + ");";
+  line(probe);
+  if (dice_.one_in(2))
+    write_call();
+  else
+    write_statement();
+  line(probe);
 }
 
 void CodeWriter::write_observation() {
