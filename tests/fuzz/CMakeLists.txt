@@ -3,6 +3,7 @@ find_package(SPIRV-Headers REQUIRED)
 
 add_library(dovetail_fuzz_targets OBJECT input.cpp mutator.cpp targets.cpp)
 dovetail_set_defaults(dovetail_fuzz_targets)
+target_compile_definitions(dovetail_fuzz_targets PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(dovetail_fuzz_targets PUBLIC dovetail_test_support SPIRV-Headers::SPIRV-Headers)
 
 add_executable(dovetail_fuzz main.cpp)

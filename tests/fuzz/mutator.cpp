@@ -4,7 +4,6 @@
 #include <array>
 #include <map>
 
-#define SPV_ENABLE_UTILITY_CODE
 #include <spirv/unified1/spirv.hpp>
 
 namespace dovetail::test {
