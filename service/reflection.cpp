@@ -101,3 +101,9 @@ const dovetail_shader* dovetail_pipeline_find_shader(const dovetail_pipeline* pi
   const auto found = std::ranges::find(shaders, stage, &dovetail_shader::stage);
   return found != shaders.end() ? &*found : nullptr;
 }
+
+dovetail_bytecode dovetail_pipeline_bytecode(const dovetail_pipeline* pipeline, dovetail_stage stage) {
+  const dovetail_shader* shader = dovetail_pipeline_find_shader(pipeline, stage);
+  if (shader == nullptr || (stage == DOVETAIL_STAGE_FRAGMENT && pipeline->rasterization_off != 0)) return {};
+  return {shader->code, shader->size};
+}

@@ -199,6 +199,17 @@ TEST(Service, ReportsWhatSurvivesLinking) {
   EXPECT_EQ(pipeline->resources[1].kind, DOVETAIL_KIND_TEXTURE_2D);
 }
 
+TEST(Service, GivesNoBytecodeForAStageToLeaveOut) {
+  Request request;
+  for (const bool discard : {false, true}) {
+    request.desc.state.rasterizer_discard = discard ? 1 : 0;
+    const Pipeline pipeline = request.create();
+    EXPECT_EQ(dovetail_pipeline_bytecode(pipeline.get(), DOVETAIL_STAGE_VERTEX).code, pipeline->shaders[0].code);
+    EXPECT_EQ(dovetail_pipeline_bytecode(pipeline.get(), DOVETAIL_STAGE_GEOMETRY).size, 0U);
+    EXPECT_EQ(dovetail_pipeline_bytecode(pipeline.get(), DOVETAIL_STAGE_FRAGMENT).size == 0, discard);
+  }
+}
+
 TEST(Service, GivesTheSameBytesForModulesInAnyOrderAndFloatMode) {
   Request plain;
   plain.specialize(3, 1e-39F);

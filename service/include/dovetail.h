@@ -1,9 +1,10 @@
 /* Dovetail links the SPIR-V stages of a Vulkan pipeline and translates them to DXIL that D3D12 accepts as it is.
  *
- *   vkCreateShaderModule      dovetail_module_create     parses once
- *   vkCreatePipelineLayout    dovetail_layout_create     gives the root signature, and where each descriptor goes
- *   vkCreatePipelineCache     dovetail_cache_create
- *   vkCreate*Pipelines        dovetail_pipeline_create   gives all that Create*PipelineState needs
+ *   vkCreateShaderModule         dovetail_module_create    parses once
+ *   vkCreateDescriptorSetLayout  dovetail_layout_create    of that set alone: sizes its tables and places each binding
+ *   vkCreatePipelineLayout       dovetail_layout_create    gives the root signature
+ *   vkCreatePipelineCache        dovetail_cache_create
+ *   vkCreate*Pipelines           dovetail_pipeline_create  gives all that Create*PipelineState needs
  *
  * Only the last is required. These rules hold throughout:
  *
@@ -299,6 +300,7 @@ typedef struct dovetail_static_sampler {
   float max_lod;
 } dovetail_static_sampler;
 
+/* Leave out a binding whose descriptorCount is 0. */
 typedef struct dovetail_binding_desc {
   uint32_t set;
   uint32_t binding;
@@ -687,6 +689,15 @@ DOVETAIL_API void dovetail_pipeline_destroy(const dovetail_pipeline* pipeline);
 /* Null if the pipeline has no such stage. */
 DOVETAIL_API const dovetail_shader* dovetail_pipeline_find_shader(const dovetail_pipeline* pipeline,
                                                                   dovetail_stage stage);
+
+/* Laid out as D3D12_SHADER_BYTECODE. */
+typedef struct dovetail_bytecode {
+  const void* code;
+  size_t size;
+} dovetail_bytecode;
+
+/* What the pipeline state takes for a stage: null and 0 if it is absent, or is to be left out. */
+DOVETAIL_API dovetail_bytecode dovetail_pipeline_bytecode(const dovetail_pipeline* pipeline, dovetail_stage stage);
 
 #ifdef __cplusplus
 }
