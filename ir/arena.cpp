@@ -1,5 +1,6 @@
 #include "ir/arena.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace dovetail::ir {
@@ -12,6 +13,8 @@ constexpr bool kPooled = false;
 constexpr bool kPooled = true;
 #endif
 
+constexpr size_t kSmallestHole = 8192;
+
 }  // namespace
 
 MemorySource MemorySource::system() {
@@ -20,7 +23,10 @@ MemorySource MemorySource::system() {
 }
 
 Arena::Arena(MemorySource source, size_t chunk_bytes)
-    : source_(source), chunk_bytes_(round_up(chunk_bytes)), large_bytes_(kPooled ? chunk_bytes_ / 4 : 0) {}
+    : source_(source),
+      chunk_bytes_(round_up(chunk_bytes)),
+      large_bytes_(kPooled ? chunk_bytes_ / 4 : 0),
+      small_bytes_(std::min(large_bytes_, kSmallestHole)) {}
 
 Arena::~Arena() {
   while (blocks_ != nullptr) release_block(blocks_);
@@ -28,10 +34,32 @@ Arena::~Arena() {
 
 void* Arena::allocate_slowly(size_t bytes) {
   if (bytes >= large_bytes_) return allocate_block(bytes);
-  std::byte* chunk = allocate_block(chunk_bytes_);
-  next_ = chunk + bytes;
-  limit_ = chunk + chunk_bytes_;
-  return chunk;
+  // Subtraction wraps for a hole that is too small, which puts it last.
+  const auto hole = std::ranges::min_element(holes_, {}, [&](std::span<std::byte> h) { return h.size() - bytes; });
+  if (bytes >= small_bytes_ && hole->size() >= bytes) return std::exchange(*hole, hole->subspan(bytes)).data();
+  if (bytes > static_cast<size_t>(limit_ - next_)) {
+    next_ = allocate_block(chunk_bytes_);
+    limit_ = next_ + chunk_bytes_;
+  }
+  return std::exchange(next_, next_ + bytes);
+}
+
+void Arena::release_slowly(void* memory, size_t bytes) noexcept {
+  if (bytes >= large_bytes_) return release_block(static_cast<Block*>(memory) - 1);
+  // A block's header lies between any two chunks, so neighbouring holes are always in the same one.
+  std::span freed(static_cast<std::byte*>(memory), bytes);
+  for (std::span<std::byte>& hole : holes_) {
+    const bool is_before = hole.data() + hole.size() == freed.data();
+    if (!is_before && freed.data() + freed.size() != hole.data()) continue;
+    freed = {is_before ? hole.data() : freed.data(), hole.size() + freed.size()};
+    hole = {};
+  }
+  if (freed.data() + freed.size() == next_) {
+    next_ = freed.data();
+    return;
+  }
+  const auto smallest = std::ranges::min_element(holes_, {}, [](std::span<std::byte> hole) { return hole.size(); });
+  if (smallest->size() < freed.size()) *smallest = freed;
 }
 
 std::byte* Arena::allocate_block(size_t bytes) {

@@ -1,6 +1,7 @@
 // All of the library's memory: an arena over the caller's allocator, and the containers that draw on it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,8 +23,9 @@ struct MemorySource {
   static MemorySource system();
 };
 
-// Small requests bump a pointer and are freed together. Large ones get a block of their own and go back at once,
-// so that a growing array does not leave its old copies behind. Throws std::bad_alloc. Not thread-safe.
+// Small requests bump a pointer through a chunk and are freed together. Middling ones leave holes that later ones
+// fill, and large ones get a block of their own and go back at once, so that a growing array does not leave its old
+// copies behind. Throws std::bad_alloc. Not thread-safe.
 class Arena {
  public:
   static constexpr size_t kAlignment = 8;
@@ -36,14 +38,14 @@ class Arena {
 
   void* allocate(size_t bytes) {
     bytes = round_up(bytes);
-    if (bytes >= large_bytes_ || bytes > static_cast<size_t>(limit_ - next_)) return allocate_slowly(bytes);
+    if (bytes >= small_bytes_ || bytes > static_cast<size_t>(limit_ - next_)) return allocate_slowly(bytes);
     return std::exchange(next_, next_ + bytes);
   }
 
   void release(void* memory, size_t bytes) noexcept {
     bytes = round_up(bytes);
-    if (bytes >= large_bytes_) {
-      release_block(static_cast<Block*>(memory) - 1);
+    if (bytes >= small_bytes_) {
+      release_slowly(memory, bytes);
     } else if (static_cast<std::byte*>(memory) + bytes == next_) {
       next_ -= bytes;
     }
@@ -77,12 +79,15 @@ class Arena {
 
   static constexpr size_t round_up(size_t bytes) { return (bytes + kAlignment - 1) & ~(kAlignment - 1); }
   void* allocate_slowly(size_t bytes);
+  void release_slowly(void* memory, size_t bytes) noexcept;
   std::byte* allocate_block(size_t bytes);
   void release_block(Block* block) noexcept;
 
   MemorySource source_;
   size_t chunk_bytes_;
   size_t large_bytes_;
+  size_t small_bytes_;
+  std::array<std::span<std::byte>, 8> holes_{};
   size_t bytes_held_ = 0;
   Block* blocks_ = nullptr;
   std::byte* next_ = nullptr;

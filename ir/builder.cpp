@@ -104,31 +104,37 @@ void Builder::check(const Inst& head, std::span<const Value> operands) const {
 }
 
 Value Builder::emit(Op op, Type overload, std::span<const Value> operands, uint32_t imm, uint8_t flags) {
-  const OpInfo& row = info(op);
-  std::array<Value, kMaxFixedOperands> own;
-  if (operands.size() < row.operands().size() && op != Op::Call) {
-    std::ranges::copy(operands, own.begin());
-    operands = std::span(own).first(row.operands().size());
+  const size_t expected = info(op).operands().size();
+  if (operands.size() < expected && op != Op::Call) {
+    std::array<Value, kMaxFixedOperands> padded;
+    std::ranges::copy(operands, padded.begin());
+    return emit(op, overload, std::span(padded).first(expected), imm, flags);
   }
   if (precise_ && is_arithmetic(op) && is_float(overload)) flags |= kPrecise;
   const Inst head{op, overload, flags, 0, imm};
   check(head, operands);
+  return emit_unchecked(head, operands);
+}
 
+Value Builder::emit_unchecked(const Inst& head, std::span<const Value> operands) {
+  const Op op = head.op;
+  const OpInfo& row = info(op);
   if ((row.traits & (kReadsMemory | kWritesMemory)) != 0) return emit_memory_op(head, operands);
   if ((row.traits & (kSideEffect | kConvergent | kUnique)) != 0) {
     return op == Op::Discard && known_bits(operands[0]) == 0U ? Value() : append(head, operands);
   }
-  if (op > Op::DdyFine || op < Op::Extract) return number(head, operands);
+  const bool may_fold =
+      op == Op::Extract ? function_[operands[0]].op == Op::SplitDouble : op == Op::Select || is_arithmetic(op);
+  if (!may_fold) return number(head, operands);
 
   // Constants come last, which halves the patterns that `simplify` must know.
+  std::array<Value, 2> swapped;
   if ((row.traits & kCommutative) != 0 && operands[0].raw() > operands[1].raw()) {
-    own[0] = operands[1];
-    own[1] = operands[0];
-    operands = std::span(own).first(2);
+    operands = swapped = {operands[1], operands[0]};
   }
   if (const Value folded = fold(head, operands)) return folded;
   if (optimise_ && simplify_depth_ < kDeepestSimplification) {
-    const bool was_precise = std::exchange(precise_, precise_ || (flags & kPrecise) != 0);
+    const bool was_precise = std::exchange(precise_, precise_ || (head.flags & kPrecise) != 0);
     ++simplify_depth_;
     const Value simpler = simplify(*this, head, operands);
     --simplify_depth_;
@@ -146,9 +152,8 @@ Value Builder::extract(Value tuple, uint32_t element) {
 
 Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   if (head.op == Op::Extract) {
-    const Inst* split = match(operands[0], Op::SplitDouble);
-    if (split == nullptr || !split->operands[0].is_constant()) return {};
-    return constant(Type::I32, bits(split->operands[0]) >> (32 * (head.imm & 1)));
+    const Value whole = function_[operands[0]].operands[0];
+    return whole.is_constant() ? constant(Type::I32, bits(whole) >> (32 * (head.imm & 1))) : Value();
   }
   if (head.op == Op::Select) return operands[0].is_constant() ? operands[bits(operands[0]) != 0 ? 1 : 2] : Value();
   if (!operands.back().is_constant()) return {};
@@ -156,13 +161,13 @@ Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   if (is_integer_division(head.op) && bits(operands[1]) == 0) return constant(head.type, all_ones(head.type));
 
   const Type result = result_type(head.op, head.type);
+  if (result == Type::Tuple || !std::ranges::all_of(operands, &Value::is_constant)) return {};
   const bool flushes = shader_.modes.denorms == DenormMode::Flush && head.op != Op::Bitcast;
   const auto flushed = [&](Type type, uint64_t raw) {
     return flushes && type == Type::F32 && is_denormal_f32(raw) ? raw & 0x80000000 : raw;
   };
   std::array<uint64_t, 8> inputs{};
   for (size_t i = 0; i < operands.size(); ++i) {
-    if (!operands[i].is_constant() || result == Type::Tuple) return {};
     inputs[i] = flushed(operands[i].type(), bits(operands[i]));
   }
   if (has_any(head.op, kDerivative)) return zero(result);
@@ -180,21 +185,26 @@ Value Builder::number(const Inst& head, std::span<const Value> operands) {
   return made;
 }
 
-Value Builder::append(Inst head, std::span<const Value> operands) {
+Value Builder::append(const Inst& head, std::span<const Value> operands) {
   const uint32_t index = function_.size();
   if (index >= limits::kInstructions || function_.pool.size() >= size_t{4} * limits::kInstructions) {
     fail(ErrorKind::OverLimit, word_, "a function grows past the limit of %u instructions", limits::kInstructions);
   }
-  head.word = word_;
+  // Filled in where it lies: a copy of fields that were just written one by one would stall on them.
+  Inst& inst = function_.code.emplace_back();
+  inst.op = head.op;
+  inst.type = head.type;
+  inst.flags = head.flags;
+  inst.imm = head.imm;
+  inst.word = word_;
   if (operands.size() <= Inst::kInlineOperands) {
-    head.count = static_cast<uint8_t>(operands.size());
-    for (size_t i = 0; i < Inst::kInlineOperands; ++i) head.operands[i] = i < operands.size() ? operands[i] : Value();
+    inst.count = static_cast<uint8_t>(operands.size());
+    for (size_t i = 0; i < Inst::kInlineOperands; ++i) inst.operands[i] = i < operands.size() ? operands[i] : Value();
   } else {
-    head.count = Inst::kPooled;
-    head.operands = {Value::from_raw(size32(function_.pool)), Value::from_raw(size32(operands))};
+    inst.count = Inst::kPooled;
+    inst.operands = {Value::from_raw(size32(function_.pool)), Value::from_raw(size32(operands))};
     function_.pool.insert(function_.pool.end(), operands.begin(), operands.end());
   }
-  function_.code.push_back(head);
   const Type result = result_type(head.op, head.type);
   return result == Type::Void ? Value() : Value::instruction(index, result);
 }

@@ -53,6 +53,8 @@ class Builder {
   Value emit(Op op, Type overload, std::initializer_list<Value> operands, uint32_t imm = 0, uint8_t flags = 0) {
     return emit(op, overload, std::span(operands.begin(), operands.size()), imm, flags);
   }
+  // For a copy of an instruction that has been checked, with all its operands replaced by visible ones of their types.
+  Value emit_unchecked(const Inst& head, std::span<const Value> operands);
   Value unary(Op op, Value a) { return emit(op, a.type(), {a}); }
   Value binary(Op op, Value a, Value b) { return emit(op, a.type(), {a, b}); }
   // A conversion to the operand's own type is the operand.
@@ -116,7 +118,7 @@ class Builder {
   void check_visible(Value value) const;
   Value fold(const Inst& head, std::span<const Value> operands);
   Value number(const Inst& head, std::span<const Value> operands);
-  Value append(Inst head, std::span<const Value> operands);
+  Value append(const Inst& head, std::span<const Value> operands);
 
   // builder_memory.cpp
   Value emit_memory_op(const Inst& head, std::span<const Value> operands);

@@ -1,6 +1,7 @@
 // The way of a pipeline through the layers: translate each stage, link them, emit each, describe, sign and pack.
 #include <dovetail.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
@@ -24,8 +25,18 @@
 namespace dovetail::service {
 namespace {
 
-// One chunk serves most pipelines, and the pages that they do not touch cost nothing.
-constexpr size_t kChunkBytes = size_t{480} << 10;
+// One chunk serves most pipelines, and the pages that they do not touch cost nothing. glibc keeps up to twice the
+// largest block that it has seen freed, so with many small chunks each call would fault all its pages in anew.
+size_t pipeline_chunk_bytes(const dovetail_pipeline_desc& desc) {
+  constexpr size_t kSmallest = size_t{480} << 10;
+  constexpr size_t kLargest = size_t{24} << 20;
+  constexpr size_t kBytesPerSourceByte = 20;
+  size_t source = 0;
+  for (const dovetail_stage_desc& stage : std::span(desc.stages, desc.stage_count)) {
+    source += stage.module != nullptr ? translator::words(stage.module->scanned()).size_bytes() : stage.spirv_size;
+  }
+  return std::clamp(source, kSmallest / kBytesPerSourceByte, kLargest / kBytesPerSourceByte) * kBytesPerSourceByte;
+}
 
 void log_ir(const dovetail_pipeline_desc& desc, const char* when, const ir::Shader& shader,
             const ir::Liveness* liveness = nullptr) {
@@ -79,7 +90,7 @@ void sign_all(std::span<dxil::Container> containers, const dovetail_pipeline& pi
 
 Block build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) {
   const DefaultFloatMode float_mode;
-  ir::Arena arena(memory_source(desc.allocator), kChunkBytes);
+  ir::Arena arena(memory_source(desc.allocator), pipeline_chunk_bytes(desc));
 
   const std::span shaders = arena.make_span<ir::Shader*>(desc.stage_count);
   for (size_t i = 0; i < shaders.size(); ++i) {

@@ -255,24 +255,19 @@ class Walker {
     }
   }
 
-  void carry_stored_variables(const Block& header) {
+  void carry_variables(const Block& header) {
     ++c_.serial;
-    bool stores_any_global = false;
-    c_.spend((header.end_store - header.first_store) / 16);
-    for (uint32_t i = header.first_store; i < header.end_store; ++i) {
-      stores_any_global |= module().stores[i] == kAnyGlobal;
-      if (module().stores[i] == kAnyGlobal) continue;
-      const VariableUse& use = module().variables[module().stores[i]];
-      const Definition& pointer = c_.definition(use.id);
-      const Call& call = calls_.back();
-      if (pointer.kind != Definition::Kind::Pointer) continue;
-      Variable& variable = *pointer.pointer->variable;
-      const bool is_own = variable.home == Home::Slots && variable.first >= call.first_slot;
-      if (!is_own || use.born < header.rank) carry(variable);
-    }
-    if (!stores_any_global) return;
-    for (Variable* global : c_.globals) {
-      if (global->use->is_stored_by_callee || c_.units.size() > 1) carry(*global);
+    c_.spend(header.carried);
+    for (const uint32_t variable : std::span(module().carried).subspan(header.first_carried, header.carried)) {
+      if (variable == kAnyGlobal) {
+        c_.spend(size32(c_.globals));
+        for (Variable* global : c_.globals) {
+          if (global->use->is_stored_by_callee || c_.units.size() > 1) carry(*global);
+        }
+      } else if (const Definition& found = c_.definition(module().variables[variable].id);
+                 found.kind == Definition::Kind::Pointer) {
+        carry(*found.pointer->variable);
+      }
     }
   }
 
@@ -287,7 +282,7 @@ class Walker {
     b().open_loop(hints_of(merge));
     const std::span<Value> params = c_.new_scalars(size32(first));
     std::ranges::transform(first, params.begin(), [&](Value value) { return b().param(value); });
-    carry_stored_variables(header);
+    carry_variables(header);
     merger_.define_phis(header, params);
     await(merge[2], 0);
   }

@@ -38,22 +38,32 @@ Value power_of_two(Expressions& b, ir::Type type, Value exponent) {
   return with_high_word(b, b.zero(type), b.with(Op::Shl, b.plus(exponent, format.bias), format.shift));
 }
 
-// Adding 2^52 pushes the fraction out of a double, rounding to even on the way.
+// Clears the bits below the binary point. Adding and subtracting 2^52 is shorter, but some drivers fold that away.
+Value truncate_double(Expressions& b, Value x) {
+  constexpr uint32_t kFractionBits = 52;
+  const auto [low, high] = split_words(b, x);
+  const Format format = format_of(F64);
+  const Value exponent = b.with(Op::ISub, b.with(Op::And, b.with(Op::LShr, high, format.shift), 0x7ff), format.bias);
+  const Value cleared = b.isub(b.i32(kFractionBits), exponent);
+  const Value low_kept = b.invert(low_bits(b, cleared));
+  const Value high_kept = b.invert(low_bits(b, b.with(Op::ISub, cleared, 32)));
+  const Value whole_high = b.bit_and(high, b.select(b.with(Op::SLt, exponent, 0), b.i32(kSignBit), high_kept));
+  return join_words(b, F64, b.bit_and(low, low_kept), whole_high);
+}
+
 Value round_double(Expressions& b, Op op, Value x) {
-  constexpr double kWhole = 0x1p52;
   const PreciseScope precise(b);
-  const Value size = b.fabs(x);
-  Value rounded = b.fsub(b.fadd(size, kWhole), b.real(F64, kWhole));
-  if (op == Op::RoundZero) {
-    const Value is_over = b.less(size, rounded);
-    rounded = b.select(is_over, b.fadd(rounded, -1.0), rounded);
+  const Value whole = truncate_double(b, x);
+  if (op == Op::RoundZero) return whole;
+  Value goes_outward = op == Op::Floor ? b.less(x, whole) : b.less(whole, x);
+  if (op == Op::RoundEven) {
+    const Value fraction = b.fabs(b.fsub(x, whole));
+    const Value half = b.fmul(whole, 0.5);
+    const Value is_odd = b.binary(Op::FONe, half, truncate_double(b, half));
+    const Value is_odd_tie = b.bit_and(is_odd, b.binary(Op::FOEq, fraction, b.real(F64, 0.5)));
+    goes_outward = b.bit_or(is_odd_tie, b.less(0.5, fraction));
   }
-  rounded = with_sign_of(b, rounded, x);
-  if (op == Op::Floor || op == Op::Ceil) {
-    const Value is_past = op == Op::Floor ? b.less(x, rounded) : b.less(rounded, x);
-    rounded = b.select(is_past, b.fadd(rounded, op == Op::Floor ? -1.0 : 1.0), rounded);
-  }
-  return b.select(b.less(size, kWhole), rounded, x);
+  return b.select(goes_outward, b.fadd(whole, with_sign_of(b, b.real(F64, 1), x)), whole);
 }
 
 // Scales into a float's range by an even power of two, and refines the float's estimate by Newton's method.

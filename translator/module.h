@@ -53,9 +53,9 @@ struct Block {
   uint32_t terminator_word = 0;
   uint32_t rank = kAbsent;  // Counted from 1.
   bool is_loop_header = false;
-  // Of a loop header: its loop's part of Module::stores.
-  uint32_t first_store = 0;
-  uint32_t end_store = 0;
+  // Of a loop header: its loop's part of Module::carried.
+  uint32_t first_carried = 0;
+  uint32_t carried = 0;
 };
 
 // How a variable or pointer parameter is used, through any pointer that derives from it, callees included.
@@ -69,6 +69,7 @@ struct VariableUse {
   uint32_t last = 0;
   uint32_t stores = 0;  // An initializer counts.
   Id constant = 0;      // What the first store or the initializer writes, if it is one whole constant.
+  bool is_parameter = false;
   bool is_referenced = false;
   bool is_indexed = false;  // By something that is not a constant.
   bool is_passed = false;   // To a function.
@@ -94,7 +95,7 @@ struct FunctionInfo {
   bool needs_entry = false;  // Does something that DXIL allows only in the entry point.
 };
 
-// In Module::stores, for a call that may store to any global that a callee stores to.
+// In Module::carried, for a call that may store to any global that a callee stores to.
 constexpr uint32_t kAnyGlobal = kAbsent;
 
 struct Symbol {
@@ -123,7 +124,7 @@ struct Module {
         blocks(arena),
         variables(arena),
         calls(arena),
-        stores(arena),
+        carried(arena),
         symbols(arena) {}
 
   Instruction at(uint32_t word) const { return {words.data(), word}; }
@@ -161,8 +162,8 @@ struct Module {
   Vec<FunctionInfo> functions;
   Vec<Block> blocks;
   Vec<VariableUse> variables;
-  Vec<uint32_t> calls;   // The words of OpFunctionCalls.
-  Vec<uint32_t> stores;  // The variables that loops store to, in structured order.
+  Vec<uint32_t> calls;    // The words of OpFunctionCalls.
+  Vec<uint32_t> carried;  // The variables whose values pass from one iteration of a loop to the next.
   Vec<Symbol> symbols;
 };
 

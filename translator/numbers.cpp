@@ -13,6 +13,12 @@ Value from_word(Expressions& b, Value word, const Type& type) {
   return b.bitcast(type.scalar, wrapped(b, word, type));
 }
 
+Value low_bits(Expressions& b, Value count) {
+  count = b.with(Op::SMax, count, 0);
+  const Value some = b.invert(b.binary(Op::Shl, b.i32(~0U), b.with(Op::And, count, 31)));
+  return b.select(b.with(Op::ULt, count, 32), some, b.i32(~0U));
+}
+
 std::array<Value, 2> split_words(Expressions& b, Value x) {
   if (x.type() != ir::Type::F64) {
     return {b.emit(Op::Trunc, ir::Type::I32, {x}), b.emit(Op::Trunc, ir::Type::I32, {b.with(Op::LShr, x, 32)})};

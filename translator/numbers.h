@@ -21,6 +21,9 @@ inline Value wrapped(Expressions& b, Value x, const Type& type) {
 Value to_word(Expressions& b, Value x);
 Value from_word(Expressions& b, Value word, const Type& type);
 
+// A word whose lowest `count` bits are set. The count is signed, and may lie outside 0 to 32.
+Value low_bits(Expressions& b, Value count);
+
 // For 64-bit scalars, low word first. A double never passes through an i64, which is an optional feature of its own.
 std::array<Value, 2> split_words(Expressions& b, Value x);
 Value join_words(Expressions& b, ir::Type type, Value low, Value high);

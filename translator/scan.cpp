@@ -171,7 +171,8 @@ class Scanner {
   void scan_variable(const Instruction& inst, uint32_t function) {
     define(inst[2], inst, IdKind::Variable, size32(m_.variables));
     VariableUse& use = m_.variables.emplace_back(VariableUse{inst[2], inst.word(), function});
-    if (inst.opcode() != OpVariable) return;
+    use.is_parameter = inst.opcode() == OpFunctionParameter;
+    if (use.is_parameter) return;
     use.storage = spv::StorageClass{inst[3]};
     if ((use.storage == spv::StorageClass::Function) == (function == kAbsent)) {
       fail(Invalid, inst.word(), "only a function's variables have the storage class Function, and all of them do");

@@ -17,28 +17,30 @@ using enum spv::Op;
 class UseFinder {
  public:
   UseFinder(Module& module, FunctionInfo& function, const Vec<RankedBlock>& order)
-      : m_(module), function_(function), order_(order) {}
+      : m_(module), function_(function), order_(order), loop_stores_(order.get_allocator()) {}
 
   void run() {
     for (rank_ = 1; rank_ < order_.size(); ++rank_) {
-      Block& block = m_.blocks[order_[rank_].block];
-      block.first_store = size32(m_.stores);
+      const Block& block = m_.blocks[order_[rank_].block];
       for (uint32_t word = block.first_word; word <= block.terminator_word;) {
         const Instruction inst = m_.at(word);
         visit(inst);
         word = inst.next_word();
       }
     }
-    for (const RankedBlock& header : order_) {
-      if (header.loop_end != 0)
-        m_.blocks[header.block].end_store = m_.blocks[order_[header.loop_end].block].first_store;
-    }
     for (uint32_t i = 0; i < function_.variables; ++i) {
       settle_lifetime(m_.variables[function_.first_variable + function_.parameters + i]);
     }
+    list_carried_variables();
   }
 
  private:
+  struct LoopStore {
+    uint32_t loop;
+    uint32_t variable;
+    auto operator<=>(const LoopStore&) const = default;
+  };
+
   VariableUse* root(Id id) const {
     if (id >= m_.ids.size()) return nullptr;
     const IdInfo& info = m_.ids[id];
@@ -58,7 +60,7 @@ class UseFinder {
   }
 
   void note_loop_store(uint32_t variable) {
-    if (order_[rank_].loop != 0) m_.stores.push_back(variable);
+    if (order_[rank_].loop != 0) loop_stores_.push_back({order_[rank_].loop, variable});
   }
 
   // `object` is 0 unless an OpStore writes it.
@@ -66,7 +68,7 @@ class UseFinder {
     VariableUse* use = root(pointer);
     if (use == nullptr) return;
     if (object != 0 && use->id == pointer && use->stores == 0) {
-      if (!use->is_referenced) use->born = rank_;
+      if (!use->is_referenced && use->function != kAbsent && !use->is_parameter) use->born = rank_;
       if (object < m_.ids.size() && m_.ids[object].kind == IdKind::Constant) use->constant = object;
     }
     reference(pointer);
@@ -166,9 +168,32 @@ class UseFinder {
     }
   }
 
+  // A loop carries what it stores and was born before it, and then so may the loop around it. Inner loops have the
+  // higher ranks, so a heap gives them first.
+  void list_carried_variables() {
+    std::ranges::make_heap(loop_stores_);
+    for (LoopStore last{}; !loop_stores_.empty();) {
+      std::ranges::pop_heap(loop_stores_);
+      const LoopStore store = loop_stores_.back();
+      loop_stores_.pop_back();
+      if (std::exchange(last, store) == store) continue;
+      if (store.variable != kAnyGlobal && m_.variables[store.variable].born >= store.loop) continue;
+      if (m_.carried.size() >= ir::limits::kInstructions) {
+        fail(OverLimit, function_.word, "loops carry more than the limit of %u variables", ir::limits::kInstructions);
+      }
+      Block& header = m_.blocks[order_[store.loop].block];
+      if (header.carried++ == 0) header.first_carried = size32(m_.carried);
+      m_.carried.push_back(store.variable);
+      if (order_[store.loop].outer_loop == 0) continue;
+      loop_stores_.push_back({order_[store.loop].outer_loop, store.variable});
+      std::ranges::push_heap(loop_stores_);
+    }
+  }
+
   Module& m_;
   FunctionInfo& function_;
   const Vec<RankedBlock>& order_;
+  Vec<LoopStore> loop_stores_;
   uint32_t rank_ = 0;
 };
 

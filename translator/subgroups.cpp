@@ -177,9 +177,7 @@ void vote_in_quad(Context& c, const Instruction& inst, Op op) {
 }  // namespace
 
 Value lanes_below(Expressions& b, Value limit, uint32_t word) {
-  const Value count = b.with(Op::SMax, b.with(Op::ISub, limit, uint64_t{32} * word), 0);
-  const Value some = b.invert(b.binary(Op::Shl, b.i32(~0U), b.with(Op::And, count, 31)));
-  return b.select(b.with(Op::ULt, count, 32), some, b.i32(~0U));
+  return low_bits(b, b.with(Op::ISub, limit, uint64_t{32} * word));
 }
 
 void translate_subgroup(Context& c, const Instruction& inst) {

@@ -52,7 +52,7 @@ Value Copier::copy_as(const Inst& head) {
     builder_.ret(operand_count_ == 0 ? Value() : operands_[0]);
     return {};
   }
-  return map_[index_] = builder_.emit(head.op, head.type, operands(), head.imm, head.flags);
+  return map_[index_] = builder_.emit_unchecked(head, operands());
 }
 
 // Returns the instruction that the client is to see, if there is one.

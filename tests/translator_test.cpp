@@ -1,0 +1,358 @@
+// The translator alone: SPIR-V in, IR out. What the IR computes is tested by running it, in tests/cases.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "ir/error.h"
+#include "ir/verify.h"
+#include "support/ir_text.h"
+#include "support/spirv.h"
+#include "translator/translate.h"
+
+namespace dovetail::test {
+namespace {
+
+using testing::HasSubstr;
+
+const translator::Module& scanned(const Spirv& spirv) { return translator::scan_module(arena(), bytes_of(spirv)); }
+
+ir::Shader translated(const Spirv& spirv, const translator::Options& options = {}) {
+  ir::Shader shader = translator::translate(arena(), scanned(spirv), 0, options);
+  ir::verify_shader(shader);
+  return shader;
+}
+
+std::string translation_error(const Spirv& spirv, const translator::Options& options = {}) {
+  return error_of([&] { translated(spirv, options); });
+}
+
+Spirv compute_glsl(const std::string& text) {
+  return compile_glsl(ir::Stage::Compute, R"(
+    layout(local_size_x = 4) in;
+    layout(binding = 0) buffer A { uint a[]; };
+    layout(binding = 1) buffer B { uint b[]; };
+    layout(binding = 2) coherent buffer C { uint c[]; };
+    layout(binding = 3) uniform U { uint i, j; };
+    layout(binding = 4, r32ui) uniform uimage2D image;
+    shared uint s[8];
+  )" + text);
+}
+
+// A fragment shader with a float input %in and output %out. `code` follows the entry block's label.
+Spirv fragment_assembly(const std::string& code, const std::string& declarations = "", const std::string& preamble = "",
+                        const std::string& decorations = "") {
+  return assemble("OpCapability Shader\n" + preamble + R"(
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint Fragment %main "main" %in %out
+    OpExecutionMode %main OriginUpperLeft
+    )" + decorations +
+                  R"(
+    OpDecorate %in Location 0
+    OpDecorate %out Location 0
+    %void = OpTypeVoid
+    %action = OpTypeFunction %void
+    %bool = OpTypeBool
+    %uint = OpTypeInt 32 0
+    %float = OpTypeFloat 32
+    %one = OpConstant %float 1
+    %in_type = OpTypePointer Input %float
+    %out_type = OpTypePointer Output %float
+    %in = OpVariable %in_type Input
+    %out = OpVariable %out_type Output
+    )" + declarations +
+                  R"(
+    %main = OpFunction %void None %action
+    %entry = OpLabel
+    )" + code + "\nOpFunctionEnd");
+}
+
+constexpr const char* kCompare = "%x = OpLoad %float %in\n%c = OpFOrdLessThan %bool %x %one\n";
+
+TEST(Translator, BuildsPhisOnlyForVariablesThatOutliveABranch) {
+  const ir::Shader shader = translated(compile_glsl(ir::Stage::Fragment, R"(
+    layout(location = 0) in float x;
+    layout(location = 0) out float y;
+    void main() { float r = x; if (x < 1.0) { float t = sin(x); r = cos(t); } y = r; })"));
+  expect_shader(shader, R"(
+    %x = load_input @0
+    %c = folt %x, 1.0
+    %merge = block
+      if %c
+        %t = sin %x
+        %r = cos %t
+        exit %merge
+      end
+      exit %merge
+    end
+    %y = phi %r, %x
+    store_output @0, %y
+    return)");
+  EXPECT_EQ(std::ranges::count(shader.functions[0].code, ir::Op::Phi, &ir::Inst::op), 1);
+}
+
+TEST(Translator, ReadsEitherByteOrder) {
+  const Spirv little = compute_glsl("void main() { a[i] = b[j] + 1; }");
+  Spirv big = little;
+  for (uint32_t& word : big) word = word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
+  EXPECT_EQ(live_text(translated(big)), live_text(translated(little)));
+}
+
+TEST(Translator, IgnoresDebugInformation) {
+  const std::string source =
+      "layout(binding = 0) buffer A { uint a[]; };\n"
+      "uint f(uint x) { for (int k = 0; k < a[1]; ++k) x *= 3; return x; }\n"
+      "void main() { a[0] = f(a[2]); }";
+  EXPECT_EQ(live_text(translated(compile_glsl(ir::Stage::Compute, source, {"-gVS"}))),
+            live_text(translated(compile_glsl(ir::Stage::Compute, source))));
+}
+
+TEST(Translator, DoesNotDependOnTheOrderOfBlocks) {
+  const std::string header = R"(
+    %v = OpVariable %local Function
+    OpStore %v %one
+    OpBranch %header
+    %header = OpLabel
+    %x = OpLoad %float %in
+    %old = OpLoad %float %v
+    %c = OpFOrdLessThan %bool %old %x
+    OpLoopMerge %merge %body None
+    OpBranchConditional %c %body %merge
+  )";
+  const std::string body = "%body = OpLabel\n%new = OpFAdd %float %old %x\nOpStore %v %new\nOpBranch %header\n";
+  const std::string merge = "%merge = OpLabel\n%last = OpLoad %float %v\nOpStore %out %last\nOpReturn\n";
+  const std::string local = "%local = OpTypePointer Function %float";
+  const ir::Shader merge_first = translated(fragment_assembly(header + merge + body, local));
+  EXPECT_EQ(live_text(merge_first), live_text(translated(fragment_assembly(header + body + merge, local))));
+  EXPECT_EQ(count_live(merge_first, ir::Op::Param), 1U);
+}
+
+TEST(Translator, StoresOnlyOutputsThatTheSourceWrites) {
+  const ir::Shader shader = translated(compile_glsl(ir::Stage::Geometry, R"(
+    layout(triangles) in;
+    layout(points, max_vertices = 3) out;
+    void main() { for (int k = 0; k < 3; ++k) { gl_Position = gl_in[k].gl_Position; EmitVertex(); } })"));
+  EXPECT_EQ(count_live(shader, ir::Op::StoreOutput), 4U);
+}
+
+TEST(Translator, AppliesMatricesToTheVectorUnlessFloatsAreStrict) {
+  const Spirv spirv = compile_glsl(ir::Stage::Vertex, R"(
+    layout(binding = 0) uniform U { mat4 p, v, m; };
+    layout(location = 0) in vec4 x;
+    void main() { gl_Position = p * v * m * x; })");
+  EXPECT_EQ(count_live(translated(spirv), ir::Op::Dot4), 12U);
+  EXPECT_EQ(count_live(translated(spirv, {.strict_float = true}), ir::Op::Dot4), 36U);
+}
+
+TEST(Translator, SpecializesLengthsAndWorkgroupSizes) {
+  const Spirv spirv = compile_glsl(ir::Stage::Compute, R"(
+    layout(local_size_x_id = 1) in;
+    layout(constant_id = 2) const int n = 3;
+    layout(binding = 0) buffer A { uint a[]; };
+    shared uint s[2 * n + 1];
+    void main() { s[a[0]] = 1; barrier(); a[1] = s[a[2]]; })");
+  const std::vector<translator::Specialization> values{{1, 48}, {2, 10}};
+  EXPECT_EQ(translated(spirv).arrays.at(0).length, 7U);
+  const ir::Shader shader = translated(spirv, {.specializations = values});
+  EXPECT_EQ(shader.arrays.at(0).length, 21U);
+  EXPECT_EQ(shader.modes.workgroup_size[0], 48U);
+  EXPECT_EQ(translator::find_specialization(scanned(spirv), 2).type, translator::SpecializationType::Signed);
+}
+
+TEST(Translator, MarksOnlyNonUniformIndices) {
+  const ir::Shader shader = translated(compile_glsl(ir::Stage::Fragment, R"(#version 460
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(binding = 0) uniform sampler2D t[];
+    layout(push_constant) uniform P { int even; };
+    layout(location = 0) flat in int uneven;
+    layout(location = 0) out vec4 y;
+    void main() { y = texture(t[even], vec2(0)) + texture(t[nonuniformEXT(uneven)], vec2(0)); })"));
+  std::vector<bool> flagged;
+  for (const ir::Inst& inst : shader.functions[0].code) {
+    if (inst.op == ir::Op::Handle && inst.operands[0].is_instruction())
+      flagged.push_back((inst.flags & ir::kNonUniform) != 0);
+  }
+  EXPECT_THAT(flagged, testing::ElementsAre(false, false, true, true));
+}
+
+struct Combining {
+  const char* name;
+  const char* body;
+  size_t loads;
+  size_t stores;
+};
+
+class LoadCombining : public testing::TestWithParam<Combining> {};
+
+TEST_P(LoadCombining, LeavesTheseAccesses) {
+  const ir::Shader shader = translated(compute_glsl(std::string("void main() {") + GetParam().body + "}"));
+  EXPECT_EQ(count_live(shader, ir::Op::LoadBuffer), GetParam().loads) << live_text(shader);
+  EXPECT_EQ(count_live(shader, ir::Op::StoreBuffer), GetParam().stores) << live_text(shader);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Translator, LoadCombining,
+    testing::Values(Combining{"Equal", "b[0] = a[i] * a[i];", 1, 1},
+                    Combining{"Dominating", "uint x = a[i]; if (x > 1) x += a[i] * j; b[0] = x;", 1, 1},
+                    Combining{"Neighbours", "b[0] = a[i] * a[i + 1] * a[i + 2] * a[i + 3];", 1, 1},
+                    Combining{"NeighbouringStores", "b[i] = 1; b[i + 1] = 2; b[i + 2] = 3; b[i + 3] = 4; b[i + 4] = 5;",
+                              0, 2},
+                    Combining{"Forwarded", "a[i] = j; b[0] = a[i];", 0, 2},
+                    Combining{"PastADisjointStore", "uint x = a[i]; a[i + 8] = 1; b[0] = x * a[i];", 1, 2},
+                    Combining{"NotPastAnotherIndex", "uint x = a[i]; a[j] = 1; b[0] = x * a[i];", 2, 2},
+                    Combining{"NotPastAnotherBinding", "uint x = a[i]; b[i + 8] = 1; b[0] = x * a[i];", 2, 2},
+                    Combining{"NotPastASideBranch", "uint x = a[i]; if (j > 0) a[j] = 1; b[0] = x * a[i];", 2, 2},
+                    Combining{"NotPastAnImageStore",
+                              "uint x = a[i]; imageStore(image, ivec2(0), uvec4(1)); b[0] = x * a[i];", 2, 1},
+                    Combining{"NotPastAnAtomic", "uint x = a[i]; atomicAdd(s[0], 1); b[0] = x * a[i];", 2, 1},
+                    Combining{"NotPastABarrier", "uint x = a[i]; barrier(); b[0] = x * a[i];", 2, 1},
+                    Combining{"NotOverABackEdge", "uint x = a[i]; for (uint k = 0; k < j; ++k) b[k] = x * a[i];", 2, 1},
+                    Combining{"NotWidenedOutOfABranch", "uint x = a[i]; if (j > 0) x *= a[i + 1]; b[0] = x;", 2, 1},
+                    Combining{"NotCoherent", "b[0] = c[i] * c[i];", 2, 1},
+                    Combining{"NoStoreMovesPastALoad", "a[i] = 1; uint x = b[j]; a[i + 1] = x;", 1, 2}),
+    [](const auto& test) { return test.param.name; });
+
+TEST(Translator, KeepsOnlyFunctionsThatAreWorthItAndAllowed) {
+  std::string large;
+  for (int k = 0; k < 12; ++k) large += "x = x * x + " + std::to_string(k) + "u;";
+  const auto functions = [&](const std::string& text, bool keep = true) {
+    return translated(compute_glsl(text), {.keep_functions = keep}).functions.size();
+  };
+  const std::string f = "uint f(uint x) {" + large + "return x; }";
+  const std::string twice = "void main() { a[0] = f(i) + f(j); }";
+  EXPECT_EQ(functions(f + twice), 2U);
+  EXPECT_EQ(functions(f + twice, false), 1U);
+  EXPECT_EQ(functions("uint f(uint x) { return x * x; }" + twice), 1U) << "tiny";
+  EXPECT_EQ(functions(f + "void main() { a[0] = f(i) + 1; }"), 1U) << "called once";
+  EXPECT_EQ(functions("void f(uint x) {" + large + "a[0] = x; } void main() { if (j > 0) { f(i); return; } f(j); }"),
+            1U)
+      << "in tail position";
+  EXPECT_EQ(functions("uint f(uint x) {" + large + "return x + gl_LocalInvocationIndex; }" + twice), 1U)
+      << "reads an input";
+}
+
+TEST(Translator, HonoursDontInline) {
+  const Spirv spirv = fragment_assembly(R"(
+    %x = OpLoad %float %in
+    %y = OpFunctionCall %float %f %x
+    OpStore %out %y
+    OpReturn
+    OpFunctionEnd
+    %f = OpFunction %float DontInline %unary
+    %p = OpFunctionParameter %float
+    %start = OpLabel
+    OpReturnValue %p)",
+                                        "%unary = OpTypeFunction %float %float");
+  EXPECT_EQ(translated(spirv, {.keep_functions = true}).functions.size(), 2U);
+  EXPECT_EQ(translated(spirv).functions.size(), 1U);
+}
+
+Spirv library_exporting(const std::string& name, const std::string& type) {
+  return assemble(
+      "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n"
+      "OpDecorate %f LinkageAttributes \"" +
+      name + "\" Export\n%t = " + type + R"(
+    %unary = OpTypeFunction %t %t
+    %f = OpFunction %t None %unary
+    %p = OpFunctionParameter %t
+    %start = OpLabel
+    %r = OpFMul %t %p %p
+    OpReturnValue %r
+    OpFunctionEnd)");
+}
+
+TEST(Translator, ResolvesImportsAndNamesTheSymbolsThatItCannot) {
+  const Spirv user =
+      fragment_assembly("%x = OpLoad %float %in\n%y = OpFunctionCall %float %f %x\nOpStore %out %y\nOpReturn",
+                        "%unary = OpTypeFunction %float %float\n%f = OpFunction %float None %unary\n%p = "
+                        "OpFunctionParameter %float\nOpFunctionEnd",
+                        "OpCapability Linkage", "OpDecorate %f LinkageAttributes \"square\" Import");
+  const translator::Module* right = &scanned(library_exporting("square", "OpTypeFloat 32"));
+  const translator::Module* mistyped = &scanned(library_exporting("square", "OpTypeFloat 64"));
+  const translator::Module* other = &scanned(library_exporting("cube", "OpTypeFloat 32"));
+  expect_shader(translated(user, {.libraries = std::vector{other, right}}),
+                "%x = load_input @0\n%y = fmul %x, %x\nstore_output @0, %y\nreturn");
+  EXPECT_THAT(translation_error(user, {.libraries = std::vector{other}}),
+              HasSubstr("'square' is imported, but no library"));
+  EXPECT_THAT(translation_error(user, {.libraries = std::vector{right, right}}),
+              HasSubstr("'square' is exported twice"));
+  EXPECT_THAT(translation_error(user, {.libraries = std::vector{mistyped}}),
+              HasSubstr("'square' is imported with one type"));
+}
+
+TEST(Translator, NamesWhatIsWrongWithAModule) {
+  const std::string compare = kCompare;
+  const std::vector<std::pair<Spirv, const char*>> cases = {
+      {{}, "is empty"},
+      {words_of("#version 450\nvoid main() {}\n"), "this is text"},
+      {words_of(std::string("DXBC\0\0\0\0", 8)), "DXIL"},
+      {{0x07230203, 0x10700, 0, 1, 0}, "SPIR-V 1.7 is not supported"},
+      {{0x07230203, 0x10000, 0, 1000000000, 0}, "over the limit of 4194304 ids"},
+      {{0x07230203, 0x10000, 0, 9, 0, 0x00050011}, "cut short"},
+      {fragment_assembly("OpReturn", "", "OpCapability CooperativeMatrixNV"), "CooperativeMatrixNV is not supported"},
+      {fragment_assembly("OpReturn", "", "", "OpExecutionMode %main PostDepthCoverage"),
+       "PostDepthCoverage is not supported"},
+      {fragment_assembly("OpStore %out %nothing\nOpReturn"), "is not a value"},
+      {fragment_assembly("OpStore %in %one\nOpReturn"), "read-only"},
+      {fragment_assembly("%x = OpIAdd %float %one %one\nOpReturn"), "cannot take operands of these types"},
+      {fragment_assembly("%x = OpFunctionCall %void %main\nOpReturn"), "is recursive"},
+      {fragment_assembly(compare + "OpBranchConditional %c %a %b\n%a = OpLabel\nOpBranch %b\n%b = OpLabel\nOpReturn"),
+       "not structured"},
+      {fragment_assembly(compare + "OpSelectionMerge %b None\nOpBranchConditional %c %a %b\n%a = OpLabel\n"
+                                   "%y = OpFMul %float %x %x\nOpBranch %b\n%b = OpLabel\nOpStore %out %y\nOpReturn"),
+       "does not dominate"},
+      {fragment_assembly(
+           "%v = OpVariable %local Function\nOpReturn",
+           "%n = OpConstant %uint 1000000000\n%huge = OpTypeArray %float %n\n%local = OpTypePointer Function %huge"),
+       "limit of 262144 scalars"},
+  };
+  for (const auto& [spirv, message] : cases) EXPECT_THAT(translation_error(spirv), HasSubstr(message));
+}
+
+TEST(Translator, SaysWhereAFaultIs) {
+  const Spirv spirv = fragment_assembly("OpStore %in %one\nOpReturn");
+  try {
+    translated(spirv);
+    FAIL();
+  } catch (const ir::Error& error) {
+    EXPECT_EQ(error.stage, ir::Stage::Fragment);
+    EXPECT_EQ(error.word, spirv.size() - 5) << "OpStore has three words, and two instructions of one follow";
+  }
+}
+
+TEST(Translator, RefusesExponentialInlining) {
+  std::string text = "void f0() { a[i] += 1; }";
+  for (int k = 1; k <= 40; ++k) {
+    const std::string callee = "f" + std::to_string(k - 1) + "();";
+    text.append("void f").append(std::to_string(k)).append("() {").append(callee).append(callee).append("}");
+  }
+  EXPECT_THAT(translation_error(compute_glsl(text + "void main() { f40(); }")),
+              HasSubstr("inlining would take the shader past"));
+}
+
+TEST(Translator, TakesDeepNestingUpToItsLimit) {
+  const auto nested = [](int depth) {
+    std::string code = kCompare;
+    for (int k = 0; k < depth; ++k) {
+      const std::string n = std::to_string(k);
+      code.append("OpSelectionMerge %m").append(n).append(" None\nOpBranchConditional %c %t").append(n);
+      code.append(" %m").append(n).append("\n%t").append(n).append(" = OpLabel\n");
+    }
+    code += "OpStore %out %x\n";
+    for (int k = depth - 1; k >= 0; --k) {
+      code.append("OpBranch %m")
+          .append(std::to_string(k))
+          .append("\n%m")
+          .append(std::to_string(k))
+          .append(" = OpLabel\n");
+    }
+    return fragment_assembly(code + "OpReturn");
+  };
+  EXPECT_EQ(translation_error(nested(1023)), "no error");
+  EXPECT_THAT(translation_error(nested(5000)), HasSubstr("nest deeper than the limit"));
+}
+
+}  // namespace
+}  // namespace dovetail::test
