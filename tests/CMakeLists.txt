@@ -10,6 +10,8 @@ find_program(DOVETAIL_LLI lli-14 REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(dovetail_test_support STATIC ${support_sources} ../cli/dxil_validator.cpp)
 dovetail_set_defaults(dovetail_test_support)
+# The validator's objects are not of the classes that we declare for them, which COM allows and the sanitizer does not.
+set_source_files_properties(../cli/dxil_validator.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-sanitize=vptr>)
 target_link_libraries(dovetail_test_support PUBLIC dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit
                                                    dovetail_service)
 target_link_libraries(dovetail_test_support PUBLIC GTest::gmock SPIRV-Tools-static ${CMAKE_DL_LIBS})
