@@ -137,6 +137,15 @@ TEST(Translator, StoresOnlyOutputsThatTheSourceWrites) {
   EXPECT_EQ(count_live(shader, ir::Op::StoreOutput), 4U);
 }
 
+TEST(Translator, CapturesEachBlockOfAnArrayInItsOwnBuffer) {
+  const ir::Shader shader = translated(compile_glsl(ir::Stage::Vertex, R"(
+    layout(location = 0, xfb_buffer = 1) out Block { layout(xfb_offset = 8) float x; } blocks[2];
+    void main() { blocks[0].x = 1; blocks[1].x = 2; })"));
+  std::vector<std::pair<int, int>> places;
+  for (const ir::Port& port : shader.outputs) places.emplace_back(port.capture_buffer, port.capture_offset);
+  EXPECT_THAT(places, testing::ElementsAre(std::pair(1, 8), std::pair(2, 8)));
+}
+
 TEST(Translator, AppliesMatricesToTheVectorUnlessFloatsAreStrict) {
   const Spirv spirv = compile_glsl(ir::Stage::Vertex, R"(
     layout(binding = 0) uniform U { mat4 p, v, m; };

@@ -40,7 +40,7 @@ uint32_t Context::constant(Id id) {
 }
 
 void Context::define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind) {
-  spend(sizeof(Pointer) / sizeof(Value) / 4);
+  spend(sizeof(Pointer) / sizeof(Value) / 2);
   Definition made{&type, kind};
   made.pointer = arena.make<Pointer>(pointer);
   define(id, made);

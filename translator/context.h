@@ -104,6 +104,7 @@ class Context {
   uint32_t word() const { return builder_->word(); }
 
   // One budget covers instructions visited and scalars handled, so no input can make the work grow without bound.
+  // A step is worth at most about eight bytes of memory.
   void spend(uint32_t steps) {
     if (steps > steps_left_) fail_over_budget();
     steps_left_ -= steps;

@@ -144,6 +144,9 @@ class Flattener {
   void flatten(const Type& type, Qualifiers q) {
     if (q.location) location_ = *std::exchange(q.location, std::nullopt);
     if (q.capture_offset && c_.modes.captures && is_output_) {
+      if (q.capture_buffer >= c_.shader.modes.capture_strides.size()) {
+        fail(Unsupported, c_.word(), "D3D12 has no stream-output buffer %u", q.capture_buffer);
+      }
       capture_offset_ = *q.capture_offset;
       q.port.capture_buffer = static_cast<uint8_t>(q.capture_buffer);
       uint32_t& stride = c_.shader.modes.capture_strides[q.capture_buffer];
@@ -169,12 +172,15 @@ class Flattener {
   void flatten_parts(const Type& type, const Qualifiers& q) {
     c_.spend(1);
     if (type.kind == TypeKind::Struct) {
+      // Each block of an array is captured in the next buffer.
+      const uint32_t blocks_before = type.is_block ? blocks_++ : 0;
       for (uint32_t i = 0; i < type.length; ++i) {
         Qualifiers own = q;
         module_.for_each_decoration(type.id, [&](const auto& decoration) {
           c_.spend(1);
           if (decoration.member == i) apply(module_, decoration, own);
         });
+        own.capture_buffer += blocks_before;
         flatten(*type.members[i].type, own);
       }
     } else if (type.kind > TypeKind::Vector) {
@@ -281,6 +287,7 @@ class Flattener {
   std::string_view name_;
   std::span<uint16_t> indices_;
   uint32_t next_word_ = 0;
+  uint32_t blocks_ = 0;
   uint32_t location_ = kAbsent;
   uint32_t capture_offset_ = 0;
 };

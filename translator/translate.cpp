@@ -36,9 +36,9 @@ void declare_everything(Context& c, const Instruction& entry) {
 void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& info) {
   if (info.blocks == 0 || info.parameters != 0)
     fail(Invalid, entry.word(), "an entry point needs a body and no parameters");
-  if (info.inlined_size >= ir::limits::kTranslationSteps / 4 && !c.options.keep_functions) {
+  if (info.inlined_size >= ir::limits::kInlinedInstructions && !c.options.keep_functions) {
     fail(OverLimit, entry.word(), "inlining would take the shader past the limit of %u SPIR-V instructions",
-         ir::limits::kTranslationSteps / 4);
+         ir::limits::kInlinedInstructions);
   }
   ir::Function function(c.arena);
   constexpr uint32_t kLargestGuess = 1U << 16;

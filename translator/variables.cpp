@@ -15,7 +15,7 @@ constexpr uint32_t kMostSlots = 1024;
 void make_slots(Context& c, Variable& variable) {
   const Type& type = *variable.type;
   if (type.scalars > ir::limits::kAggregateScalars) c.fail_too_large();
-  c.spend(type.scalars * (sizeof(Slots::Slot) / sizeof(Value)) / 2);
+  c.spend(type.scalars * (sizeof(Slots::Slot) / sizeof(Value)));
   variable.home = Home::Slots;
   variable.layout = Layout::Scalars;
   variable.first = c.slots.size();
@@ -114,7 +114,7 @@ Variable& new_variable(Context& c, const VariableUse& use, const Type& pointer_t
   if (pointer_type.kind != TypeKind::Pointer || pointer_type.element == nullptr) {
     fail(Invalid, use.word, "a variable's type is not a pointer");
   }
-  c.spend(sizeof(Variable) / sizeof(Value) / 4);
+  c.spend(sizeof(Variable) / sizeof(Value) / 2);
   return *c.arena.make<Variable>(Variable{&c.module(), &use, pointer_type.element});
 }
 
