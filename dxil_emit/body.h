@@ -91,6 +91,7 @@ struct BasicBlock {
   Node branch_hint = Node::Null;
   Node loop_hint = Node::Null;  // Of a header, for whichever block ends up with the back edge.
   Terminator terminator = Terminator::Return;
+  ir::Type selector = ir::Type::Void;
   bool is_header = false;
 };
 

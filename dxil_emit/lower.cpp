@@ -116,6 +116,9 @@ void Lowering::lower_function(uint32_t index) {
   lower_code();
   resolve_phis();
   simplify_blocks(module_.arena, *body_);
+  for (const BasicBlock& block : body_->blocks) {
+    if (block.terminator == Terminator::Switch) note_type(block.selector);
+  }
   description_.flags.set(Flag::CompareGradientOrBias, last_sample_needs_flag_);
 }
 

@@ -111,7 +111,8 @@ void Lowering::lower_end(const Inst& inst) {
 void Lowering::lower_switch(const Inst& inst) {
   const Operands operands = function_->operands(inst);
   const Node hint = take_branch_hint();
-  BasicBlock& block = close_basic_block(Terminator::Switch, use(operands[0]));
+  BasicBlock& block = close_basic_block(Terminator::Switch, lookup(operands[0]));
+  block.selector = operands[0].type();
   block.selector_type = module_.types.of(operands[0].type());
   block.branch_hint = hint;
   add_edge(landings_[operands[1].index()], 0);

@@ -66,12 +66,23 @@ class Simplifier {
         ++blocks_[edge.to].in_count;
       }
     }
-    if (block.terminator == Terminator::Branch && edges[0].to == edges[1].to) {
-      block.terminator = Terminator::Jump;
-      block.edge_count = 1;
-      block.branch_hint = Node::Null;
-      --blocks_[edges[0].to].in_count;
+    if (edges.size() > 1 || block.terminator == Terminator::Switch) drop_repeats_of_first_edge(block);
+  }
+
+  // A case that goes where the default does says nothing, and neither does a branch with one target.
+  void drop_repeats_of_first_edge(BasicBlock& block) {
+    const std::span<Edge> edges = edges_of(block);
+    block.edge_count = 1;
+    for (const Edge& edge : edges.subspan(1)) {
+      if (edge.to == edges[0].to) {
+        --blocks_[edge.to].in_count;
+      } else {
+        edges[block.edge_count++] = edge;
+      }
     }
+    if (block.edge_count > 1) return;
+    block.terminator = Terminator::Jump;
+    block.branch_hint = Node::Null;
   }
 
   void number_blocks() {

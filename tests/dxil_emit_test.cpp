@@ -353,6 +353,9 @@ TEST(DxilEmit, UsesFewBranches) {
       {"%o = block|%l = loop|%i = param 0, %y|%y = iadd %i, 1|%d = ult %x, %y|if %d|exit %o|end|repeat %l|end|end", 2},
       {"%o = block|%l = loop|%y = param 0, %n|%d = ult %x, %y|if %d|exit %o|end|%n = iadd %y, 1|repeat %l|end|end", 3},
       {"%o = block|%l = loop|%z = param 0|%y = udiv %x, %z|exit %o|end|end", 0},
+      // A switch whose cases all go where its default does.
+      {"%o = block|%p = block|switch %x, %o, 1, %p, 2, %p|end|exit %o|end|%y = iadd %x, 1", 0},
+      {"%o = block|store_buffer %b, 0, 1|%p = block|switch 7:i64, %o, 1:i64, %p|end|exit %o|end|%y = iadd %x, 1", 0},
       // Cases that bring different values cannot both go straight to the phi.
       {"%o = block|%p = block|%q = block|switch %x, %p, 1, %q, 2, %q|end|exit %o|end|exit %o|end|%y = phi 1, 2", 1},
       {"%n = xor %c, true|%o = block|if %n|store_buffer %b, 0, 1|exit %o|end|exit %o|end|%y = phi 1, 2", 2},
@@ -364,6 +367,7 @@ TEST(DxilEmit, UsesFewBranches) {
     const std::string code = code_of(text);
     EXPECT_EQ(count_of(code, "br "), shape.branches) << code;
     EXPECT_THAT(code, Not(HasSubstr("xor")));
+    EXPECT_TRUE(shape.branches != 0 || count_of(code, "switch") == 0) << code;
   }
 }
 
