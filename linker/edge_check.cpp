@@ -1,8 +1,11 @@
 // Microsoft's validator sees one shader at a time, and a bad edge shows only when the pipeline is created or as wrong
 // pixels. So each edge is checked here, from the finished signatures, along with D3D12's limits on a stage's output.
 #include <algorithm>
+#include <array>
 #include <tuple>
 
+#include "ir/limits.h"
+#include "linker/ports.h"
 #include "linker/signatures.h"
 
 namespace dovetail::linker {
@@ -46,6 +49,21 @@ void check_output_size(const Shader& shader) {
   if (shader.stage == Stage::Mesh) check_mesh_size(shader);
 }
 
+// View instancing may pass the view's id as one more flat scalar.
+void check_room_for_view(const Unit& unit) {
+  const Shader& shader = *unit.shader;
+  std::array<uint8_t, ir::limits::kLocations> taken{};
+  for (const SignatureElement& element : shader.input_signature) {
+    if (element.row == ir::kUnallocated) continue;
+    taken[element.row] = element.interpolation == Interpolation::Constant
+                             ? static_cast<uint8_t>(taken[element.row] + element.columns)
+                             : kColumns;
+  }
+  if (std::ranges::min(taken) >= kColumns && std::ranges::count(shader.functions[0].code, Op::ViewId, &Inst::op) != 0) {
+    fail(ErrorKind::OverLimit, 0, "the inputs leave no flat component free, which view instancing needs for ViewIndex");
+  }
+}
+
 // A mesh shader's outputs are linked by name, and all others by register too.
 auto identity(const SignatureElement& element, const Port& port, bool by_row) {
   return std::tuple(element.semantic, element.semantic_index, element.type, element.interpolation, element.stream,
@@ -65,6 +83,7 @@ bool lines_up(Shader& producer, const Port& output, Shader& consumer, const Port
 void check_edge(const Unit& unit) {
   Shader& producer = *unit.shader;
   check_output_size(producer);
+  if (producer.stage == Stage::Fragment) check_room_for_view(unit);
   if (unit.consumer == nullptr) return;
   Shader& consumer = *unit.consumer->shader;
   for (uint32_t i = 0; i < unit.consumer->sources.size(); ++i) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bitset>
+#include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "ir/evaluate.h"
@@ -57,6 +59,13 @@ uint32_t count_declared_rows(const Shader& shader, std::span<const Port> ports, 
   return static_cast<uint32_t>(rows.count());
 }
 
+Vec<uint32_t> in_declaration_order(const Vec<Port>& ports) {
+  Vec<uint32_t> order(ports.size(), 0, ports.get_allocator());
+  std::iota(order.begin(), order.end(), 0U);
+  std::ranges::sort(order, {}, [&](uint32_t i) { return std::tuple(ports[i].rate, declaration_order(ports[i]), i); });
+  return order;
+}
+
 // Adds scalars to an edge, and joins each to the line before where that tells the same story.
 class EdgeWriter {
  public:
@@ -79,6 +88,7 @@ class EdgeWriter {
   void add(const Shader& shader, const Port& port, std::span<const ir::SignatureElement> signature, VaryingReport line,
            std::string_view detail = {}) {
     append_name(line.name, shader, port);
+    if (is_tess_level(port.built_in) || is_distance(port.built_in)) append_format(line.name, "[%u]", port.component);
     const ir::SignatureElement* element = port.element < signature.size() ? &signature[port.element] : nullptr;
     const int row = element != nullptr && element->row != ir::kUnallocated ? element->row + port.row : -1;
     if (continues(port, line, row)) {
@@ -134,7 +144,7 @@ void explain_open_inputs(Report& report, const Unit& unit, const Original& origi
                                  ? static_cast<uint32_t>(std::ranges::count(shader.input_signature, Semantic::User,
                                                                             &ir::SignatureElement::semantic))
                                  : count_rows(shader.input_signature) + count_rows(shader.patch_signature);
-  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+  for (const uint32_t i : in_declaration_order(shader.inputs)) {
     const Port& port = shader.inputs[i];
     if (port.built_in != BuiltIn::None && !(is_varying(unit, port) && unit.reads(i))) continue;
     if (unit.reads(i)) {
@@ -162,7 +172,7 @@ class OutputExplainer {
     writer_.edge().rows_before = count_declared_rows(shader_, shader_.outputs, original_.liveness.outputs);
     writer_.edge().rows_after = count_rows(shader_.output_signature) +
                                 (shader_.stage != Stage::TessEval ? count_rows(shader_.patch_signature) : 0);
-    for (uint32_t i = 0; i < shader_.outputs.size(); ++i) explain_output(i);
+    for (const uint32_t i : in_declaration_order(shader_.outputs)) explain_output(i);
     if (unit_.consumer == nullptr) return;
     const Unit& consumer = *unit_.consumer;
     for (uint32_t i = 0; i < consumer.sources.size(); ++i) {

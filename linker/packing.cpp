@@ -24,7 +24,7 @@ struct Scalar {
   bool generated;
   Semantic semantic;
   ir::ComponentType type;
-  uint8_t system_component;
+  uint32_t declared_at;  // Keeps a vector together, and in order.
   uint32_t port;
 
   auto signature() const { return std::tuple(stream, rate); }
@@ -71,7 +71,7 @@ Vec<Scalar> gather_scalars(Unit& unit) {
     scalars.push_back({port.stream, port.rate, semantic != Semantic::Position,
                        interpolation_of(unit, port, semantic, readers[i]), readers[i] != nullptr && readers[i]->arrayed,
                        semantic == Semantic::PrimitiveId || semantic == Semantic::IsFrontFace, semantic,
-                       varying_type(port), semantic != Semantic::User ? port.component : uint8_t{0}, i});
+                       varying_type(port), declaration_order(port), i});
   }
   std::ranges::sort(scalars);
   return scalars;

@@ -27,6 +27,12 @@ constexpr bool is_barycentric(BuiltIn built_in) {
   return built_in == BuiltIn::BaryCoord || built_in == BuiltIn::BaryCoordNoPerspective;
 }
 constexpr bool is_captured(const Port& port) { return port.capture_buffer != ir::kNotCaptured; }
+// Built-ins first, and then by location and component.
+constexpr uint32_t declaration_order(const Port& port) {
+  const uint32_t variable =
+      port.built_in != BuiltIn::None ? static_cast<uint32_t>(port.built_in) : 256U + port.location;
+  return (variable * 2 + port.blend_index) << 8U | port.component;
+}
 
 // How many of Vulkan's outer or inner levels the domain has.
 uint8_t tess_factor_count(ir::TessDomain domain, BuiltIn levels);

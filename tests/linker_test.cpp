@@ -225,6 +225,32 @@ TEST(Linker, TakesAFactAboutAGeometryShaderOnlyIfItHoldsAtEveryVertex) {
   EXPECT_EQ(linked.difference(), "");
 }
 
+TEST(Linker, ComputesThePositionAlikeWhateverFollows) {
+  const auto position_code = [](const Linked& linked) {
+    ir::Shader shader(linked[0], arena());
+    for (ir::Port& port : shader.outputs) port.needed = port.built_in == ir::BuiltIn::Position;
+    const Text text = live_text(shader);
+    return text.substr(text.find("load_input"));
+  };
+  // Only the varying makes the arm too long to flatten, and only a copy could simplify the products.
+  const Text long_arm = each("123456789", "%s# = fmul %y, #.5") + "%s = dot4 %s1, %s2, %s3, %s4, %s5, %s6, %s7, %s8|";
+  const Text straight = "%z = fmul %y, 3.0|%w = fmul %z, 5.0|%a = fabs %y|";
+  const Text branching = "%c = folt %x, 0.5|%r = block|if %c|%z = fneg %y|" + long_arm +
+                         "exit %r|end|exit %r|end|%w = phi %z, %x|%a = phi %s, %y|";
+  for (const Text& code : {straight, branching}) {
+    const Text shader = "vertex|input @x|input @y location=1|" + position_ports() +
+                        "output @a|output @b location=1|"
+                        "%x = load_input @x|%y = load_input @y|" +
+                        code + each("0123", "store_output @p#, %w") + "store_output @a, %a|store_output @b, %x|return";
+    const Linked colour(
+        {shader, fragment("input @a|input @b location=1", "%a = load_input @a|%b = load_input @b|%out = fadd %a, %b")});
+    const Linked sprite({shader, fragment("input @s built_in=point_coord", "%out = load_input @s")});
+    const Text depth = position_code(Linked({shader}, {.state = {.depth_only = true}}));
+    EXPECT_EQ(position_code(colour), depth);
+    EXPECT_EQ(position_code(sprite), depth);
+  }
+}
+
 TEST(Linker, NamesBothDeclarationsOfAContradiction) {
   const Text writer = vertex("output @a location=3 name=\"normal\"", "store_output @a, %x");
   const Text input = Text("input @a location=3 name=\"index\" is_signed") + kInt;
