@@ -50,10 +50,15 @@ bool needs_copy(const Pipeline& pipeline, const Unit& unit) {
          !has_plain_code(pipeline.options, unit);
 }
 
-// Whether a straight vertex shader is copied depends on the rest of the pipeline, and its arithmetic must not.
-bool may_rewrite(const Options& options, const Shader& shader, const ir::Function& function) {
-  return options.optimise &&
-         (shader.stage != Stage::Vertex || std::ranges::any_of(function.code, ir::is_opener, &Inst::op));
+// Whether a straight vertex shader without built-in inputs is copied depends on the rest of the pipeline, and its
+// arithmetic must not.
+bool may_rewrite(const Options& options, const Unit& unit, const ir::Function& function) {
+  if (!options.optimise) return false;
+  if (unit.stage() != Stage::Vertex || std::ranges::any_of(function.code, ir::is_opener, &Inst::op)) return true;
+  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
+    if (unit.shader->inputs[i].built_in != BuiltIn::None && unit.reads(i)) return true;
+  }
+  return false;
 }
 
 class Lowering {
@@ -64,7 +69,7 @@ class Lowering {
 
   void copy_function(uint32_t index) {
     const ir::Function source = take_function(shader_, index);
-    Builder b(shader_, shader_.functions[index], may_rewrite(pipeline_.options, shader_, source), source.size() + 16);
+    Builder b(shader_, shader_.functions[index], may_rewrite(pipeline_.options, unit_, source), source.size() + 16);
     if (index == 0) {
       inputs_.emplace(pipeline_, unit_, b);
       outputs_.emplace(pipeline_, unit_, b);

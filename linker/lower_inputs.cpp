@@ -276,6 +276,7 @@ Value InputLowering::workgroup_built_in(const Port& port) {
 }
 
 Value InputLowering::draw_base(RuntimeWord word, Op native) {
+  if (pipeline_.state.draw_bases == DrawBases::Zero) return b_.i32(0);
   return pipeline_.state.draw_bases == DrawBases::Native ? b_.emit(native, Type::I32, {}) : runtime_word(word);
 }
 
