@@ -45,3 +45,5 @@ add_sample(particles particles.comp)
 add_sample(overlay model.vert overlay.frag)
 
 file(CONFIGURE OUTPUT pipelines.tsv CONTENT "${rows}")
+
+add_subdirectory(layer)
