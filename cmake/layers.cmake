@@ -1,5 +1,12 @@
 # How the project's targets are made.
 
+# A release build compiles each target as one translation unit. That takes half as long, and the code runs as fast as
+# with link-time optimisation, yet links with any compiler.
+if(NOT DEFINED CMAKE_UNITY_BUILD AND CMAKE_BUILD_TYPE MATCHES "Rel")
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 function(dovetail_set_defaults target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   if(MSVC)
@@ -8,6 +15,10 @@ function(dovetail_set_defaults target)
     # Folded constants must not depend on whether the host fuses a multiply and an add.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                                              $<$<BOOL:${DOVETAIL_WERROR}>:-Werror>)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # It misfires on "text" + std::string at -O3.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
 endfunction()
 

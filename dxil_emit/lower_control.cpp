@@ -146,9 +146,9 @@ void Lowering::resolve_phis() {
 }
 
 Node Lowering::take_branch_hint() {
-  enum : uint32_t { kBranch = 1, kFlatten = 2 };
+  enum : uint32_t { kBranchHint = 1, kFlattenHint = 2 };
   if ((pending_hints_ & (ir::kFlatten | ir::kDontFlatten)) == 0) return Node::Null;
-  const uint32_t wanted = (pending_hints_ & ir::kDontFlatten) != 0 ? kBranch : kFlatten;
+  const uint32_t wanted = (pending_hints_ & ir::kDontFlatten) != 0 ? kBranchHint : kFlattenHint;
   Node& hint = branch_hints_[wanted - 1];
   if (hint == Node::Null) hint = module_.self_tuple({module_.string("dx.controlflow.hints"), module_.number(wanted)});
   module_.will_attach(Attachment::BranchHint);

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 set(identity "${CMAKE_CURRENT_BINARY_DIR}/identity.cpp")
 dovetail_add_layer(SOURCES ${sources} "${identity}" USES dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit)
+set_source_files_properties("${identity}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(dovetail_service PUBLIC include)
 
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
