@@ -30,6 +30,12 @@ void write_case(const std::filesystem::path& root, uint64_t seed) {
   std::filesystem::create_directories(folder);
   for (const auto& [stage, source] : random_pipeline(seed)) {
     write_file(folder / std::string("shader.").append(glsl_suffix(stage)), source);
+    const auto has = [&text = source](std::string_view words) { return text.find(words) != std::string::npos; };
+    if (stage == ir::Stage::Fragment && has("noperspective centroid")) {
+      write_file(folder / "not-run", "vkd3d ignores noperspective centroid\n");
+    } else if (stage == ir::Stage::TessControl && has("switch")) {
+      write_file(folder / "not-run", "vkd3d fails on a switch in both functions of a hull shader\n");
+    }
   }
   write_file(folder / "checker-flags", "--tolerance " + std::to_string(kRandomTolerance) + "\n");
 }

@@ -13,8 +13,8 @@ Place random_member(Dice& dice) {
 
 std::string random_interpolation(Dice& dice, Number number) {
   if (number != Number::Float) return "flat ";
-  return dice.pick({"", "", "", "", "smooth ", "flat ", "flat ", "noperspective ", "centroid ",
-                    "noperspective centroid ", "sample "});
+  if (dice.one_in(40)) return "noperspective centroid ";
+  return dice.pick({"", "", "", "", "smooth ", "flat ", "flat ", "noperspective ", "centroid ", "sample "});
 }
 
 std::string add_array(Dice& dice, Place& place) {
