@@ -5,6 +5,7 @@
 #include <new>
 
 #include "cli/failure.h"
+#include "cli/file_lock.h"
 #include "cli/input.h"
 #include "cli/log.h"
 #include "cli/output.h"
@@ -42,6 +43,7 @@ void CacheFiles::save() {
     dovetail_cache_get_statistics(cache.get(), &statistics);
     if (statistics.pipeline_misses + statistics.stage_misses == 0) continue;
     // Another process may have added to it since we read it.
+    const FileLock lock(path);
     load(cache.get(), path);
     std::string saved(dovetail_cache_save(cache.get(), nullptr, 0), '\0');
     dovetail_cache_save(cache.get(), saved.data(), saved.size());

@@ -1,4 +1,5 @@
 // --cache FILE. A file is replaced whole, so a kill leaves the old one, and another process reads the old or the new.
+// Writers take turns, and each adds to what the last one saved.
 #pragma once
 
 #include <dovetail.hpp>

@@ -30,6 +30,18 @@ std::string change(uint32_t before, uint32_t after, const char* unit) {
   return concat(before, " -> ", after, " ", unit);
 }
 
+// What the stage asks of the device, then what the linker has to say.
+std::vector<std::string> notes_of(const dovetail_pipeline& pipeline, const dovetail_stage_report& stage) {
+  const dovetail_shader& shader = *dovetail_pipeline_find_shader(&pipeline, stage.stage);
+  std::vector<std::string> notes;
+  if (shader.shader_model > DOVETAIL_VERSION_OF(6, 0) || shader.features != 0) {
+    std::string& needs = notes.emplace_back("needs shader model " + version_text(shader.shader_model));
+    for (const char* feature : names_of_bits(shader.features, dovetail_feature_name)) needs += concat(", ", feature);
+  }
+  for (const char* note : std::span(stage.notes, stage.note_count)) notes.push_back(printable(note));
+  return notes;
+}
+
 size_t columns_of(const std::string& text) {
   return static_cast<size_t>(std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
 }
@@ -83,18 +95,19 @@ std::string label_of(const dovetail_edge_report& edge) {
   return label + "</table>";
 }
 
-std::string graph_of(const dovetail_report& report, size_t pipeline) {
-  const auto stage_node = [&](dovetail_stage stage) { return concat("stage_", pipeline, "_", stage); };
+std::string graph_of(const dovetail_pipeline& pipeline, size_t number) {
+  const dovetail_report& report = *pipeline.report;
+  const auto stage_node = [&](dovetail_stage stage) { return concat("stage_", number, "_", stage); };
   std::string text;
   for (const dovetail_stage_report& stage : std::span(report.stages, report.stage_count)) {
     text += concat("  ", stage_node(stage.stage), " [label=<<b>", dovetail_stage_name(stage.stage), "</b><br/>",
-                   escaped(change(stage.operations_before, stage.operations_after, "operations")));
-    for (const char* note : std::span(stage.notes, stage.note_count)) text += "<br/>" + escaped(printable(note));
+                   escaped(change(stage.operations_before, stage.operations_after, "operations")), "<br/>");
+    for (const std::string& note : notes_of(pipeline, stage)) text += escaped(note) + R"(<br align="left"/>)";
     text += ">];\n";
   }
   for (uint32_t i = 0; i < report.edge_count; ++i) {
     const dovetail_edge_report& edge = report.edges[i];
-    const std::string node = concat("edge_", pipeline, "_", i);
+    const std::string node = concat("edge_", number, "_", i);
     const auto end_node = [&](dovetail_stage stage, const char* name, const char* suffix) {
       if (stage != 0) return stage_node(stage);
       text += concat("  ", node, suffix, " [shape=plaintext, style=\"\", label=\"", name, "\"];\n");
@@ -110,20 +123,18 @@ std::string graph_of(const dovetail_report& report, size_t pipeline) {
 
 }  // namespace
 
-std::string explain_pipelines(std::span<const Pipeline> pipelines) {
+std::string explain_pipeline(const dovetail_pipeline& pipeline) {
   std::string text;
-  for (const Pipeline& pipeline : pipelines) {
-    const dovetail_report& report = *pipeline->report;
-    for (const dovetail_edge_report& edge : std::span(report.edges, report.edge_count)) {
-      text += concat(producer_name(edge), " -> ", consumer_name(edge), ": ",
-                     change(edge.rows_before, edge.rows_after, "rows\n"));
-      text += (edge.varying_count != 0 ? table_of(edge) : "") + "\n";
-    }
-    for (const dovetail_stage_report& stage : std::span(report.stages, report.stage_count)) {
-      text += concat(dovetail_stage_name(stage.stage), ": ",
-                     change(stage.operations_before, stage.operations_after, "operations\n"));
-      for (const char* note : std::span(stage.notes, stage.note_count)) text += concat("  ", printable(note), "\n");
-    }
+  const dovetail_report& report = *pipeline.report;
+  for (const dovetail_edge_report& edge : std::span(report.edges, report.edge_count)) {
+    text += concat(producer_name(edge), " -> ", consumer_name(edge), ": ",
+                   change(edge.rows_before, edge.rows_after, "rows\n"));
+    text += (edge.varying_count != 0 ? table_of(edge) : "") + "\n";
+  }
+  for (const dovetail_stage_report& stage : std::span(report.stages, report.stage_count)) {
+    text += concat(dovetail_stage_name(stage.stage), ": ",
+                   change(stage.operations_before, stage.operations_after, "operations\n"));
+    for (const std::string& note : notes_of(pipeline, stage)) text += concat("  ", note, "\n");
   }
   return text;
 }
@@ -132,7 +143,7 @@ std::string graph_pipelines(std::span<const Pipeline> pipelines) {
   std::string text =
       "digraph pipeline {\n  ranksep=0.3;\n"
       "  node [fontname=\"Helvetica\", fontsize=11, shape=box, style=\"rounded,filled\", fillcolor=\"#ddf4ff\"];\n";
-  for (size_t i = 0; i < pipelines.size(); ++i) text += graph_of(*pipelines[i]->report, i);
+  for (size_t i = 0; i < pipelines.size(); ++i) text += graph_of(*pipelines[i], i);
   return text + "}\n";
 }
 

@@ -21,6 +21,7 @@ struct StageFile {
 // An empty path stands for an option that was not given.
 struct Invocation {
   std::vector<StageFile> files;
+  StageFile after_last_file;  // Only its stage and entry point.
   std::vector<std::string> libraries;
   std::map<uint32_t, std::string> specializations;
   std::vector<dovetail_vertex_attribute> vertex_attributes;

@@ -13,9 +13,9 @@ namespace {
 
 using Value = const std::string&;
 
-uint32_t number(std::string_view text, uint32_t least, uint32_t most) {
+uint32_t number(std::string_view text, uint32_t least, uint32_t most, const char* otherwise = "") {
   const std::optional<uint64_t> value = parse_unsigned(text);
-  if (!value || *value < least || *value > most) fail_usage("expected a number from ", least, " to ", most);
+  if (!value || *value < least || *value > most) fail_usage("expected a number from ", least, " to ", most, otherwise);
   return static_cast<uint32_t>(*value);
 }
 
@@ -33,7 +33,9 @@ uint32_t version(std::string_view text, uint32_t major) {
   return DOVETAIL_VERSION_OF(major, number(text, 0, 15));
 }
 
-uint32_t flip(Value text) { return text == "dynamic" ? DOVETAIL_FLIP_DYNAMIC : number(text, 0, 0xffff); }
+uint32_t flip(Value text) {
+  return text == "dynamic" ? DOVETAIL_FLIP_DYNAMIC : number(text, 0, 0xffff, ", whose bits are viewports, or dynamic");
+}
 
 std::pair<uint32_t, std::string> assignment(Value text, uint32_t most) {
   const size_t equals = text.find('=');
@@ -50,6 +52,11 @@ void add_file(Reading& r, Value text) {
   r.next_file.path = path(text);
   r.run.files.push_back(r.next_file);
   r.next_file = {.entry_point = std::move(r.next_file.entry_point)};
+}
+
+void set_cache(Reading& r, Value text) {
+  if (text == "-") fail_usage("a cache is both read and written, so it must be a file");
+  r.run.cache = path(text);
 }
 
 void set_stage(Reading& r, Value text) {
@@ -82,7 +89,8 @@ void set_color_mask(Reading& r, Value text) {
 }
 
 void set_flatten(Reading& r, Value text) {
-  r.run.options.flatten = text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX));
+  r.run.options.flatten =
+      text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX, ", or all"));
 }
 
 template <bool Invocation::*kField>
@@ -210,7 +218,7 @@ constexpr std::initializer_list<Option> kOptions = {
      set_path<&Invocation::batch>},
     {kBuilds, "-j,--jobs", "N", "Lines at once; by default one for each core",
      [](Reading& r, Value v) { r.run.jobs = number(v, 1, 1024); }},
-    {kBuilds, "--cache", "FILE", "Reuse results from FILE, and add new ones", set_path<&Invocation::cache>},
+    {kBuilds, "--cache", "FILE", "Reuse results from FILE, and add new ones", set_cache},
 };
 
 }  // namespace

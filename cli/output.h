@@ -12,8 +12,8 @@ struct Output {
   std::string_view bytes;
 };
 
-// Throws a Failure that names the file, and then no regular file is new or changed. Even a kill leaves a file that
-// existed whole, either old or new.
-void write_outputs(std::span<const Output> outputs);
+// Throws a Failure that names the file, and then no regular file is new or changed. Even a kill leaves each file
+// whole, either old or new. It refuses to replace one of `inputs`, or any SPIR-V module.
+void write_outputs(std::span<const Output> outputs, std::span<const std::string_view> inputs = {});
 
 }  // namespace dovetail::cli

@@ -26,6 +26,13 @@ constexpr const char* kExamples = R"(Examples:
 
 Exits with 1 for bad input and 2 for bad usage. After a failure no output is new or changed.)";
 
+struct HelpFormatter : CLI::Formatter {
+  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
+    return "\nUsage: spirv2dxil [OPTIONS] [-s STAGE] [-e ENTRY] [-o OUT] FILE [[-s ..] [-e ..] [-o ..] FILE ...]\n"
+           "       spirv2dxil [OPTIONS] --batch FILE [-j N]\n";
+  }
+};
+
 std::string version_line() {
   const uint32_t version = dovetail_version();
   return concat("spirv2dxil (Dovetail) ", version / 10000, ".", version / 100 % 100, ".", version % 100, "\n");
@@ -54,9 +61,7 @@ void check_files(const Reading& reading) {
     return;
   }
   if (run.files.empty()) fail_usage("no input file; see --help");
-  if (unused.stage != 0 || !unused.output.empty() || unused.entry_point != run.files.back().entry_point) {
-    fail_usage("-s, -e and -o apply to the next file, so they cannot follow the last one, ", run.files.back().path);
-  }
+  if (!unused.output.empty()) fail_usage("-o applies to the next file: put it before ", run.files.back().path);
 }
 
 }  // namespace
@@ -74,6 +79,7 @@ Parser::Parser() : grammar_(std::make_unique<Grammar>()) {
   CLI::App& app = *grammar_;
   app.footer(kExamples);
   app.allow_windows_style_options(false);
+  app.formatter(std::make_shared<HelpFormatter>());
   app.get_formatter()->column_width(36);
   app.set_version_flag("--version", version_line);
   for (const Option& option : all_options()) {
@@ -114,6 +120,7 @@ Invocation Parser::parse(std::vector<std::string> arguments, const Invocation& d
     }
   }
   check_files(reading);
+  reading.run.after_last_file = std::move(reading.next_file);
   return std::move(reading.run);
 }
 

@@ -47,15 +47,6 @@ Json list_of(const Item* items, uint32_t count, Describe describe) {
   return list;
 }
 
-template <class Mask>
-Json names_of(Mask mask, const char* (*name_of)(Mask)) {
-  Json list = Json::array();
-  for (Mask bit = 1; bit != 0; bit <<= 1) {
-    if ((mask & bit) != 0 && name_of(bit) != nullptr) list.push_back(name_of(bit));
-  }
-  return list;
-}
-
 Json names_of(uint32_t mask, std::span<const char* const> names) {
   Json list = Json::array();
   for (size_t bit = 0; bit < names.size(); ++bit) {
@@ -71,7 +62,7 @@ Json describe_shader(const dovetail_shader& shader) {
   described["stage"] = dovetail_stage_name(shader.stage);
   described["bytes"] = shader.size;
   described["shader_model"] = version_text(shader.shader_model);
-  described["features"] = names_of(shader.features, dovetail_feature_name);
+  described["features"] = names_of_bits(shader.features, dovetail_feature_name);
   if (shader.workgroup_size[0] != 0) described["workgroup_size"] = shader.workgroup_size;
   return described;
 }
@@ -107,7 +98,7 @@ Json describe_binding(const Binding& binding) {
   described["count"] = count_of(binding.count);
   described["space"] = binding.space;
   described["register"] = binding.base_register;
-  described["stages"] = names_of(binding.stages, dovetail_stage_name);
+  described["stages"] = names_of_bits(binding.stages, dovetail_stage_name);
   return described;
 }
 
@@ -136,7 +127,7 @@ Json describe_parameter(const dovetail_root_parameter& parameter) {
   described["origin"] = kOrigins.at(parameter.origin);
   described["set"] = parameter.set;
   described["size"] = count_of(parameter.size);
-  described["stages"] = names_of(parameter.stages, dovetail_stage_name);
+  described["stages"] = names_of_bits(parameter.stages, dovetail_stage_name);
   return described;
 }
 
@@ -153,7 +144,7 @@ Json describe_pipeline(const dovetail_pipeline& pipeline) {
   const bool compute = pipeline.shaders[0].stage == DOVETAIL_STAGE_COMPUTE;
   Json described;
   described["shader_model"] = version_text(pipeline.shader_model);
-  described["features"] = names_of(pipeline.features, dovetail_feature_name);
+  described["features"] = names_of_bits(pipeline.features, dovetail_feature_name);
   described["shaders"] = list_of(pipeline.shaders, pipeline.shader_count, describe_shader);
   described["input_layout"] = list_of(pipeline.input_elements, pipeline.input_element_count, describe_input);
   described["stream_outputs"] = list_of(pipeline.stream_outputs, pipeline.stream_output_count, describe_stream_output);

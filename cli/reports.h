@@ -1,21 +1,31 @@
-// The text outputs. Each describes all the pipelines of one run.
+// The text outputs. Those that make a file describe all the pipelines of one run.
 #pragma once
 
 #include <dovetail.hpp>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dovetail::cli {
 
 // These two need each pipeline's `report`.
-std::string explain_pipelines(std::span<const Pipeline> pipelines);
+std::string explain_pipeline(const dovetail_pipeline& pipeline);
 std::string graph_pipelines(std::span<const Pipeline> pipelines);
 
 std::string reflect_pipelines(std::span<const Pipeline> pipelines);
 
 // Whatever in `prefix` cannot be part of a C identifier becomes an underscore.
 std::string c_header_of(std::span<const Pipeline> pipelines, std::string_view prefix);
+
+template <class Mask>
+std::vector<const char*> names_of_bits(Mask mask, const char* (*name_of)(Mask)) {
+  std::vector<const char*> names;
+  for (Mask bit = 1; bit != 0; bit <<= 1) {
+    if ((mask & bit) != 0 && name_of(bit) != nullptr) names.push_back(name_of(bit));
+  }
+  return names;
+}
 
 inline std::string_view code_of(const dovetail_shader& shader) {
   return {static_cast<const char*>(shader.code), shader.size};

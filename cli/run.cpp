@@ -15,6 +15,7 @@
 #include "cli/reports.h"
 #include "cli/source.h"
 #include "cli/specialization.h"
+#include "cli/text.h"
 
 namespace dovetail::cli {
 namespace {
@@ -38,20 +39,19 @@ class Run {
       library_modules_.push_back(libraries_.emplace_back(path, run_).module.get());
     stages_.reserve(run_.files.size());
     for (const StageFile& file : run_.files) read_stage(file);
+    check_trailing_options();
     for (const auto& [id, value] : run_.specializations) specialize(id, value);
     const Layout layout = make_layout(run_);
     dovetail_cache* cache = run_.cache.empty() ? nullptr : caches.open(run_.cache);
-    for (const Stages& stages : group_stages()) add_pipeline(stages, layout.get(), cache);
+    const std::vector<Stages> groups = group_stages();
+    for (const Stages& stages : groups) add_pipeline(stages, layout.get(), cache);
+    if (run_.explain) add_explanation(groups);
     add_reports();
-    write_outputs(outputs_);
+    write_outputs(outputs_, input_paths());
   }
 
  private:
   void read_stage(const StageFile& file) {
-    if (std::ranges::any_of(run_.files,
-                            [&](const StageFile& other) { return other.output == file.path && file.path != "-"; })) {
-      fail_usage(file.path, ": it is both an input and an output");
-    }
     Stage& stage = stages_.emplace_back(Stage{file, Source(file.path, run_)});
     const char* name = file.entry_point ? file.entry_point->c_str() : nullptr;
     dovetail_error error;
@@ -59,6 +59,25 @@ class Run {
         DOVETAIL_OK) {
       stage.source.fail(error);
     }
+  }
+
+  // Mesa ignores a -s or -e after the last file. So do we, unless that would be to ignore what the user meant.
+  void check_trailing_options() const {
+    const StageFile& trailing = run_.after_last_file;
+    const Stage& last = stages_.back();
+    const bool stage_agrees = trailing.stage == 0 || trailing.stage == last.entry.stage;
+    const bool entry_agrees = !trailing.entry_point || *trailing.entry_point == last.entry.name;
+    if (!stage_agrees || !entry_agrees)
+      fail_usage("-s and -e apply to the next file: put them before ", last.file.path);
+  }
+
+  std::vector<std::string_view> input_paths() const {
+    std::vector<std::string_view> paths;
+    paths.reserve(2 + run_.libraries.size() + run_.files.size());
+    paths.insert(paths.end(), {run_.layout, run_.cache});
+    paths.insert(paths.end(), run_.libraries.begin(), run_.libraries.end());
+    for (const StageFile& file : run_.files) paths.emplace_back(file.path);
+    return paths;
   }
 
   // Stages may give one id different types.
@@ -177,12 +196,22 @@ class Run {
     }
   }
 
+  void add(const std::string& path, std::string text) {
+    outputs_.push_back({path, texts_.emplace_back(std::move(text))});
+  }
+
+  void add_explanation(const std::vector<Stages>& groups) {
+    const bool one_of_many = groups.size() > 1 || !place_.empty();
+    std::string text;
+    for (size_t i = 0; i < groups.size(); ++i) {
+      const std::string tables = explain_pipeline(*pipelines_[i]);
+      text += one_of_many ? concat("== ", printable(paths_of(groups[i])), "\n", tables, "\n") : tables;
+    }
+    add("-", std::move(text));
+  }
+
   void add_reports() {
-    const auto add = [&](const std::string& path, std::string text) {
-      outputs_.push_back({path, texts_.emplace_back(std::move(text))});
-    };
     if (!run_.root_signature.empty()) outputs_.push_back({run_.root_signature, root_signature_of(pipelines_.front())});
-    if (run_.explain) add("-", explain_pipelines(pipelines_));
     if (!run_.graph.empty()) add(run_.graph, graph_pipelines(pipelines_));
     if (!run_.reflect.empty()) add(run_.reflect, reflect_pipelines(pipelines_));
     if (run_.header.empty()) return;

@@ -80,6 +80,7 @@ struct Array {
   bool needed = true;  // The linker's, for a payload: stores to a member that is not needed are dead.
   uint32_t length = 0;
   uint32_t first_constant = 0;  // Where a Constant array's elements start in Shader::array_data.
+  NameId name{};                // Of a payload member.
 };
 
 }  // namespace dovetail::ir

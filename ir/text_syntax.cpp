@@ -124,6 +124,7 @@ constexpr std::array kArrayFields = {
     ENUM(Array, type, kTypeWords),
     FIELD(Array, needed),
     FIELD(Array, length),
+    FIELD(Array, name),
 };
 
 constexpr std::array kElementFields = {

@@ -87,7 +87,11 @@ class EdgeWriter {
   // `signature` is that of the port's element, if it has one. `detail` is listed once for each scalar.
   void add(const Shader& shader, const Port& port, std::span<const ir::SignatureElement> signature, VaryingReport line,
            std::string_view detail = {}) {
-    append_name(line.name, shader, port);
+    if (port.name != ir::NameId{}) {
+      line.name = shader.name(port.name);
+    } else {
+      append_name(line.name, shader, port);
+    }
     if (is_tess_level(port.built_in) || is_distance(port.built_in)) append_format(line.name, "[%u]", port.component);
     const ir::SignatureElement* element = port.element < signature.size() ? &signature[port.element] : nullptr;
     const int row = element != nullptr && element->row != ir::kUnallocated ? element->row + port.row : -1;
@@ -117,13 +121,13 @@ class EdgeWriter {
   }
 
   void start(const Port& port, VaryingReport& line, int row) {
-    const bool is_patch = port.rate == Rate::Patch;
+    const char* space = port.rate == Rate::Patch ? "patch" : port.rate == Rate::Primitive ? "primitive" : "location";
     if (port.built_in != BuiltIn::None) {
       line.declared = port.built_in == BuiltIn::Position ? "built-in ." : "built-in";
     } else if (port.location == kNoLocation) {
       line.declared = "by the linker";
     } else {
-      append_format(line.declared, "%s %u.", is_patch ? "patch" : "location", port.location);
+      append_format(line.declared, "%s %u.", space, port.location);
     }
     if (row >= 0) append_format(line.placed, "%c%d.", port.rate == Rate::Vertex ? 'r' : 'p', row);
     edge_.varyings.push_back(std::move(line));
@@ -272,7 +276,8 @@ void explain_payload(Report& report, const Unit& task, const Original& original)
     const char* why_kept = task.consumer != nullptr ? "the next stage reads it" : "the next stage is not known";
     VaryingReport line =
         stays ? writer.line(Fate::Kept, why_kept) : writer.line(Fate::Dropped, "the next stage does not read it");
-    append_format(line.name, "member %u", size32(writer.edge().varyings));
+    line.name = task.shader->name(original.arrays[i].name);
+    if (line.name.empty()) append_format(line.name, "member %u", size32(writer.edge().varyings));
     append_format(line.declared, "payload, %u bytes", bytes);
     if (stays) append_format(line.placed, "byte %u", std::exchange(kept, kept + bytes));
     declared += bytes;
@@ -282,31 +287,37 @@ void explain_payload(Report& report, const Unit& task, const Original& original)
   writer.edge().rows_after = (kept + 15) / 16;
 }
 
+void note_resource(StageReport& report, const Shader& shader, const ir::Resource& resource, const char* text) {
+  ir::String& note = report.notes.emplace_back(shader.arena());
+  if (resource.origin == ir::ResourceOrigin::PushConstants) {
+    note = "push constants";
+  } else {
+    append_format(note, "set %u, binding %u", resource.set, resource.binding);
+    if (resource.name != ir::NameId{}) append_format(note, " ('%s')", shader.name(resource.name));
+    if (resource.resource_class == ir::ResourceClass::Sampler) note += ", sampler";
+  }
+  append_format(note, ": %s", text);
+}
+
 void explain_resources(StageReport& report, const Unit& unit, const Original& original) {
   const Shader& shader = *unit.shader;
   for (uint32_t i = 0; i < shader.resources.size(); ++i) {
     const ir::Resource& resource = shader.resources[i];
     const bool is_live = unit.liveness.resources[i] != 0;
     const bool was_live = i < original.liveness.resources.size() && original.liveness.resources[i] != 0;
-    const bool is_address = resource.origin == ir::ResourceOrigin::BufferAddress;
-    if (is_address && is_live)
+    if (resource.origin == ir::ResourceOrigin::BufferAddress && is_live) {
       report.notes.emplace_back("buffer addresses go through the descriptor heap", shader.arena());
-    if (resource.origin > ir::ResourceOrigin::PushConstants || (is_live == was_live && !(is_live && resource.in_heap)))
-      continue;
-    ir::String& note = report.notes.emplace_back(shader.arena());
-    if (resource.origin == ir::ResourceOrigin::PushConstants) {
-      note = "push constants";
-    } else {
-      const bool is_sampler = resource.resource_class == ir::ResourceClass::Sampler;
-      append_format(note, "set %u, binding %u (%s'%s')", resource.set, resource.binding, is_sampler ? "sampler " : "",
-                    shader.name(resource.name));
     }
-    if (!is_live) {
-      note += ": dropped, since no code that is left uses it";
-    } else if (resource.in_heap) {
-      append_format(note, ": bindless, through entry %u of the set's heap table", resource.base_register);
-    } else {
-      note += ": now read here, by work that moved from another stage";
+    if (resource.origin > ir::ResourceOrigin::PushConstants) continue;
+    const auto note = [&](const char* text) { note_resource(report, shader, resource, text); };
+    if (was_live && !is_live) note("dropped, since no code that is left uses it");
+    if (!is_live) continue;
+    if (!was_live) note("now read here, by work that moved from another stage");
+    if (resource.kind == ir::ResourceKind::AccelerationStructure) note("an acceleration structure, for ray queries");
+    if (resource.rasterizer_ordered) note("a rasteriser-ordered view, for fragment shader interlock");
+    if (resource.in_heap) {
+      note("bindless");
+      append_format(report.notes.back(), ", through entry %u of the set's heap table", resource.base_register);
     }
   }
 }

@@ -44,7 +44,7 @@ struct StageReport {
   ir::Stage stage = ir::Stage::Vertex;
   uint32_t operations_before = 0;
   uint32_t operations_after = 0;
-  ir::Vec<ir::String> notes;  // A line each: resources dropped, resources in the heap, buffer addresses.
+  ir::Vec<ir::String> notes;  // A line each: resources that were dropped, moved or need special care.
 };
 
 // Both lists run from the first stage to the last.

@@ -117,7 +117,7 @@ TEST_F(Cli, GivesTheSameBytesHoweverThePipelineIsSpelt) {
        {"f.spv -o - v.spv", "-s vertex -e main -o - v.spv -s fragment f.spv",
         "--stage=vertex --entry main --output=- v.spv --stage fragment f.spv", "-svertex -emain --out - v.spv f.spv",
         "-o - v.spv c.spv f.spv c.spv", "-o - - f.spv < v.spv", "--validate-spirv -o /dev/stdout v.spvasm f.spv",
-        "-d -o - v.spv -o /dev/null f.spv"}) {
+        "-d -o - v.spv -o /dev/null f.spv", "-o - v.spv f.spv -s fragment -e main"}) {
     EXPECT_TRUE(output_of(arguments) == expected) << arguments;
   }
   EXPECT_EQ(output_of("-m 7 -x 7 -o - c.spv"), output_of("--shadermodel 6.7 --validatorver=7 v.spv -o - c.spv"));
@@ -150,6 +150,7 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
   write("typo.json", R"({"bindings": [{"binding": 0}, {"binding": 1, "regster": 2}]})");
   write("negative.json", R"({"bindings": [{"binding": -1}]})");
   write("short.json", R"({"bindings": [{"binding": 0}]})");
+  write("empty.json", "{}");
   write("old.dxil", "old");
   shell("ln -s loop loop");
 
@@ -183,9 +184,16 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
       {"-s pixel f.spv", 2, "--stage 'pixel': expected vertex"},
       {"-m six", 2, "expected a number"},
       {"-m", 2, "--shadermodel"},
-      {"-o late.dxil", 2, "apply to the next file"},
+      {"-o late.dxil", 2, "-o applies to the next file: put it before v.spv"},
+      {"-e other", 2, "apply to the next file"},
+      {"-s fragment", 2, "apply to the next file"},
+      {"--graph ./new.json", 2, "named for two outputs"},
+      {"--layout empty.json --graph ./empty.json", 2, "both an input and an output"},
+      {"--cache ./new.json", 2, "both an input and an output"},
+      {"--graph f.spv", 2, "f.spv: it holds SPIR-V"},
+      {"--flatten some", 2, "or all"},
       {"-o ./old.dxil f.spv", 2, "named for two outputs"},
-      {"-o f.spv f.spv", 2, "both an input and an output"},
+      {"-o ./f.spv f.spv", 2, "both an input and an output"},
       {"--vertex-format 0=RGB", 2, "R8G8_SSCALED"},
       {"--spec 2=1.5 c.spv", 2, "32-bit signed integer"},
       {"--spec 0=-1 c.spv", 2, "32-bit unsigned integer"},
@@ -202,7 +210,8 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
     EXPECT_TRUE(snapshot() == before) << arguments;
   }
   EXPECT_EQ(run("").status, 2);
-  EXPECT_EQ(shell("ulimit -f 1; spirv2dxil -o old.dxil v.spv").status, 1);
+  EXPECT_THAT(run("--cache v.spv f.spv").error, HasSubstr("the cache is not saved"));
+  EXPECT_EQ(shell("ulimit -f 1; spirv2dxil -o old.dxil v.spv || spirv2dxil -o new.dxil v.spv").status, 1);
   EXPECT_TRUE(snapshot() == before);
 }
 
@@ -304,6 +313,27 @@ TEST_F(Cli, ExplainsAndKeepsNamesAsText) {
   EXPECT_THAT(output_of("--reflect - odd.spv f.spv"), HasSubstr("\"c\\\"\xef\xbf\xbd\\n\\\\a\""));
 }
 
+TEST_F(Cli, ExplainsWhatAStageNeeds) {
+  const auto sample = [&](const std::string& name, ir::Stage stage) {
+    std::string file = fs::path(name).filename().string() + ".spv";
+    write(file, glsl(stage, read_file(DOVETAIL_SOURCE_DIR "/samples/" + name)));
+    return " " + file;
+  };
+  const std::string files = sample("grass/grass.task", ir::Stage::Task) + sample("grass/grass.mesh", ir::Stage::Mesh) +
+                            sample("shadows/shadows.comp", ir::Stage::Compute) +
+                            sample("particles/particles.comp", ir::Stage::Compute);
+  const std::string overlay = sample("overlay/overlay.frag", ir::Stage::Fragment);
+  for (const std::string option : {"--explain", "--graph -"}) {
+    EXPECT_THAT(output_of(option + files),
+                AllOf(HasSubstr("distance"), HasSubstr("gl_Position"), HasSubstr("buffer addresses"),
+                      HasSubstr("needs shader model 6.5, raytracing-tier-1.1"),
+                      HasSubstr("('scene'): an acceleration structure, for ray queries")));
+    EXPECT_THAT(output_of(option + " --bindless" + overlay),
+                AllOf(HasSubstr("('canvas'): a rasteriser-ordered view"), HasSubstr("('canvas'): bindless")));
+  }
+  EXPECT_THAT(output_of("--explain" + files), HasSubstr("== shadows.comp.spv\ncompute: "));
+}
+
 TEST_F(Cli, WritesAHeaderThatCompilesToTheSameBytes) {
   write("print.c",
         "#include <stdio.h>\n#include \"3d sky.h\"\nint main(void) { return !fwrite(dxil_3d_sky_fragment, sizeof "
@@ -364,6 +394,28 @@ TEST_F(Cli, SharesACacheBetweenProcesses) {
   const ProgramResult after = shell(hits);
   EXPECT_EQ(after.status, 0);
   EXPECT_EQ(after.out, expected);
+}
+
+TEST_F(Cli, LosesNoEntryWhenProcessesSaveAtOnce) {
+  const ProgramResult result = shell(R"(
+    for i in $(seq 24); do echo "--spec 2=$i c.spv" >> list; spirv2dxil --cache cache --spec 2=$i c.spv & done; wait
+    before=$(stat -c %i cache); spirv2dxil -q --cache cache --batch list && test $before = $(stat -c %i cache))");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.error, "");
+}
+
+TEST_F(Cli, LeavesOnlyWholeOutputsWhenKilled) {
+  const std::string expected = output_of("-o - f.spv");
+  shell(R"(
+    for round in $(seq 10); do
+      for i in $(seq 500); do echo "-o out-$round-$i f.spv"; done > list
+      spirv2dxil --batch list -j 4 &
+      until test -e out-$round-5 || ! kill -0 $!; do :; done
+      kill -KILL $!; wait
+    done)");
+  const auto files = snapshot();
+  ASSERT_TRUE(files.contains("out-10-5"));
+  for (const auto& [name, bytes] : files) EXPECT_TRUE(!name.starts_with("out-") || bytes == expected) << name;
 }
 
 TEST_F(Cli, KeepsTheCacheWholeWhenAWriteIsCutShortOrKilled) {

@@ -125,11 +125,18 @@ void make_payload(Context& c, Variable& variable) {
   if (std::ranges::count(c.shader.arrays, ir::ArrayStorage::Payload, &ir::Array::storage) != 0) {
     fail(Invalid, c.word(), "an entry point has two task payloads");
   }
+  const Module& module = c.module();
   variable.home = Home::Payload;
   variable.layout = Layout::Words;
   variable.first = size32(c.shader.arrays);
   if (type.kind != TypeKind::Struct) add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, type.words);
   for (const Member& member : type.members) add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, member.type->words);
+  const std::span arrays = std::span(c.shader.arrays).subspan(variable.first);
+  if (type.kind != TypeKind::Struct) arrays[0].name = c.shader.add_name(module.name(variable.use->id));
+  module.for_each_decoration(type.id, [&](const Decoration& decoration) {
+    if (decoration.kind != kMemberName || decoration.member >= arrays.size()) return;
+    arrays[decoration.member].name = c.shader.add_name(module.at(decoration.word).string(decoration.first_operand));
+  });
 }
 
 void load_from_array(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
