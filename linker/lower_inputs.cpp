@@ -83,8 +83,9 @@ Value view_index(const Options& options, Builder& b) {
 
 bool has_plain_inputs(const PipelineState& state, const Unit& unit) {
   for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
-    if (!unit.reads(i)) continue;
     const Port& port = unit.shader->inputs[i];
+    // FrontFacing has changed its type, so even a dead load of it has to go.
+    if (!unit.reads(i) && port.built_in != BuiltIn::FrontFacing) continue;
     if (port.built_in == BuiltIn::FragCoord && port.component != 3 && !is_off_centre(port)) continue;
     if (port.built_in != BuiltIn::None || unit.source(i).fate != Fate::Kept) return false;
     if (unit.stage() == Stage::Vertex && converts(conversion_of(state, port))) return false;

@@ -462,6 +462,12 @@ TEST(Linker, TrimsThePayloadOnBothSides) {
   EXPECT_THAT(link_error({task, mesh + "array @b storage=payload length=2|" + code}), HasSubstr("different payloads"));
 }
 
+TEST(Lowering, LeavesNoDeadLoadOfAPortWhoseTypeHasChanged) {
+  const Linked linked({fragment("input @a|input @front built_in=front_facing type=bool",
+                                "%unused = load_input @front|%out = load_input @a")});
+  EXPECT_EQ(count_live(linked[0], Op::LoadInput), 1U);
+}
+
 Texts places(const Linked& linked) {
   Texts texts;
   for (const ir::Resource& resource : linked[0].resources) {
