@@ -71,19 +71,21 @@ class Mutator {
       spv::HasResultAndType(static_cast<spv::Op>(each.op), &has_result, &has_type);
       const size_t result_at = has_type ? 1 : 0;
       if (has_result && result_at < each.operands.size()) {
-        definitions_[each.operands[result_at]] = {each.op, has_type ? each.operands[0] : 0};
+        definitions_[each.operands[result_at]] = {each.op, has_type ? each.operands[0] : 0,
+                                                  static_cast<uint32_t>(&each - code.data())};
       }
     }
   }
 
   void mutate() {
-    const uint32_t at = choose([&](const Instruction& each) { return is_in_focus(each.op, focus_); });
+    const uint32_t at = choose_victim();
     const auto place = code_.begin() + at;
-    const uint32_t roll = dice_.below(24);
+    const uint32_t roll = dice_.below(28);
     if (roll < 9) return replace_id(*place);
     if (roll < 12) return damage_operand(*place);
     if (roll < 15) return replace_opcode(*place);
     if (roll < 17) return add_decoration();
+    if (roll > 23) return make_constant(at);
     switch (roll) {
       case 17: code_.erase(place); break;
       case 18:
@@ -100,6 +102,7 @@ class Mutator {
   struct Definition {
     uint32_t op;
     uint32_t type;
+    uint32_t position;
   };
 
   // Any instruction, if none is suitable.
@@ -110,6 +113,31 @@ class Mutator {
       if (is_suitable(code_[i])) suitable.push_back(i);
     }
     return suitable.empty() ? dice_.below(code_.size()) : dice_.pick(suitable);
+  }
+
+  // Half the time every opcode is as likely as any other, so that the rare ones do not drown in loads and stores.
+  uint32_t choose_victim() {
+    std::vector<uint32_t> ops;
+    for (const Instruction& each : code_) {
+      if (is_in_focus(each.op, focus_) && std::ranges::find(ops, each.op) == ops.end()) ops.push_back(each.op);
+    }
+    if (ops.empty() || dice_.one_in(2)) return choose([&](auto& each) { return is_in_focus(each.op, focus_); });
+    return choose([op = dice_.pick(ops)](auto& each) { return each.op == op; });
+  }
+
+  // Turns the definition of an operand into a constant. Valid code may then fold into what DXIL forbids.
+  void make_constant(uint32_t user) {
+    if (code_[user].operands.empty()) return replace_opcode(code_[user]);
+    const auto old = definitions_.find(dice_.pick(code_[user].operands));
+    if (old == definitions_.end() || old->second.type == 0) return replace_id(code_[user]);
+    Instruction constant{dice_.pick({spv::OpConstant, spv::OpConstant, spv::OpConstantNull, spv::OpUndef}),
+                         {old->second.type, old->first}};
+    if (constant.op == spv::OpConstant) constant.operands.push_back(dice_.pick(kEdges));
+    const uint32_t at = old->second.position;
+    const auto first_function =
+        static_cast<uint32_t>(std::ranges::find(code_, spv::OpFunction, &Instruction::op) - code_.begin());
+    code_.erase(code_.begin() + at);
+    code_.insert(code_.begin() + std::min(at, first_function), constant);
   }
 
   // Mostly by an id of the same sort, which often leaves the module valid and so reaches the later layers.

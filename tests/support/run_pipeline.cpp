@@ -206,8 +206,8 @@ class PipelineRun {
   Frame frame_;
 };
 
-// Everything in a frame under a name. What is absent counts as zero.
-Values flatten(const Frame& frame) {
+// Everything in a frame under a name, but for the words of buffers that `other` has too. What is absent counts as zero.
+Values flatten(const Frame& frame, const Frame& other) {
   Values all;
   const auto add = [&](const std::string& kind, const std::vector<Values>& list) {
     all["the number of " + kind + "s"] = static_cast<uint32_t>(list.size());
@@ -227,7 +227,11 @@ Values flatten(const Frame& frame) {
     if (descriptor.origin != ir::ResourceOrigin::Descriptor && descriptor.origin != ir::ResourceOrigin::BufferAddress)
       continue;
     const std::string name = name_of(descriptor) + ", word ";
-    for (size_t i = 0; i < words.size(); ++i) all[name + std::to_string(i)] = words[i];
+    const auto twin = other.device.buffers.find(descriptor);
+    const bool has_twin = twin != other.device.buffers.end() && twin->second.size() == words.size();
+    for (size_t i = 0; i < words.size(); ++i) {
+      if (!has_twin || twin->second[i] != words[i]) all[name + std::to_string(i)] = words[i];
+    }
   }
   for (const auto& [address, texel] : frame.device.texels) {
     std::string name = name_of(address.first) + ", texel";
@@ -252,8 +256,8 @@ Frame run_pipeline(const std::vector<Program>& stages, Device device, const Draw
 }
 
 std::string first_difference(const Frame& expected, const Frame& actual, float tolerance) {
-  Values wanted = flatten(expected);
-  Values got = flatten(actual);
+  Values wanted = flatten(expected, actual);
+  Values got = flatten(actual, expected);
   for (const auto& entry : got) wanted.try_emplace(entry.first, 0);
   for (const auto& [name, bits] : wanted) {
     if (agree(bits, got[name], tolerance)) continue;
