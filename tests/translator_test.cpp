@@ -186,6 +186,26 @@ TEST(Translator, MarksOnlyNonUniformIndices) {
   EXPECT_THAT(flagged, testing::ElementsAre(false, false, true, true));
 }
 
+// SPIR-V allows only 32 bits here, but glslang writes other widths too. lavapipe cannot run the signed ones.
+TEST(Translator, FindsTheHighestBitAtEveryWidth) {
+  const auto text_of = [](const std::string& code) {
+    return live_text(translated(compile_glsl(ir::Stage::Compute, R"(#version 460
+      #extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(binding = 0) buffer A { int a; };
+      void main() { )" + code + " }")));
+  };
+  for (const auto& [declaration, bit] : {std::pair("uint64_t x = 0x10000000001ul;", 40),
+                                         {"uint64_t x = 0;", -1},
+                                         {"int64_t x = -0x10000000001l;", 40},
+                                         {"int64_t x = -6;", 2},
+                                         {"int64_t x = -1;", -1},
+                                         {"int16_t x = -6s;", 2},
+                                         {"int8_t x = int8_t(-128);", 6}}) {
+    EXPECT_EQ(text_of(std::string(declaration) + "a = int(findMSB(x));"), text_of("a = " + std::to_string(bit) + ";"))
+        << declaration;
+  }
+}
+
 struct Combining {
   const char* name;
   const char* body;

@@ -303,6 +303,7 @@ class Walker {
     if (header.merge_word == 0 || header.is_loop_header) return;
     const Instruction merge = module().at(header.merge_word);
     await(merge[1], hints_of(merge));
+    if (header.early_join != 0) await(header.early_join, hints_of(merge));
   }
 
   void branch_conditionally(const Instruction& inst) {

@@ -99,13 +99,6 @@ Value smooth_step(Expressions& b, Value low, Value high, Value x) {
   return b.fmul(square, b.fsub(3.0, b.fmul(t, 2.0)));
 }
 
-// DXIL counts from the top, and gives -1 as GLSL does if there is no such bit.
-Value find_high_bit(Expressions& b, Op op, Value x) {
-  const Value from_top = b.unary(op, x);
-  const Value index = b.isub(b.i32(31), from_top);
-  return b.select(b.with(Op::IEq, from_top, ~0U), from_top, index);
-}
-
 Op direct_unary(uint32_t function) {
   switch (function) {
     case GLSLstd450FAbs: return Op::FAbs;
@@ -119,7 +112,6 @@ Op direct_unary(uint32_t function) {
     case GLSLstd450Cosh: return Op::Cosh;
     case GLSLstd450Exp2: return Op::Exp2;
     case GLSLstd450Log2: return Op::Log2;
-    case GLSLstd450FindILsb: return Op::FirstBitLow;
     default: return Op::Nop;
   }
 }
@@ -143,8 +135,6 @@ Value unary_function(Expressions& b, uint32_t function, Value x) {
     case GLSLstd450Log: return natural_log(b, x);
     case GLSLstd450Sqrt: return sqrt(b, x);
     case GLSLstd450InverseSqrt: return inverse_sqrt(b, x);
-    case GLSLstd450FindSMsb: return find_high_bit(b, Op::FirstBitSigned, x);
-    case GLSLstd450FindUMsb: return find_high_bit(b, Op::FirstBitHigh, x);
     default:
       if (direct_unary(function) == Op::Nop)
         fail(Unsupported, b.word(), "GLSL.std.450 has no instruction %u", function);
@@ -323,6 +313,9 @@ void translate_glsl(Context& c, const Instruction& inst) {
     case GLSLstd450Ldexp:
       return binary(
           [&](Value x, Value exponent) { return scale_by_power(b, x, b.resize(ir::Type::I32, exponent, true)); });
+    case GLSLstd450FindILsb: return translate_bit_search(c, inst, Op::FirstBitLow);
+    case GLSLstd450FindSMsb: return translate_bit_search(c, inst, Op::FirstBitSigned);
+    case GLSLstd450FindUMsb: return translate_bit_search(c, inst, Op::FirstBitHigh);
     case GLSLstd450Modf:
     case GLSLstd450ModfStruct:
     case GLSLstd450Frexp:

@@ -77,6 +77,7 @@ bool translate_conversion(Context& c, const Instruction& inst);
 
 // integer_ops.cpp
 void translate_bit_field(Context& c, const Instruction& inst);
+void translate_bit_search(Context& c, const Instruction& inst, Op op);
 void translate_extended_arithmetic(Context& c, const Instruction& inst);
 void translate_integer_dot(Context& c, const Instruction& inst);
 

@@ -58,6 +58,28 @@ Value count_bits(Expressions& b, Value x) {
   return b.iadd(in_low, b.unary(Op::BitCount, high));
 }
 
+// DXIL counts a high bit from the top, and gives -1 as GLSL does if there is no such bit.
+Value find_in_word(Expressions& b, Op op, Value word) {
+  const Value found = b.unary(op, word);
+  if (op == Op::FirstBitLow) return found;
+  const Value index = b.isub(b.i32(31), found);
+  return b.select(b.with(Op::IEq, found, ~0U), found, index);
+}
+
+Value find_bit(Expressions& b, Op op, Value x, const Type& type) {
+  const bool is_signed = op == Op::FirstBitSigned;
+  if (type.bits != 64)
+    return find_in_word(b, op, b.resize(ir::Type::I32, is_signed ? as_signed(b, x, type) : x, is_signed));
+  if (is_signed) {
+    x = b.binary(Op::Xor, x, b.with(Op::AShr, x, 63));
+    op = Op::FirstBitHigh;
+  }
+  const auto [low, high] = split_words(b, x);
+  const Value in_low = find_in_word(b, op, low);
+  const Value in_high = b.with(Op::Or, find_in_word(b, op, high), 32);  // Leaves -1 as it is.
+  return b.binary(op == Op::FirstBitLow ? Op::UMin : Op::SMax, in_low, in_high);
+}
+
 // Long multiplication in half-width digits.
 Value high_product(Expressions& b, Value x, Value y, const Type& type, bool is_signed) {
   const uint32_t half = type.bits / 2U;
@@ -105,6 +127,14 @@ void translate_bit_field(Context& c, const Instruction& inst) {
   componentwise<1>(c, inst, 3, [&](Value base) {
     return wrapped(b, extract_field(b, base, place, op == OpBitFieldSExtract), type);
   });
+}
+
+void translate_bit_search(Context& c, const Instruction& inst, Op op) {
+  Expressions& b = c.b();
+  const Type& to = c.type(inst[1]);
+  const Type& from = *c.value(inst[5]).type;
+  componentwise<1>(c, inst, 5,
+                   [&](Value x) { return wrapped(b, b.resize(to.scalar, find_bit(b, op, x, from), true), to); });
 }
 
 void translate_extended_arithmetic(Context& c, const Instruction& inst) {

@@ -126,7 +126,6 @@ std::span<const Value> Merger::phi_results(const Block& block) {
 }
 
 void Merger::define_phis(const Block& block, std::span<const Value> scalars) {
-  if (scalars.empty()) return;
   for_each_phi(block, [&](const Instruction& phi, const Type& type) {
     c_.define(phi[2], type, scalars.data());
     scalars = scalars.subspan(type.scalars);

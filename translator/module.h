@@ -52,6 +52,7 @@ struct Block {
   uint32_t merge_word = 0;  // Of its OpSelectionMerge or OpLoopMerge, or 0.
   uint32_t terminator_word = 0;
   uint32_t rank = kAbsent;  // Counted from 1.
+  Id early_join = 0;        // Of a selection's header: the block where its arms meet before the merge, if they do.
   bool is_loop_header = false;
   // Of a loop header: its loop's part of Module::carried.
   uint32_t first_carried = 0;
@@ -179,6 +180,8 @@ struct RankedBlock {
   uint32_t loop = 0;              // The rank of the innermost loop header that holds it or that it is, or 0.
   uint32_t outer_loop = 0;        // Of a loop header.
   uint32_t loop_end = 0;          // Of a loop header: the rank of its merge.
+  uint32_t first_predecessor = kAbsent;
+  uint32_t forward_edges = 0;  // That end here.
 };
 // Fills in the blocks' ranks. Entry 0 of `order` is unused.
 void order_blocks(Module& module, const FunctionInfo& function, Vec<RankedBlock>& order);

@@ -57,15 +57,32 @@ uint32_t rank_of(const Module& module, Id label) { return module.blocks[module.i
 // A block dominates all that follows it, up to the first block that an edge from before it reaches.
 void find_dominated_ranges(const Module& module, Vec<RankedBlock>& order) {
   const uint32_t end = size32(order);
-  Vec<uint32_t> first_predecessor(end, kAbsent, order.get_allocator());
   for (uint32_t rank = end - 1; rank > 0; --rank) {
-    for_each_target(module, module.blocks[order[rank].block],
-                    [&](Id label) { first_predecessor[rank_of(module, label)] = rank; });
+    for_each_target(module, module.blocks[order[rank].block], [&](Id label) {
+      const uint32_t target = rank_of(module, label);
+      order[target].first_predecessor = rank;
+      order[target].forward_edges += target > rank ? 1 : 0;
+    });
   }
   for (uint32_t rank = end - 1; rank > 0; --rank) {
     uint32_t next = rank + 1;
-    while (next < end && first_predecessor[next] >= rank) next = order[next].dominates_before;
+    while (next < end && order[next].first_predecessor >= rank) next = order[next].dominates_before;
     order[rank].dominates_before = next;
+  }
+}
+
+// A selection's header dominates, in this order, up to two arms, a block where they meet, and the merge.
+void find_early_joins(Module& module, const Vec<RankedBlock>& order) {
+  for (uint32_t rank = 1; rank < order.size(); ++rank) {
+    Block& header = module.blocks[order[rank].block];
+    if (header.merge_word == 0 || header.is_loop_header ||
+        module.at(header.terminator_word).opcode() != spv::Op::OpBranchConditional) {
+      continue;
+    }
+    const uint32_t end = std::min(rank_of(module, module.at(header.merge_word)[1]), order[rank].dominates_before);
+    for (uint32_t next = rank + 1; next < end; next = order[next].dominates_before) {
+      if (order[next].forward_edges > 1) header.early_join = module.blocks[order[next].block].label;
+    }
   }
 }
 
@@ -90,6 +107,7 @@ void order_blocks(Module& module, const FunctionInfo& function, Vec<RankedBlock>
   order.resize(1);
   rank_blocks(module, function, order);
   find_dominated_ranges(module, order);
+  find_early_joins(module, order);
   find_loops(module, order);
 }
 

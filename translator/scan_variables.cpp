@@ -17,7 +17,11 @@ using enum spv::Op;
 class UseFinder {
  public:
   UseFinder(Module& module, FunctionInfo& function, const Vec<RankedBlock>& order)
-      : m_(module), function_(function), order_(order), loop_stores_(order.get_allocator()) {}
+      : m_(module),
+        function_(function),
+        order_(order),
+        loop_stores_(order.get_allocator()),
+        choices_(order.get_allocator()) {}
 
   void run() {
     for (rank_ = 1; rank_ < order_.size(); ++rank_) {
@@ -28,6 +32,8 @@ class UseFinder {
         word = inst.next_word();
       }
     }
+    // Only now, since a loop's phi names pointers that derive from their variables later.
+    for (const uint32_t word : choices_) escape(m_.at(word).from(3));
     for (uint32_t i = 0; i < function_.variables; ++i) {
       settle_lifetime(m_.variables[function_.first_variable + function_.parameters + i]);
     }
@@ -138,7 +144,7 @@ class UseFinder {
       case OpCopyObject: derive(inst); break;
       case OpSelect:
       case OpPhi:
-        if (m_.capabilities.variable_pointers) escape(inst.from(3));
+        if (m_.capabilities.variable_pointers) choices_.push_back(inst.word());
         break;
       case OpReturnValue: escape(inst.from(1)); break;
       case OpFunctionCall: call(inst); break;
@@ -194,6 +200,7 @@ class UseFinder {
   FunctionInfo& function_;
   const Vec<RankedBlock>& order_;
   Vec<LoopStore> loop_stores_;
+  Vec<uint32_t> choices_;  // The words of the phis and selects that may choose between pointers.
   uint32_t rank_ = 0;
 };
 

@@ -8,6 +8,8 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from random_flow import Flow
+
 HEADER = """#version 460
 #extension GL_GOOGLE_include_directive : require
 #include "compute.glsl"
@@ -144,6 +146,9 @@ def main() -> None:
         case.mkdir(parents=True, exist_ok=True)
         (case / "shader.comp").write_text(Program(seed).text())
         (case / "checker-flags").write_text("--tolerance 0\n")
+        case = args.folder / f"flow-{seed}"
+        case.mkdir(exist_ok=True)
+        (case / "shader.comp.spvasm").write_text(Flow(seed).text())
 
 
 if __name__ == "__main__":

@@ -73,6 +73,13 @@ Variable describe(const std::string& spirv, const Module& module, const Instruct
   return variable;
 }
 
+void apply_group(Module& module, const Instruction& application) {
+  for (const auto& [key, offset] : std::map(module.decorations)) {
+    if (key.first != application.at(1)) continue;
+    for (size_t i = 2; i < application.size(); ++i) module.decorations[{application[i], key.second}] = offset;
+  }
+}
+
 std::optional<Topology> topology_of(uint32_t mode) {
   switch (mode) {
     case spv::ExecutionModeInputPoints: return Topology::Points;
@@ -94,6 +101,7 @@ Reflection reflect(const std::string& spirv) {
     Instruction words{opcode};
     for (size_t i = 1; i < first >> spv::WordCountShift; ++i) words.push_back(get_word(spirv, at + 4 * i));
     if (opcode == spv::OpDecorate) module.decorations[{words.at(1), words.at(2)}] = at + 12;
+    if (opcode == spv::OpGroupDecorate) apply_group(module, words);
     if (opcode == spv::OpVariable) module.variables.push_back(words);
     if (opcode == spv::OpConstant || opcode == spv::OpSpecConstant) module.definitions[words.at(2)] = words;
     if ((opcode >= spv::OpTypeVoid && opcode <= spv::OpTypePointer) || opcode == spv::OpTypeAccelerationStructureKHR)

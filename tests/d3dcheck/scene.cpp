@@ -104,9 +104,22 @@ Resource make_descriptor(const Options& options, const Variable& variable, uint3
   return resource;
 }
 
+// One for each binding. HLSL's compilers reach a combined descriptor through a texture and a sampler at one binding.
+std::map<Place, Variable> find_bindings(const Options& options) {
+  std::map<Place, Variable> bindings;
+  for (const std::string& spirv : options.spirv) {
+    if (spirv.empty()) continue;
+    for (const Variable& variable : reflect(spirv).variables) {
+      Variable& known = bindings.try_emplace(variable.place, variable).first->second;
+      if ((known.kind == Kind::Sampler) == (variable.kind == Kind::Sampler)) continue;
+      if (known.kind == Kind::Sampler) known = variable;
+      if (known.kind == Kind::Texture) known.kind = Kind::TextureAndSampler;
+    }
+  }
+  return bindings;
+}
+
 void add_descriptors(Scene& scene, const Variable& variable) {
-  if (std::ranges::any_of(scene.resources, [&](const Resource& known) { return known.place == variable.place; }))
-    return;
   const uint32_t count = variable.count == 0 ? kRuntimeArrayLength : variable.count;
   for (uint32_t element = 0; element < count; ++element)
     scene.resources.push_back(make_descriptor(scene.options, variable, element, count));
@@ -226,10 +239,7 @@ Scene make_scene(Options options) {
   scene.viewports = {{0, 0, kTargetSize, kTargetSize}, {4, 10, 24, 20}};
   scene.viewports.resize(options.viewports);
   scene.options = std::move(options);
-  for (const std::string& spirv : scene.options.spirv) {
-    if (spirv.empty()) continue;
-    for (const Variable& variable : reflect(spirv).variables) add_descriptors(scene, variable);
-  }
+  for (const auto& [place, variable] : find_bindings(scene.options)) add_descriptors(scene, variable);
   if (scene.options.bindless) add_bindless_tables(scene);
   add_constants(scene);
   if (!scene.options.has(Compute)) add_draw_resources(scene);
