@@ -1,6 +1,7 @@
 #include "cli/option_table.h"
 
 #include <algorithm>
+#include <cctype>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
@@ -70,9 +71,12 @@ void add_specialization(Reading& r, Value text) {
 }
 
 void add_vertex_format(Reading& r, Value text) {
-  const auto [location, name] = assignment(text, 31);
+  constexpr std::string_view kPrefix = "VK_FORMAT_";
+  auto [location, name] = assignment(text, 31);
+  for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  if (name.starts_with(kPrefix)) name.erase(0, kPrefix.size());
   const uint32_t format = dovetail_find_vertex_format(name.c_str());
-  if (format == 0) fail_usage("expected the name of a vertex format without VK_FORMAT_, such as R8G8_SSCALED");
+  if (format == 0) fail_usage("expected the name of a vertex format, such as R8G8_SSCALED");
   std::erase_if(r.run.vertex_attributes, [at = location](const auto& known) { return known.location == at; });
   r.run.vertex_attributes.push_back({location, 0, format, 0});
 }
@@ -149,7 +153,7 @@ constexpr std::initializer_list<Option> kOptions = {
     {kTarget, "--apart", nullptr, "Lay out signatures by location, to fit stages from other runs",
      turn_on<&dovetail_options::stages_apart>},
 
-    {kState, "--vertex-format", "LOCATION=NAME", "A VkFormat without VK_FORMAT_; repeatable", add_vertex_format},
+    {kState, "--vertex-format", "LOCATION=NAME", "A VkFormat, such as 1=R8G8_SSCALED; repeatable", add_vertex_format},
     {kState, "--zero-based-ids", nullptr, "Assume that the first vertex and instance are zero",
      turn_on<&State::draw_bases, DOVETAIL_BASES_ZERO>},
     {kState, "--native-draw-bases", nullptr, "Read them with shader model 6.8's operations",

@@ -161,6 +161,19 @@ void explain_open_inputs(Report& report, const Unit& unit, const Original& origi
   }
 }
 
+// A port holds only half of a 64-bit value, so that is shown as bits.
+void append_constant(ir::String& text, const Port& port, uint32_t bits) {
+  if (port.type == Type::F32) {
+    append_format(text, "%g", ir::to_double(Type::F32, bits));
+  } else if (port.declared_bits == 64) {
+    append_format(text, "0x%08x", bits);
+  } else if (port.is_signed) {
+    append_format(text, "%d", static_cast<int32_t>(bits));
+  } else {
+    append_format(text, "%u", bits);
+  }
+}
+
 class OutputExplainer {
  public:
   OutputExplainer(Pipeline& pipeline, const Unit& unit, const Original& original, const Original* next)
@@ -240,10 +253,7 @@ class OutputExplainer {
     const char* reason = "never written";
     if (source.fate == Fate::Constant) {
       reason = "always";
-      const uint64_t bits = shader_.constants.bits(source.value);
-      append_format(
-          detail, port.type == Type::F32 ? "%g" : "%.0f",
-          port.type == Type::F32 ? ir::to_double(Type::F32, bits) : static_cast<double>(static_cast<int32_t>(bits)));
+      append_constant(detail, port, static_cast<uint32_t>(shader_.constants.bits(source.value)));
     } else if (source.fate == Fate::Merged) {
       reason = "equal to";
       const Port& twin = shader_.outputs[unit_.consumer->sources[source.twin].output];

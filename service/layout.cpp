@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 
+#include "dxil_emit/d3d12_headers.h"
 #include "dxil_emit/emit.h"
 #include "service/boundary.h"
 
@@ -12,6 +14,7 @@ namespace {
 
 constexpr size_t kLayoutChunkBytes = 4096;
 constexpr uint32_t kMaxBindings = 1U << 16;
+constexpr uint32_t kPipelineRootFlags = 0xfff & ~uint32_t{D3D12_ROOT_SIGNATURE_FLAG_LOCAL_ROOT_SIGNATURE};
 constexpr uint32_t kMaxConstantBufferBytes = 1U << 16;
 
 // What a type of descriptor is to D3D12.
@@ -84,6 +87,21 @@ std::span<dovetail_binding_desc> read_bindings(ir::Arena& arena, const dovetail_
   return bindings;
 }
 
+// CreateRootSignature would refuse these, without saying why.
+bool is_valid(const dovetail_static_sampler& sampler) {
+  constexpr uint32_t kLinearBits = 0x15;
+  constexpr uint32_t kReductionBits = D3D12_FILTER_REDUCTION_TYPE_MASK << D3D12_FILTER_REDUCTION_TYPE_SHIFT;
+  const uint32_t filter = sampler.filter & ~kReductionBits;
+  const bool compares = D3D12_DECODE_IS_COMPARISON_FILTER(sampler.filter);
+  const auto is_mode = [](uint32_t mode) { return mode != 0 && mode <= D3D12_TEXTURE_ADDRESS_MODE_MIRROR_ONCE; };
+  // Anisotropy needs linear minification and magnification.
+  return ((filter & ~kLinearBits) == 0 || (filter | 1) == D3D12_FILTER_ANISOTROPIC) &&
+         std::ranges::all_of(std::array{sampler.address_u, sampler.address_v, sampler.address_w}, is_mode) &&
+         (!compares || (sampler.comparison != 0 && sampler.comparison <= D3D12_COMPARISON_FUNC_ALWAYS)) &&
+         sampler.mip_lod_bias >= D3D12_MIP_LOD_BIAS_MIN && sampler.mip_lod_bias <= D3D12_MIP_LOD_BIAS_MAX &&
+         sampler.max_anisotropy <= D3D12_MAX_MAXANISOTROPY && !std::isunordered(sampler.min_lod, sampler.max_lod);
+}
+
 void check_binding(const dovetail_binding_desc& binding, bool typed, bool bindless) {
   const DescriptorTraits traits = traits_of(binding);
   if ((binding.root_descriptor != 0 || binding.static_sampler != nullptr) && !typed) {
@@ -95,6 +113,10 @@ void check_binding(const dovetail_binding_desc& binding, bool typed, bool bindle
   }
   if (binding.static_sampler != nullptr && (!traits.sampler || binding.count != 1)) {
     fail_at(binding, ErrorKind::Invalid, "cannot have a static sampler: only a single sampler can");
+  }
+  if (binding.static_sampler != nullptr && !is_valid(*binding.static_sampler)) {
+    fail_at(binding, ErrorKind::Invalid,
+            "has a static sampler whose filter, address mode, comparison, anisotropy or LOD is not one of D3D12's");
   }
 }
 
@@ -208,6 +230,10 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
     : arena(source, kLayoutChunkBytes), root_flags(desc.root_flags), plan(arena) {
   if (desc.push_constant_size > kMaxConstantBufferBytes) {
     ir::fail(ErrorKind::OverLimit, 0, "push constants take at most %u bytes", kMaxConstantBufferBytes);
+  }
+  if ((root_flags & ~kPipelineRootFlags) != 0) {
+    ir::fail(ErrorKind::Invalid, 0, "`root_flags` has 0x%x, which no pipeline's root signature can have",
+             root_flags & ~kPipelineRootFlags);
   }
   const std::span<const dovetail_binding_desc> bindings = read_bindings(arena, desc);
   const bool bindless = desc.bindless != 0;

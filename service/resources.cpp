@@ -102,13 +102,17 @@ void match_with_layout(const dovetail_root_signature& layout, std::span<dovetail
   for (dovetail_resource& resource : resources) {
     const dovetail_root_binding* binding =
         dovetail_find_root_binding(&layout, resource.origin, resource.set, resource.binding, resource.resource_class);
-    const auto refuse = [&](const char* lack) {
-      ir::fail(ErrorKind::Invalid, 0, "a shader uses %s as %s, but the layout %s", BindingName(resource).text.data(),
-               kClassNames[resource.resource_class], lack);
+    const auto refuse = [&](dovetail_stage stages, const char* lack) {
+      const ir::Stage stage = *internal_stage(std::bit_floor(stages));
+      ir::within_stage(stage, [&] {
+        ir::fail(ErrorKind::Invalid, 0, "the %s shader uses %s as %s, but the layout %s", name_of(stage),
+                 BindingName(resource).text.data(), kClassNames[resource.resource_class], lack);
+      });
     };
-    if (binding == nullptr) refuse("has none there");
-    if (resource.count != DOVETAIL_UNBOUNDED && resource.count > binding->count) refuse("has fewer descriptors there");
-    if ((resource.stages & ~binding->stages) != 0) refuse("hides it from that stage");
+    if (binding == nullptr) refuse(resource.stages, "has none there");
+    if (resource.count != DOVETAIL_UNBOUNDED && resource.count > binding->count)
+      refuse(resource.stages, "has fewer descriptors there");
+    if (const dovetail_stage hidden = resource.stages & ~binding->stages) refuse(hidden, "hides it from that stage");
     resource.root_binding = static_cast<uint32_t>(binding - layout.bindings);
   }
 }

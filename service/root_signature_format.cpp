@@ -135,7 +135,8 @@ class PartWriter {
     for (const RootRange& range : ranges_) {
       const dovetail_root_binding& binding = binding_of(range);
       if (range.space >= D3D12_SYSTEM_RESERVED_REGISTER_SPACE_VALUES_START || end_of(range) > uint64_t{1} << 32) {
-        ir::fail(ErrorKind::OverLimit, 0, "%s is past the last register or space", BindingName(binding).text.data());
+        ir::fail(ErrorKind::OverLimit, 0, "%s would be past the last register or space",
+                 BindingName(binding).text.data());
       }
       if (previous != nullptr && file_of(*previous) == file_of(range) && end_of(*previous) > range.base_register) {
         ir::fail(ErrorKind::Invalid, 0, "%s and %s overlap at register %c%u, space %u",

@@ -125,10 +125,11 @@ TEST_F(Cli, GivesTheSameBytesHoweverThePipelineIsSpelt) {
 
 TEST_F(Cli, PassesEachOptionOn) {
   std::map<std::string, std::string> seen;
-  for (const char* option : {"", "-x 7", "--bindless", "--apart", "--zero-based-ids", "--native-draw-bases",
-                             "--flip-y 1", "--flip-y dynamic", "--flip-z 0xffff", "--depth-range minus-one-to-one",
-                             "--rasterizer-discard", "--depth-only", "--sample-shading", "--color-mask 0=rg",
-                             "--vertex-format 1=R8G8_SSCALED", "--view-mask 3 --view-index-from-runtime-data"}) {
+  for (const char* option :
+       {"", "-x 7", "--bindless", "--apart", "--zero-based-ids", "--native-draw-bases", "--flip-y 1",
+        "--flip-y dynamic", "--flip-z 0xffff", "--depth-range minus-one-to-one", "--rasterizer-discard", "--depth-only",
+        "--sample-shading", "--color-mask 0=rg", "--vertex-format 1=VK_FORMAT_r8g8_sscaled",
+        "--view-mask 3 --view-index-from-runtime-data"}) {
     const auto [known, added] = seen.emplace(output_of(option + std::string(" -o - v.spv -o - f.spv")), option);
     EXPECT_TRUE(added) << option << " gives the same as " << known->second;
   }
@@ -150,6 +151,9 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
   write("typo.json", R"({"bindings": [{"binding": 0}, {"binding": 1, "regster": 2}]})");
   write("negative.json", R"({"bindings": [{"binding": -1}]})");
   write("short.json", R"({"bindings": [{"binding": 0}]})");
+  write("sampler.json", R"({"bindings": [{"binding": 9, "type": "sampler", "static_sampler": {"filter": 999}}]})");
+  write("flags.json", R"({"root_flags": 129})");
+  write("bare.json", R"({"bindings": []})");
   write("empty.json", "{}");
   write("old.dxil", "old");
   shell("ln -s loop loop");
@@ -180,6 +184,9 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
       {"--layout typo.json", 1, "typo.json: bindings[1]: unknown field 'regster'"},
       {"--layout negative.json", 1, "bindings[0]: binding: expected a whole number"},
       {"--layout short.json f.spv", 1, "is not in the layout"},
+      {"--layout sampler.json", 1, "sampler.json: set 0, binding 9 of the layout has a static sampler whose"},
+      {"--layout flags.json", 1, "`root_flags` has 0x80"},
+      {"--layout bare.json f.spv", 1, "error: v.spv: the vertex shader uses set 0, binding 0 as a CBV"},
       {"--frobnicate", 2, "--frobnicate"},
       {"-s pixel f.spv", 2, "--stage 'pixel': expected vertex"},
       {"-m six", 2, "expected a number"},
@@ -304,6 +311,14 @@ TEST_F(Cli, ReflectsALayout) {
 TEST_F(Cli, ExplainsAndKeepsNamesAsText) {
   EXPECT_THAT(output_of("--explain v.spv f.spv"),
               AllOf(HasSubstr("vertex -> fragment: "), testing::ContainsRegex("surplus +location 1.xyz +dropped")));
+  write("big.spv", glsl(ir::Stage::Vertex, R"(
+    layout(location = 0) out uint u; layout(location = 1) out int i;
+    void main() { u = ~0u; i = -1; gl_Position = vec4(1); })"));
+  write("sum.spv", glsl(ir::Stage::Fragment, R"(
+    layout(location = 0) flat in uint u; layout(location = 1) flat in int i; layout(location = 0) out uint sum;
+    void main() { sum = u + i; })"));
+  EXPECT_THAT(output_of("--explain big.spv sum.spv"),
+              AllOf(HasSubstr("always 4294967295\n"), HasSubstr("always -1\n")));
   std::string odd = inputs().at("v.spv");
   odd.replace(odd.find("surplus"), 7, "<\"&\x1b\xff\n\\");
   odd.replace(odd.find("camera"), 6, "c\"\xff\n\\a");
