@@ -54,6 +54,15 @@ Variable* any_escaped_variable(Context& c, spv::StorageClass storage) {
   return any;
 }
 
+// A pointer's scalars cannot hold a matrix's layout, but comparing needs only the place.
+Operand place_of(Context& c, Id id) {
+  const Definition& found = c.value(id);
+  if (found.kind != Definition::Kind::Pointer) return c.operand(found);
+  Pointer place = *found.pointer;
+  place.matrix = {};
+  return {found.type, pointer_to_scalars(c, place, *found.type).data()};
+}
+
 }  // namespace
 
 void step_into(Context& c, Pointer& pointer, Value index) {
@@ -147,9 +156,11 @@ void translate_access_chain(Context& c, const Instruction& inst) {
 
 void translate_pointer_comparison(Context& c, const Instruction& inst) {
   Expressions& b = c.b();
-  const Operand x = c.operand(inst[3]);
-  const Operand y = c.operand(inst[4], x.size());
-  if (x.type->kind != TypeKind::Pointer) fail(Invalid, inst.word(), "%%%u is not a pointer", inst[3]);
+  const Operand x = place_of(c, inst[3]);
+  const Operand y = place_of(c, inst[4]);
+  if (x.type->kind != TypeKind::Pointer || x.size() != y.size()) {
+    fail(Invalid, inst.word(), "%%%u and %%%u are not pointers of one type", inst[3], inst[4]);
+  }
   if (inst.opcode() == spv::Op::OpPtrDiff) {
     const uint32_t offset = x.type->is_address() ? 0 : 2;
     const uint32_t stride = pointer_stride(c, *x.type, c.pointer(inst[3]));
