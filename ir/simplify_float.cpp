@@ -41,6 +41,21 @@ Value with_folded(Builder& b, Op op, Value x, Value y) {
   return is_normal(b, x.is_constant() ? x : y) ? b.binary(op, x, y) : Value();
 }
 
+// One constant that can stand for two which are added in turn, or none. The sum must not swallow the smaller, which may
+// be what keeps `1 - x + 1e-8` from zero; nor cancel a large first one, which is how some shaders round.
+Value merge_addends(Builder& b, Value first, Value second) {
+  constexpr double kLargestToCancel = 16;
+  constexpr double kTolerance = 0x1p-18;
+  const Value merged = b.binary(Op::FAdd, first, second);
+  if (!is_normal(b, merged) && !is_number(b, merged, 0)) return {};
+  const double sum = number_of(b, merged);
+  double large = number_of(b, first);
+  double small = number_of(b, second);
+  if (std::abs(large) > kLargestToCancel && std::abs(sum) < std::abs(large) / 2) return {};
+  if (std::abs(large) < std::abs(small)) std::swap(large, small);
+  return std::abs(sum - large - small) <= kTolerance * std::abs(small) ? merged : Value();
+}
+
 Value simplify_sum(Builder& b, Value x, Value y) {
   if (const Value subtrahend = negated(b, y)) return b.binary(Op::FSub, x, subtrahend);
   if (const Value subtrahend = negated(b, x)) return b.binary(Op::FSub, y, subtrahend);
@@ -48,12 +63,10 @@ Value simplify_sum(Builder& b, Value x, Value y) {
   const double number = number_of(b, y);
   if (number == 0) return may_drop_operation(b) && (std::signbit(number) || b.may_be_inexact()) ? x : Value();
   if (const auto sum = match_inexact(b, x, Op::FAdd); sum && sum->y.is_constant()) {
-    // Adding a large number and taking it away again is how some shaders round.
-    if (is_number(b, sum->y, -number) && std::abs(number) <= 1) return sum->x;
-    return with_folded(b, Op::FAdd, sum->x, b.binary(Op::FAdd, sum->y, y));
+    if (const Value merged = merge_addends(b, sum->y, y)) return b.binary(Op::FAdd, sum->x, merged);
   }
   if (const auto difference = match_inexact(b, x, Op::FSub); difference && difference->x.is_constant()) {
-    return with_folded(b, Op::FSub, b.binary(Op::FAdd, difference->x, y), difference->y);
+    if (const Value merged = merge_addends(b, difference->x, y)) return b.binary(Op::FSub, merged, difference->y);
   }
   return {};
 }
@@ -66,10 +79,11 @@ Value simplify_difference(Builder& b, Value x, Value y) {
   if (!x.is_constant()) return {};
   if (number_of(b, x) == 0 && may_drop_operation(b)) return b.unary(Op::FNeg, y);
   if (const auto sum = match_inexact(b, y, Op::FAdd); sum && sum->y.is_constant()) {
-    return with_folded(b, Op::FSub, b.binary(Op::FSub, x, sum->y), sum->x);
+    if (const Value merged = merge_addends(b, b.unary(Op::FNeg, sum->y), x)) return b.binary(Op::FSub, merged, sum->x);
   }
   if (const auto difference = match_inexact(b, y, Op::FSub); difference && difference->x.is_constant()) {
-    return b.binary(Op::FAdd, difference->y, b.binary(Op::FSub, x, difference->x));
+    const Value merged = merge_addends(b, b.unary(Op::FNeg, difference->x), x);
+    if (merged) return b.binary(Op::FAdd, difference->y, merged);
   }
   return {};
 }

@@ -243,6 +243,10 @@ TEST(Simplify, Floats) {
            "%u = fmul %x, 3.0 !precise|%r = fmul %u, 5.0",
            "%u = fmul %x, 1e30|%r = fmul %u, 1e30",
            "%u = fadd %x, 12582912.0|%r = fadd %u, -12582912.0",
+           "%u = fsub 12582912.0, %x|%r = fsub 12582912.0, %u",
+           "%u = fsub 1.0, %x|%r = fadd %u, 1e-8",
+           "%u = fadd %x, -1.0|%r = fadd %u, 1e-6",
+           "%u = fadd %x, 1.0|%r = fsub 1e-8, %u",
        }) {
     expect_unchanged(code + "|store_output @f, %r", {});
   }
