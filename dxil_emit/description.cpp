@@ -70,7 +70,8 @@ Description::Description(const ir::Shader& source, const ir::Liveness& liveness,
       patch(source.arena(), source.patch_signature, source.stage == Stage::TessEval),
       resources(source.arena().make_span<ResourceUse>(source.resources.size())),
       declarations(source.arena()),
-      view_state(source.arena()) {
+      view_state(source.arena()),
+      view_tables(source.arena()) {
   declare_resources(liveness);
 }
 

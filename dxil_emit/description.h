@@ -119,7 +119,8 @@ struct Description {
   uint32_t stream_mask = 0;
   uint64_t shared_bytes = 0;
   uint64_t payload_bytes = 0;
-  Buffer<uint32_t> view_state;  // As in dx.viewIdState; empty if the module has none.
+  Buffer<uint32_t> view_state;   // As in dx.viewIdState; empty if the module has none.
+  Buffer<uint32_t> view_tables;  // The same sets, in PSV0's order.
 
  private:
   void raise_model(uint32_t minor, const char* feature, uint32_t word);

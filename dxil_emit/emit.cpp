@@ -26,6 +26,14 @@ ir::Vec<uint8_t> write_container(ir::Arena& arena, uint32_t parts, size_t bound,
   return bytes;
 }
 
+// Vulkan lets a stage read what the one before declares and never writes. D3D12 refuses that if the masks show it.
+void claim_user_outputs(Signature& outputs) {
+  for (size_t id = 0; id < outputs.elements.size(); ++id) {
+    const ir::SignatureElement& element = outputs.elements[id];
+    if (element.semantic == ir::Semantic::User) outputs.used[id] = static_cast<uint8_t>((1U << element.columns) - 1);
+  }
+}
+
 void write_program(ContainerWriter& out, const Description& description, const Module& module) {
   uint8_t* header = out.position();
   uint8_t* bitcode = header + kProgramHeaderBytes;
@@ -72,9 +80,10 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
     check_limits(description);
     settle_flags(description);
     for (Signature* signature : {&description.inputs, &description.outputs, &description.patch}) {
+      if (!signature->is_input) claim_user_outputs(*signature);
       choose_spellings(description, *signature);
     }
-    find_view_state(description);
+    find_view_state(description, liveness);
     module.native_16_bit = description.flags.has(Flag::NativeLowPrecision);
     add_metadata(module, description, lowering.function(0), lowering.function(shader.patch_function));
     return assemble(description, module);

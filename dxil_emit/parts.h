@@ -21,7 +21,7 @@ size_t pipeline_state_bound(const Description& description);
 void write_pipeline_state(ContainerWriter& out, const Description& description);
 
 // Which outputs depend on the view index and on which inputs: as metadata, and as the tables that end PSV0.
-void find_view_state(Description& description);
+void find_view_state(Description& description, const ir::Liveness& liveness);
 size_t view_tables_bound(const Description& description);
 void write_view_tables(ContainerWriter& out, const Description& description);
 

@@ -1,8 +1,8 @@
-// View instancing lets a driver compute once what does not depend on the view. We claim that every output depends on
-// the view index, if the shader reads it, and on every input, if a view-dependent value could arrive there and go on
-// to another stage. Other shaders have no dx.viewIdState, and then PSV0's tables must be zero.
-#include <array>
-
+// View instancing lets a driver compute once what does not depend on the view, and counts what does once for each view
+// against a signature's size. A shader says which outputs depend on the view index, if it reads that, and on each
+// input, if a view-dependent value could arrive there and go on to another stage. Other shaders have no
+// dx.viewIdState, and then PSV0's tables must be zero.
+#include "dxil_emit/dependences.h"
 #include "dxil_emit/parts.h"
 
 namespace dovetail::dxil {
@@ -10,75 +10,104 @@ namespace {
 
 using ir::Stage;
 
-// One bit for each scalar of a signature's registers.
-class ScalarSet {
+// One stream of a shader's outputs, or its patch or primitive outputs.
+struct Destination {
+  const Signature& signature;
+  uint32_t stream;
+};
+
+class ViewStateWriter {
  public:
-  ScalarSet(const Signature& signature, uint32_t stream) : scalars_(4 * signature.rows(stream)) {
-    for (const ir::SignatureElement& element : signature.elements) {
-      if (element.row == ir::kUnallocated || element.stream != stream) continue;
-      for (uint32_t row = element.row; row < uint32_t{element.row} + element.rows; ++row) {
-        words_[row / 8] |= ((1U << element.columns) - 1) << (row % 8 * 4 + element.column);
-      }
+  ViewStateWriter(Description& description, const ir::Liveness& liveness)
+      : description_(description),
+        shader_(description.shader),
+        reads_view_(description.flags.has(Flag::ViewId)),
+        dependences_(find_dependences(shader_, liveness)) {}
+
+  void write_metadata() const {
+    Buffer<uint32_t>& out = description_.view_state;
+    out.push_back(4 * description_.inputs.rows());
+    for_each_destination([&](const Destination& to) {
+      out.push_back(4 * to.signature.rows(to.stream));
+      if (reads_view_) add_sets(out, to, kViewSource, 1);
+      add_input_sets(out, to);
+    });
+    if (shader_.stage != Stage::TessEval) return;
+    out.push_back(4 * description_.patch.rows());
+    add_patch_sets(out);
+  }
+
+  // The same sets, but those for the view index all come first.
+  void write_tables() const {
+    Buffer<uint32_t>& out = description_.view_tables;
+    if (reads_view_) for_each_destination([&](const Destination& to) { add_sets(out, to, kViewSource, 1); });
+    for_each_destination([&](const Destination& to) { add_input_sets(out, to); });
+    if (shader_.stage == Stage::TessEval) add_patch_sets(out);
+  }
+
+ private:
+  template <class Visit>
+  void for_each_destination(Visit visit) const {
+    const Stage stage = shader_.stage;
+    for (uint32_t stream = 0; stream < (stage == Stage::Geometry ? kStreams : 1); ++stream) {
+      visit(Destination{description_.outputs, stream});
+    }
+    if (stage == Stage::TessControl || stage == Stage::Mesh) visit(Destination{description_.patch, 0});
+  }
+
+  void add_input_sets(Buffer<uint32_t>& out, const Destination& to) const {
+    for (uint32_t row = 0, rows = description_.inputs.rows(); row < rows; ++row)
+      add_sets(out, to, input_source(row), 4);
+  }
+
+  void add_patch_sets(Buffer<uint32_t>& out) const {
+    for (uint32_t row = 0, rows = description_.patch.rows(); row < rows; ++row) {
+      add_sets(out, {description_.outputs, 0}, patch_source(row), 4);
     }
   }
 
-  uint32_t scalars() const { return scalars_; }
-  std::span<const uint32_t> words() const { return {words_.data(), (scalars_ + 31) / 32}; }
+  // A set has a bit for each scalar of the destination's registers, which is 1 if that depends on `source`.
+  void add_sets(Buffer<uint32_t>& out, const Destination& to, Sources source, uint32_t copies) const {
+    const uint32_t words = (to.signature.rows(to.stream) + 7) / 8;
+    if (words == 0) return;
+    const uint32_t first = out.size();
+    out.append(words * copies, 0);
+    for (size_t index = 0; index < dependences_.size(); ++index) {
+      const ir::Port& port = shader_.outputs[index];
+      const bool is_there = (port.rate == ir::Rate::Vertex) == (&to.signature == &description_.outputs);
+      if ((dependences_[index] & source) == 0 || !is_there) continue;
+      const ir::SignatureElement& element = to.signature.elements[port.element];
+      if (element.row == ir::kUnallocated || element.stream != to.stream) continue;
+      const uint32_t scalar = 4U * (element.row + port.row) + element.column + port.column;
+      for (uint32_t copy = 0; copy < copies; ++copy) out[first + copy * words + scalar / 32] |= 1U << scalar % 32;
+    }
+  }
 
- private:
-  std::array<uint32_t, 64> words_{};  // Enough for any row that fits in a byte.
-  uint32_t scalars_;
+  Description& description_;
+  const ir::Shader& shader_;
+  bool reads_view_;
+  std::span<const Sources> dependences_;
 };
-
-uint32_t stream_count(Stage stage) { return stage == Stage::Geometry ? kStreams : 1; }
-bool writes_patch(Stage stage) { return stage == Stage::TessControl || stage == Stage::Mesh; }
 
 }  // namespace
 
-void find_view_state(Description& description) {
+void find_view_state(Description& description, const ir::Liveness& liveness) {
   const Stage stage = description.shader.stage;
-  const bool reads_view = description.flags.has(Flag::ViewId);
   const bool passes_on = stage == Stage::TessControl || stage == Stage::TessEval || stage == Stage::Geometry;
-  if (description.validator == 0 || !(reads_view || passes_on)) return;
-
-  Buffer<uint32_t>& state = description.view_state;
-  const auto add_copies = [&](const ScalarSet& set, uint32_t copies) {
-    for (uint32_t copy = 0; copy < copies; ++copy) {
-      for (const uint32_t word : set.words()) state.push_back(word);
-    }
-  };
-  const uint32_t inputs = 4 * description.inputs.rows();
-  const auto add_outputs = [&](const ScalarSet& set) {
-    state.push_back(set.scalars());
-    add_copies(set, inputs + (reads_view ? 1 : 0));
-  };
-  state.push_back(inputs);
-  for (uint32_t stream = 0; stream < stream_count(stage); ++stream) add_outputs({description.outputs, stream});
-  if (writes_patch(stage)) add_outputs({description.patch, 0});
-  if (stage == Stage::TessEval) {
-    state.push_back(4 * description.patch.rows());
-    add_copies({description.outputs, 0}, state.back());
-  }
+  if (description.validator == 0 || !(description.flags.has(Flag::ViewId) || passes_on)) return;
+  const ViewStateWriter writer(description, liveness);
+  writer.write_metadata();
+  writer.write_tables();
 }
 
 size_t view_tables_bound(const Description& description) {
-  if (!description.view_state.empty()) return size_t{4} * description.view_state.size();
+  if (!description.view_state.empty()) return size_t{4} * description.view_tables.size();
   return size_t{16} * description.inputs.rows() * ((description.outputs.rows() + 7) / 8);
 }
 
-// The same sets as in the metadata, but those for the view index all come first.
 void write_view_tables(ContainerWriter& out, const Description& description) {
   if (description.view_state.empty()) return out.zeros(view_tables_bound(description));
-  const Stage stage = description.shader.stage;
-  const auto write_copies = [&](const ScalarSet& set, uint32_t copies) {
-    for (uint32_t copy = 0; copy < copies; ++copy) out.append(set.words().data(), set.words().size_bytes());
-  };
-  for (const uint32_t copies : {description.flags.has(Flag::ViewId) ? 1U : 0U, 4 * description.inputs.rows()}) {
-    for (uint32_t stream = 0; stream < stream_count(stage); ++stream)
-      write_copies({description.outputs, stream}, copies);
-    if (writes_patch(stage)) write_copies({description.patch, 0}, copies);
-  }
-  if (stage == Stage::TessEval) write_copies({description.outputs, 0}, 4 * description.patch.rows());
+  for (const uint32_t word : description.view_tables) out.words(word);
 }
 
 }  // namespace dovetail::dxil

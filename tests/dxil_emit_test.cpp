@@ -543,6 +543,36 @@ TEST(DxilSign, MatchesKnownDigestsAloneAndSideBySide) {
   for (size_t index = 0; index < together.size(); ++index) EXPECT_EQ(digest_of(together[index]), cases[index].second);
 }
 
+// The words of dx.viewIdState: the input scalars, the output scalars, the view's set, and a set for each input.
+TEST(DxilEmit, ClaimsOnlyTheDependencesThatMayHold) {
+  const auto view_set = [](std::string_view code) {
+    const std::string text = disassemble_dxil(
+        emit(joined({"vertex|input @i element=0|input_element row=0|output @a element=0|output @b element=0 column=1",
+                     "output_element interpolation=linear row=0 columns=2|array @m type=f32 length=2",
+                     "%i = load_input @i|%view = view_id|%v = utof.f32 %view|%c = folt %v, 0.5", code, "return"}))
+            .bytes);
+    const std::string start = "[7 x i32] [i32 4, i32 4, i32 ";
+    return text.at(text.find(start) + start.size());
+  };
+  EXPECT_EQ(view_set("store_output @a, %v|store_output @b, %i"), '1');
+  EXPECT_EQ(
+      view_set("%r = block|if %c|exit %r|end|exit %r|end|%p = phi 1.0, %i|store_output @a, %i|store_output @b, %p"),
+      '2');
+  EXPECT_EQ(view_set("store_output @a, %i|if %c|return|end|store_output @b, %i"), '2');
+  EXPECT_EQ(view_set("store_array @m, %view, 1.0|%m = load_array @m, 0|store_output @a, %m|store_output @b, %i"), '1');
+  EXPECT_EQ(view_set("%r = block|%l = loop|%s = param %i, %t|%d = folt 9.0, %s|if %d|exit %r|end|%t = fadd %s, %v|"
+                     "repeat %l|end|end|store_output @a, %i|store_output @b, %s"),
+            '2');
+}
+
+TEST(DxilEmit, NeverSaysThatAVaryingIsNotWritten) {
+  constexpr size_t kNeverWritten = 8 + 25;
+  const dxil::Container container =
+      emit("vertex|output @a element=0|output_element interpolation=linear row=0 columns=3|store_output @a, 1.0|return",
+           {.validator = 8});
+  EXPECT_EQ(find_part(container.bytes, "OSG1")[kNeverWritten], 0b1000);
+}
+
 TEST(DxilEmit, WrapsAPart) {
   const std::vector<uint8_t> part = counting_bytes(24);
   const ir::Vec<uint8_t> container = dxil::wrap_part(arena(), "RTS0", part);
