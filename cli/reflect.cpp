@@ -36,7 +36,7 @@ constexpr std::array kKinds = {"",
 constexpr std::array kResourceFlags = {"storage", "comparison", "input-attachment", "rasterizer-ordered", "in-heap"};
 constexpr std::array kGraphicsWords = {"first_vertex",   "first_instance",  "",           "flip_mask", "draw_index",
                                        "viewport_width", "viewport_height", "view_index", "",          "group_count.x",
-                                       "group_count.y",  "group_count.z"};
+                                       "group_count.y",  "group_count.z",   "viewport_x", "viewport_y"};
 constexpr std::array kComputeWords = {"group_count.x", "group_count.y", "group_count.z", "",
                                       "base_group.x",  "base_group.y",  "base_group.z"};
 

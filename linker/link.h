@@ -24,6 +24,7 @@ enum class RuntimeWord : uint8_t {
   ViewportWidth = 5,  // A float, as is the height.
   ViewportHeight = 6,
   ViewIndex = 7,
+  ViewportOrigin = 12,  // Two floats.
   // Compute: three words each.
   GroupCount = 0,
   BaseGroup = 4,

@@ -1,14 +1,17 @@
 // The layout of an edge with an unknown side. A port's place follows from its own declaration, so that stages linked
 // in different calls fit together:
 //
-//   row 0        Position                     row 28       PointSize, ShadingRate
-//   row n + 1    location n, as TEXCOORDn     rows 29, 30  ClipDistance from the start, CullDistance up to the end
+//   row 0        Position                     rows 28, 29  ClipDistance from the start, CullDistance up to the end
+//   row n + 1    location n, as TEXCOORDn     row 30       PointSize, ShadingRate
 //   row 26       Position, as captured        row 31       Layer, ViewportIndex, PrimitiveId, FrontFacing
 //   row 27       PointCoord
+//
+// No location may take the last two rows: a fragment shader can read those without a word from the stage before.
 //
 // In a patch signature, location n is in row n + 6, after the tessellation factors.
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "ir/limits.h"
 #include "linker/ports.h"
@@ -22,8 +25,8 @@ using ir::SignatureElement;
 constexpr uint8_t kFirstPatchRow = 6;
 constexpr uint8_t kCaptureRow = 26;
 constexpr uint8_t kPointCoordRow = 27;
-constexpr uint8_t kPointSizeRow = 28;
-constexpr uint8_t kDistanceRow = 29;
+constexpr uint8_t kDistanceRow = 28;
+constexpr uint8_t kPointSizeRow = 30;
 constexpr uint8_t kIndexRow = 31;
 constexpr uint32_t kDistanceSlots = 8;
 
@@ -66,7 +69,7 @@ SignatureElement shape_of(std::span<const Port> ports, const Port& port, uint8_t
     case BuiltIn::FragCoord: return {.interpolation = port.interpolation, .row = 0, .columns = kColumns};
     case BuiltIn::ClipDistance:
     case BuiltIn::CullDistance: return distance_shape(ports, port, column);
-    case BuiltIn::PointCoord: return {.interpolation = Interpolation::Linear, .row = kPointCoordRow, .columns = 2};
+    case BuiltIn::PointCoord: return {.interpolation = Interpolation::Linear, .row = kPointCoordRow, .columns = 3};
     case BuiltIn::PointSize: return scalar(kPointSizeRow, 0);
     case BuiltIn::ShadingRate: return scalar(kPointSizeRow, 1);
     case BuiltIn::Layer: return scalar(kIndexRow, 0);
@@ -84,7 +87,8 @@ void check_free(std::span<const SignatureElement> signature, const SignatureElem
   const bool collides = std::ranges::any_of(signature, [&](const SignatureElement& other) {
     return other.row == shape.row && other.stream == shape.stream && has_location(other) != has_location(shape);
   });
-  if (collides || shape.row >= ir::limits::kLocations) {
+  const uint32_t rows = has_location(shape) && port.rate != Rate::Patch ? kPointSizeRow : ir::limits::kLocations;
+  if (collides || shape.row >= rows) {
     fail(ErrorKind::Unsupported, port.word,
          "location %u has no row when its stage is translated apart; link the stage with its neighbour",
          shape.row - (port.rate == Rate::Patch ? kFirstPatchRow : 1U));
@@ -105,6 +109,20 @@ void place(Vec<SignatureElement>& signature, std::span<const Port> ports, Port& 
   place_port(signature, port, shape, 0, column);
   if (signature[port.element].type != shape.type) {
     fail(ErrorKind::Invalid, port.word, "location %u mixes floats and integers", port.location);
+  }
+}
+
+// Under view instancing D3D12 compares the two sides' elements in order, so that must not depend on the declarations'.
+void sort_elements(Shader& shader, bool outputs) {
+  Vec<SignatureElement>& signature = outputs ? shader.output_signature : shader.input_signature;
+  const auto place_of = [](const SignatureElement& one) { return std::tuple(one.stream, one.row, one.column); };
+  if (std::ranges::is_sorted(signature, {}, place_of)) return;
+  const Vec<SignatureElement> before = signature;
+  std::ranges::sort(signature, {}, place_of);
+  for (Port& port : outputs ? shader.outputs : shader.inputs) {
+    if (port.element == ir::kNoElement || (outputs ? port.rate != Rate::Vertex : port.rate == Rate::Patch)) continue;
+    const auto moved = std::ranges::lower_bound(signature, place_of(before[port.element]), {}, place_of);
+    port.element = static_cast<uint8_t>(moved - signature.begin());
   }
 }
 
@@ -145,26 +163,31 @@ void place_outputs_by_location(Unit& unit) {
     if ((!unit.writes(i) && !is_declared_varying) || place_fixed_varying(shader, port)) continue;
     place(output_signature_of(shader, port), shader.outputs, port, output_semantic(unit, port));
   }
+  sort_elements(shader, true);
   if (shader.stage != Stage::Mesh) return;
   close_up_rows(shader.output_signature);
   close_up_rows(shader.patch_signature);
 }
 
-void place_inputs_by_location(Unit& unit) {
+void place_inputs_by_location(const PipelineState& state, Unit& unit) {
   Shader& shader = *unit.shader;
-  const bool is_domain = shader.stage == Stage::TessEval;
-  if (is_domain) declare_tess_factors(shader);
+  if (shader.stage == Stage::TessEval) declare_tess_factors(shader);
+  // A domain shader must declare all that the stage before does, and under view instancing no stage may leave a gap.
+  const bool is_instanced = state.view_mask != 0 && state.view_source == ViewSource::Native;
+  const bool keeps_unread = is_instanced || shader.stage == Stage::TessEval;
+  bool needs_position = is_instanced;
   for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
     Port& port = shader.inputs[i];
-    // A domain shader must declare all that its hull shader does.
-    const bool is_kept = unit.reads(i) || (is_domain && port.built_in == BuiltIn::None);
+    const bool is_kept = unit.reads(i) || (keeps_unread && port.built_in == BuiltIn::None);
     if (!is_kept || is_barycentric(port.built_in) || place_fixed_varying(shader, port)) continue;
     place(input_signature_of(shader, port), shader.inputs, port, rasterizer_semantic(port.built_in));
-    if (port.built_in != BuiltIn::FrontFacing) continue;
-    // Under view instancing, D3D12 refuses SV_IsFrontFace without SV_Position.
+    needs_position = needs_position || port.built_in == BuiltIn::FrontFacing;
+  }
+  if (needs_position) {
     Port position{.built_in = BuiltIn::FragCoord, .interpolation = position_interpolation(shader.modes)};
     place(shader.input_signature, {}, position, Semantic::Position);
   }
+  sort_elements(shader, false);
   put_primitive_rows_last(shader);
 }
 

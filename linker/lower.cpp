@@ -8,6 +8,7 @@
 #include "linker/lower_outputs.h"
 #include "linker/lower_resources.h"
 #include "linker/points.h"
+#include "linker/ports.h"
 
 namespace dovetail::linker {
 namespace {
@@ -179,6 +180,14 @@ void settle_points(const Pipeline& pipeline, const Unit& unit) {
   }
 }
 
+// D3D11.3 functional specification, Alpha-to-Coverage: a shader that outputs its coverage turns it off.
+void check_coverage(const PipelineState& state, const Unit& fragment) {
+  const uint32_t mask = find_port(fragment.shader->outputs, BuiltIn::SampleMask);
+  if (!state.alpha_to_coverage || !fragment.writes(mask)) return;
+  fail(ErrorKind::Unsupported, fragment.shader->outputs[mask].word,
+       "D3D12 has no alpha-to-coverage for a shader that writes SampleMask");
+}
+
 }  // namespace
 
 ir::CopyOptions copy_options(const Options& options) {
@@ -199,6 +208,7 @@ ir::Function take_function(Shader& shader, uint32_t index) {
 }
 
 void lower(const Pipeline& pipeline, Unit& unit) {
+  if (unit.stage() == Stage::Fragment) check_coverage(pipeline.state, unit);
   if (needs_copy(pipeline, unit)) {
     Lowering lowering(pipeline, unit);
     for (uint32_t i = 0; i < unit.shader->functions.size(); ++i) {

@@ -5,6 +5,7 @@
 #include "ir/limits.h"
 #include "linker/lower_resources.h"
 #include "linker/matching.h"
+#include "linker/points.h"
 #include "linker/ports.h"
 #include "linker/transplant.h"
 #include "linker/vertex_formats.h"
@@ -42,9 +43,19 @@ uint32_t thread_count(const ir::Modes& modes) {
   return modes.workgroup_size[0] * modes.workgroup_size[1] * modes.workgroup_size[2];
 }
 
+void ensure_input(Shader& shader, BuiltIn built_in, uint8_t component) {
+  if (find_port(shader.inputs, built_in, component) != kNoPort) return;
+  shader.inputs.push_back({.built_in = built_in, .component = component});
+}
+
 }  // namespace
 
 void prepare_fragment_inputs(const PipelineState& state, Shader& shader) {
+  for (uint8_t axis = 0; axis < 2; ++axis) {
+    if (find_port(shader.inputs, BuiltIn::PointCoord, axis) == kNoPort) continue;
+    ensure_input(shader, BuiltIn::FragCoord, axis);
+    ensure_input(shader, BuiltIn::PointCoord, kPixelWeight);
+  }
   shader.modes.sample_rate = shader.modes.sample_rate || state.force_sample_shading;
   for (Port& port : shader.inputs) {
     if (port.built_in == BuiltIn::AttachmentLayer) {
@@ -135,6 +146,22 @@ Value InputLowering::number_subgroups() {
 }
 
 Value InputLowering::load(const Inst& inst, std::span<const Value> operands) {
+  const Value value = load_scalar(inst, operands);
+  const Port& port = shader_.inputs[inst.imm];
+  return port.built_in == BuiltIn::PointCoord ? point_coordinate(value, port.component) : value;
+}
+
+Value InputLowering::point_coordinate(Value varying, uint8_t axis) {
+  const uint32_t frag_coord = find_port(shader_.inputs, BuiltIn::FragCoord, axis);
+  if (frag_coord == kNoPort || (unit_.producer != nullptr && unit_.producer->expands_points)) return varying;
+  const Value pixel = fragment_built_in(frag_coord, shader_.inputs[frag_coord]);
+  if (unit_.producer != nullptr) return b_.binary(Op::FAdd, varying, pixel);
+  const Value weight =
+      b_.emit(Op::LoadInput, Type::F32, {}, find_port(shader_.inputs, BuiltIn::PointCoord, kPixelWeight));
+  return b_.emit(Op::FMad, Type::F32, {weight, pixel, varying});
+}
+
+Value InputLowering::load_scalar(const Inst& inst, std::span<const Value> operands) {
   if (inst.imm < replacements_.size() && replacements_[inst.imm]) return replacements_[inst.imm];
   const Source source = unit_.source(inst.imm);
   const uint32_t index = source.fate == Fate::Merged ? source.twin : inst.imm;

@@ -28,6 +28,8 @@ class InputLowering {
  private:
   void replace_varyings();
   Value number_subgroups();
+  Value load_scalar(const Inst& inst, std::span<const Value> operands);
+  Value point_coordinate(Value varying, uint8_t axis);
   Value load_port(Op op, uint32_t index, std::span<const Value> operands);
   Value built_in(uint32_t index, const Port& port);
   Value vertex_built_in(uint32_t index, const Port& port);

@@ -117,10 +117,25 @@ void OutputLowering::prepare_rasterizer() {
     view_layer_ = ensure_output(shader_, BuiltIn::Layer, 0, Type::I32, is_mesh ? Rate::Primitive : Rate::Vertex);
   }
   if (is_mesh || position_[0] == kNoPort) return;
-  for (uint8_t axis = 0; axis < 2 && needs_point_coordinates(state, unit_); ++axis) {
+  prepare_points();
+  if (changes_position(state)) separate_captures();
+}
+
+// The runtime data describes one viewport.
+void OutputLowering::prepare_points() {
+  const bool has_coordinates = needs_point_coordinates(options_.state, unit_);
+  if (unit_.writes(viewport_)) {
+    if (!unit_.expands_points && (!has_coordinates || unit_.open_outputs)) return;
+    fail(ErrorKind::Unsupported, shader_.outputs[viewport_].word,
+         "points that choose their ViewportIndex cannot be expanded or have a PointCoord");
+  }
+  if (!has_coordinates) return;
+  for (uint8_t axis = 0; axis < 2; ++axis) {
     point_coordinates_[axis] = ensure_output(shader_, BuiltIn::PointCoord, axis, Type::F32);
   }
-  if (changes_position(state)) separate_captures();
+  if (!unit_.open_outputs) return;
+  const uint32_t weight = ensure_output(shader_, BuiltIn::PointCoord, kPixelWeight, Type::F32);
+  defaults_.push_back({weight, b_.f32(unit_.expands_points ? 0 : 1)});
 }
 
 // Transform feedback wants the position as the shader wrote it.
@@ -220,9 +235,11 @@ void OutputLowering::emit_square() {
   const Value given_size = pending(find_port(shader_.outputs, BuiltIn::PointSize));
   // Vulkan clamps the size to the device's range, which starts at 1.
   const Value size = given_size ? b_.binary(Op::FMax, given_size, b_.f32(1)) : b_.f32(1);
+  // Points are front-facing, and a strip that starts across and then goes down is clockwise.
+  const uint32_t first_axis = options_.state.clockwise_front ? 0 : 1;
   for (uint32_t corner = 0; corner < 4; ++corner) {
     for (uint32_t axis = 0; axis < 2; ++axis) {
-      const bool far = (corner >> axis & 1U) != 0;
+      const bool far = (corner >> (axis ^ first_axis) & 1U) != 0;
       pending_[position_[axis]] = point_corner(options_, b_, centre, size, axis, far);
       if (point_coordinates_[axis] != kNoPort) pending_[point_coordinates_[axis]] = b_.f32(far ? 1 : 0);
     }

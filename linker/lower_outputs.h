@@ -46,6 +46,7 @@ class OutputLowering {
   void require_distances();
   void require_tess_factors();
   void prepare_rasterizer();
+  void prepare_points();
   void separate_captures();
 
   void emit_store(uint32_t port, Value value, Value vertex = {});

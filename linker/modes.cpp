@@ -96,18 +96,6 @@ void settle_tessellation(Pipeline& pipeline, Shader& shader) {
   }
 }
 
-void settle_subgroup_size(const PipelineState& state, Shader& shader) {
-  const uint32_t size = state.subgroup_size[static_cast<size_t>(shader.stage)];
-  if (size == 0) return;
-  if (shader.stage != Stage::Compute) {
-    fail(ErrorKind::Unsupported, 0, "D3D12 can require a subgroup size only of a compute shader");
-  }
-  if (!std::has_single_bit(size) || size < 4 || size > 128) {
-    fail(ErrorKind::Unsupported, 0, "the required subgroup size, %u, is not a power of two from 4 to 128", size);
-  }
-  shader.modes.wave_size = size;
-}
-
 void check_state(const PipelineState& state) {
   if (state.view_source == ViewSource::Native && static_cast<uint32_t>(std::popcount(state.view_mask)) > kNativeViews) {
     fail(ErrorKind::Unsupported, 0, "view instancing has at most %u views; take the view index from runtime data",
@@ -124,10 +112,9 @@ void settle_modes(Pipeline& pipeline) {
   if (control != nullptr && evaluation != nullptr)
     merge_tessellation(pipeline, control->shader->modes, evaluation->shader->modes);
   for (const Unit& unit : pipeline.units) {
-    ir::within_stage(unit.stage(), [&] {
-      if (&unit == control || &unit == evaluation) settle_tessellation(pipeline, *unit.shader);
-      settle_subgroup_size(pipeline.state, *unit.shader);
-    });
+    unit.shader->modes.wave_size = pipeline.state.subgroup_size[static_cast<size_t>(unit.stage())];
+    if (&unit != control && &unit != evaluation) continue;
+    ir::within_stage(unit.stage(), [&] { settle_tessellation(pipeline, *unit.shader); });
   }
 }
 

@@ -15,9 +15,16 @@ enum class Kind : uint8_t { Fixed, Uniform, Varying };
 
 struct Fact {
   Kind kind = Kind::Fixed;
-  bool crosses = false;  // Code that stays uses it.
-  uint16_t input = 0;    // Of a Varying: one of the inputs that it is made from.
+  bool crosses = false;   // Code that stays uses it.
+  uint16_t input = 0;     // Of a Varying: one of the inputs that it is made from.
+  bool is_steep = false;  // Of a Uniform: it may be huge or infinite, though the uniforms are ordinary.
 };
+
+// Shaders count on `saturate(x / width)` to be a step if the width is 0, but interpolation turns an infinity into NaN.
+constexpr bool may_overflow(Op op) {
+  return op == Op::FDiv || op == Op::Rsqrt || op == Op::Log2 || op == Op::Exp2 || op == Op::Tan || op == Op::Sinh ||
+         op == Op::Cosh;
+}
 
 // A set of inputs that movable arithmetic ties together.
 struct Group {
@@ -79,7 +86,13 @@ class Motion {
   }
 
  private:
-  Fact fact(Value value) const { return value.is_instruction() ? facts_[value.index()] : Fact{Kind::Uniform}; }
+  Fact fact(Value value) const {
+    if (value.is_instruction()) return facts_[value.index()];
+    constexpr uint64_t kMagnitude = 0x7fffffff;
+    constexpr uint64_t kHuge = 0x4f800000;  // 2^32
+    return {.kind = Kind::Uniform,
+            .is_steep = value.type() == Type::F32 && (shader_.constants.bits(value) & kMagnitude) > kHuge};
+  }
   Interpolation mode_of(const Fact& fact) const { return shader_.inputs[fact.input].interpolation; }
 
   uint32_t root_of(uint32_t input) {
@@ -95,8 +108,16 @@ class Motion {
       const Port& port = shader_.inputs[inst.imm];
       if (port.built_in == BuiltIn::None && !port.arrayed)
         own = {Kind::Varying, false, static_cast<uint16_t>(inst.imm)};
+    } else if (ir::is_opener(inst.op)) {
+      branches_end_ = std::max(branches_end_, inst.imm);
+    } else if (inst.op == Op::Handle) {
+      // A partly bound set may lack a descriptor that only a branch uses.
+      const bool is_bound =
+          index >= branches_end_ || shader_.resources[inst.imm].origin != ir::ResourceOrigin::Descriptor;
+      if (is_bound) own.kind = Kind::Uniform;
     } else if (inst.op == Op::Extract) {
-      if (is_shareable_row(pipeline_, shader_, function_[inst.operands[0]], producer_)) own.kind = Kind::Uniform;
+      const Inst& load = function_[inst.operands[0]];
+      if (is_shareable_row(pipeline_, shader_, load, producer_)) own.kind = fact(load.operands[0]).kind;
     } else if (is_portable_arithmetic(inst)) {
       own = classify_arithmetic(inst);
     }
@@ -119,16 +140,19 @@ class Motion {
   Fact classify_arithmetic(const Inst& inst) const {
     Fact result{Kind::Uniform};
     uint32_t varying = 0;  // One bit for each operand.
+    bool is_steep = may_overflow(inst.op);
     const auto operands = function_.operands(inst);
     for (uint32_t i = 0; i < operands.size(); ++i) {
       const Fact operand = fact(operands[i]);
       if (operand.kind == Kind::Fixed) return {};
+      is_steep = is_steep || operand.is_steep;
       if (operand.kind == Kind::Uniform) continue;
       if (varying != 0 && mode_of(result) != mode_of(operand)) return {};
       result = {Kind::Varying, false, operand.input};
       varying |= 1U << i;
     }
-    const bool may_move = varying == 0 || mode_of(result) == Interpolation::Constant || is_affine(inst, varying);
+    if (varying == 0) return {.kind = Kind::Uniform, .is_steep = is_steep};
+    const bool may_move = mode_of(result) == Interpolation::Constant || (!is_steep && is_affine(inst, varying));
     return may_move ? result : Fact{};
   }
 
@@ -140,7 +164,6 @@ class Motion {
       case Op::FNeg: return true;
       case Op::FMul:
       case Op::FMad: return (varying & 3U) != 3;
-      case Op::FDiv: return varying == 1;
       case Op::Dot2: return (varying & varying >> 2U) == 0;
       case Op::Dot3: return (varying & varying >> 3U) == 0;
       case Op::Dot4: return (varying & varying >> 4U) == 0;
@@ -211,6 +234,7 @@ class Motion {
   Vec<Group> groups_;      // For each input.
   Vec<uint32_t> results_;  // The instructions that become inputs.
   Vec<uint32_t> loads_;    // The loads that they are made from.
+  uint32_t branches_end_ = 0;
   bool has_work_ = false;
 };
 

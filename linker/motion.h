@@ -4,8 +4,9 @@
 //   fragment:  fadd (load_input a), (load_input b)        ->    load_input c
 //
 // Any pure function of flat inputs may move. Of interpolated inputs only what commutes with interpolation may: sums
-// of inputs with one mode, scaled or offset by uniform values. That changes rounding, so precise code stays. Inputs
-// that arithmetic ties together move as a group, and only if no more scalars cross afterwards, so no row is added.
+// of inputs with one mode, scaled or offset by uniform values that cannot blow up. That changes rounding, so precise
+// code stays. Inputs that arithmetic ties together move as a group, and only if no more scalars cross afterwards, so
+// no row is added.
 // Cost: two scans of the fragment shader, and a copy of the producer if something moves.
 #pragma once
 

@@ -96,7 +96,8 @@ struct PipelineState {
   ViewSource view_source = ViewSource::Native;
 
   LargePoints large_points = LargePoints::Refuse;
-  // Draw the corners of triangles, through an added geometry stage. Only that stage needs the next four.
+  // Draw the corners of triangles, through an added geometry stage. Only that stage needs the next four, but for
+  // `clockwise_front`, which makes expanded points face the front.
   bool point_polygon_mode = false;
   bool cull_front = false;
   bool cull_back = false;

@@ -28,13 +28,12 @@ bool may_size_points(const Shader& shader) {
   });
 }
 
-// The pixel's centre is within half a pixel of the point's, so only the fraction of the point's window position counts,
-// and the viewport's whole-numbered offset drops out.
 Value single_pixel_coordinate(const Options& options, Builder& b, const Position& position, uint32_t axis) {
   const Value device = b.binary(Op::FDiv, position[axis], position[3]);
-  const Value scaled = b.binary(Op::FMul, device, b.f32(axis == 0 ? -0.5F : 0.5F));
-  const Value backward = b.binary(Op::FSub, scaled, b.f32(0.5F));
-  return b.unary(Op::Fract, b.binary(Op::FMul, backward, viewport_extent(options, b, axis)));
+  const Value backward = b.emit(Op::FMad, Type::F32, {device, b.f32(axis == 0 ? -0.5F : 0.5F), b.f32(-0.5F)});
+  const Value extent = viewport_extent(options, b, axis);
+  const Value origin = load_runtime_word(options, b, RuntimeWord::ViewportOrigin, axis, Type::F32);
+  return b.emit(Op::FMad, Type::F32, {backward, extent, b.binary(Op::FSub, b.f32(0.5F), origin)});
 }
 
 Value point_corner(const Options& options, Builder& b, const Position& position, Value size, uint32_t axis, bool far) {

@@ -88,86 +88,49 @@ void lay_out_fragment_outputs(Unit& unit) {
   }
 }
 
-// Writes the consumer's side of an edge from the producer's.
-class SignatureCopy {
- public:
-  explicit SignatureCopy(Unit& unit)
-      : unit_(unit),
-        shader_(*unit.shader),
-        producer_(*unit.producer->shader),
-        elements_(producer_.output_signature.size() + producer_.patch_signature.size(), ir::kNoElement,
-                  shader_.arena()) {}
+// The output that has a place in the producer's signature and feeds the input, or null.
+const Port* find_placed_output(const Unit& unit, uint32_t input) {
+  const Vec<Port>& outputs = unit.producer->shader->outputs;
+  const Port& port = unit.shader->inputs[input];
+  uint32_t output = unit.source(input).output;
+  if (port.built_in == BuiltIn::FragCoord) output = find_port(outputs, BuiltIn::Position, port.component);
+  if (port.built_in == BuiltIn::ShadingRate || port.built_in == BuiltIn::FrontFacing) {
+    output = find_port(outputs, port.built_in);
+  }
+  if (output == kNoPort) return nullptr;
+  return outputs[output].element != ir::kNoElement && outputs[output].stream == 0 ? &outputs[output] : nullptr;
+}
 
-  void run() {
-    choose_elements();
-    // Per-primitive rows follow the per-vertex ones.
-    const uint8_t offset = producer_.stage == Stage::Mesh ? rows_of(producer_.output_signature) : 0;
-    copy_chosen(producer_.output_signature, 0, shader_.input_signature, 0);
-    copy_chosen(producer_.patch_signature, producer_.output_signature.size(),
-                shader_.stage == Stage::Fragment ? shader_.input_signature : shader_.patch_signature, offset);
-    for (uint32_t i = 0; i < shader_.inputs.size(); ++i) {
-      const Port* output = output_for(i);
-      if (output == nullptr) continue;
-      Port& input = shader_.inputs[i];
-      input.element = elements_[number_of(*output)];
+// The consumer declares all that reaches it, read or not, and in the same order. D3D12 always wants that of a domain
+// shader, and under view instancing it compares the two lists of any edge entry by entry (DXC's
+// ViewIDPipelineValidation.inl).
+void copy_signatures(Unit& unit) {
+  Shader& shader = *unit.shader;
+  const Shader& producer = *unit.producer->shader;
+  // Packing puts stream 0 first, so the elements keep their numbers.
+  shader.input_signature = producer.output_signature;
+  std::erase_if(shader.input_signature, [](const SignatureElement& element) { return element.stream != 0; });
+  if (producer.stage == Stage::TessControl) shader.patch_signature = producer.patch_signature;
+  if (producer.stage == Stage::Mesh) {
+    for (SignatureElement element : producer.patch_signature) {
+      if (element.semantic == Semantic::CullPrimitive) continue;
+      element.row = static_cast<uint8_t>(element.row + rows_of(producer.output_signature));
+      shader.input_signature.push_back(element);
+    }
+  }
+  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+    const Port* output = unit.reads(i) ? find_placed_output(unit, i) : nullptr;
+    if (output == nullptr) continue;
+    Port& input = shader.inputs[i];
+    if (output->rate == Rate::Primitive) {
+      place_port(shader.input_signature, input, producer.patch_signature[output->element], 0, output->column);
+    } else {
+      input.element = output->element;
       input.row = output->row;
       input.column = output->column;
     }
   }
-
- private:
-  const Port* output_for(uint32_t input) const {
-    if (!unit_.reads(input)) return nullptr;
-    const Port& port = shader_.inputs[input];
-    uint32_t output = unit_.source(input).output;
-    if (port.built_in == BuiltIn::FragCoord) output = find_port(producer_.outputs, BuiltIn::Position, port.component);
-    if (port.built_in == BuiltIn::ShadingRate || port.built_in == BuiltIn::FrontFacing) {
-      output = find_port(producer_.outputs, port.built_in);
-    }
-    if (output == kNoPort) return nullptr;
-    const Port& found = producer_.outputs[output];
-    return found.element != ir::kNoElement && found.stream == 0 ? &found : nullptr;
-  }
-
-  size_t number_of(const Port& output) const {
-    return output.element + (output.rate != Rate::Vertex ? producer_.output_signature.size() : 0);
-  }
-
-  void choose_elements() {
-    // A domain shader must declare all that its hull shader does.
-    if (shader_.stage == Stage::TessEval) std::ranges::fill(elements_, 0);
-    for (uint32_t i = 0; i < shader_.inputs.size(); ++i) {
-      if (const Port* output = output_for(i)) elements_[number_of(*output)] = 0;
-      if (shader_.stage != Stage::Fragment || !unit_.reads(i)) continue;
-      const BuiltIn built_in = shader_.inputs[i].built_in;
-      // Drivers count distances from the first that is declared.
-      if (is_distance(built_in)) choose_all(rasterizer_semantic(built_in));
-      // Under view instancing, D3D12 refuses SV_IsFrontFace without SV_Position.
-      if (built_in == BuiltIn::FrontFacing) choose_all(Semantic::Position);
-    }
-  }
-
-  void choose_all(Semantic semantic) {
-    for (size_t i = 0; i < producer_.output_signature.size(); ++i) {
-      if (producer_.output_signature[i].semantic == semantic) elements_[i] = 0;
-    }
-  }
-
-  void copy_chosen(std::span<const SignatureElement> from, size_t first, Vec<SignatureElement>& to,
-                   uint8_t row_offset) {
-    for (size_t i = 0; i < from.size(); ++i) {
-      if (elements_[first + i] == ir::kNoElement) continue;
-      elements_[first + i] = static_cast<uint8_t>(to.size());
-      to.push_back(from[i]);
-      to.back().row = static_cast<uint8_t>(from[i].row + row_offset);
-    }
-  }
-
-  Unit& unit_;
-  Shader& shader_;
-  const Shader& producer_;
-  Vec<uint8_t> elements_;  // For each of the producer's elements, the consumer's.
-};
+}
 
 // What the rasteriser generates may not overlap anything that the stage before writes.
 void place_generated_inputs(Unit& unit) {
@@ -221,9 +184,9 @@ void lay_out_inputs(Pipeline& pipeline, Unit& unit) {
   if (unit.stage() == Stage::Vertex) {
     lay_out_vertex_inputs(unit, pipeline.result.vertex_inputs);
   } else if (unit.producer == nullptr) {
-    place_inputs_by_location(unit);
+    place_inputs_by_location(pipeline.state, unit);
   } else {
-    SignatureCopy(unit).run();
+    copy_signatures(unit);
     if (unit.stage() == Stage::Fragment) place_generated_inputs(unit);
   }
   list_unallocated_inputs(unit);
@@ -302,7 +265,9 @@ void lay_out_signatures(Pipeline& pipeline) {
       lay_out_outputs(unit);
     });
   }
-  for (const Unit& unit : pipeline.units) ir::within_stage(unit.stage(), [&] { check_edge(unit); });
+  for (const Unit& unit : pipeline.units) {
+    if (unit.consumer != nullptr) ir::within_stage(unit.stage(), [&] { check_edge(unit); });
+  }
 }
 
 }  // namespace dovetail::linker

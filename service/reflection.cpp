@@ -15,6 +15,7 @@ using Graphics = dovetail_graphics_runtime_data;
 static_assert(is_at(offsetof(Graphics, flip_mask), linker::RuntimeWord::FlipMask));
 static_assert(is_at(offsetof(Graphics, view_index), linker::RuntimeWord::ViewIndex));
 static_assert(is_at(offsetof(Graphics, group_count), linker::RuntimeWord::MeshGroupCount));
+static_assert(is_at(offsetof(Graphics, viewport_x), linker::RuntimeWord::ViewportOrigin));
 static_assert(is_at(offsetof(dovetail_compute_runtime_data, base_group), linker::RuntimeWord::BaseGroup));
 
 // Sets one of the public pairs of pointer and count.

@@ -169,6 +169,12 @@ TEST(Linker, OptimisesAnEdgeOnlyWhereThatIsSafe) {
       {"sum", "", differ, "", "%out = fsub %a, %b", moved},
       {"sum scaled by a uniform", kUniforms, differ, kUniforms, u + "%out = fmad %a, %u, %b", moved},
       {"scale out of sight", "", differ, kUniforms, u + "%out = fmad %a, %u, %b", kept},
+      {"quotient by a uniform", kUniforms, differ, kUniforms, u + "%q = fdiv %a, %u|%out = fmax %q, %b", kept},
+      {"scale that may be infinite", kUniforms, differ, kUniforms, u + "%k = fdiv 1.0, %u|%out = fmad %a, %k, %b",
+       kept},
+      {"huge scale", "", differ, "", "%out = fmad %a, 1e38, %b", kept},
+      {"descriptor that only a branch uses", kUniforms, differ, kUniforms,
+       "%c = folt %b, 0.5|%r = block|if %c|" + u + "%t = fmul %a, %u|exit %r|end|exit %r|end|%out = phi %t, %b", kept},
       {"precise sum", "", differ, "", "%out = fsub %a, %b !precise", kept},
       {"product", "", differ, "", "%out = fmul %a, %b", kept},
       {"quotient", "", differ, "", "%out = fdiv %a, %b", kept},
@@ -276,20 +282,24 @@ TEST(Linker, PacksByModeWithSystemValuesLast) {
                       {.optimise = false});
   EXPECT_THAT(layout(linked[0].output_signature),
               ElementsAre("sv3 0.xyzw", "user 1.x", "user 1.y", "sv4 1.z", "user 2.xyzw", "sv6 3.xy"));
-  // SV_IsFrontFace keeps SV_Position in the signature.
+  // View instancing wants all of those, in order, before a generated value.
   EXPECT_THAT(layout(linked[1].input_signature),
-              ElementsAre("sv3 0.xyzw", "user 1.x", "user 1.y", "user 2.xyzw", "sv13 4.x"));
+              ElementsAre("sv3 0.xyzw", "user 1.x", "user 1.y", "sv4 1.z", "user 2.xyzw", "sv6 3.xy", "sv13 4.x"));
   EXPECT_EQ(linked.difference(), "");
 }
 
 TEST(Linker, KeepsAllOfAnEdgeWhoseOtherSideIsUnknown) {
   const Text writer = vertex("output @a location=6|output @b location=2 component=1", "store_output @a, 1.0");
-  EXPECT_THAT(layout(Linked({writer})[0].output_signature), ElementsAre("sv3 0.xyzw", "user 7.x", "user 3.xy"));
+  EXPECT_THAT(layout(Linked({writer})[0].output_signature), ElementsAre("sv3 0.xyzw", "user 3.xy", "user 7.x"));
   EXPECT_THAT(layout(Linked({fragment("input @a location=6", "%out = load_input @a")})[0].input_signature),
               ElementsAre("user 7.x"));
   EXPECT_THAT(layout(Linked({writer}, {.state = {.depth_only = true}})[0].output_signature), ElementsAre("sv3 0.xyzw"));
-  EXPECT_THAT(link_error({vertex("output @a location=31", "store_output @a, 1.0")}),
-              HasSubstr("location 31 has no row"));
+  const Text reader = fragment("input @a location=6|input @b location=2 component=1", "%out = load_input @a");
+  EXPECT_EQ(layout(Linked({reader}, {.state = {.view_mask = 3}})[0].input_signature),
+            layout(Linked({writer})[0].output_signature));
+  // A fragment shader that this call cannot see may take the shading rate from that row.
+  EXPECT_THAT(link_error({vertex("output @a location=29", "store_output @a, 1.0")}),
+              HasSubstr("location 29 has no row"));
 }
 
 Texts tessellation(const Text& control_modes = "") {
@@ -423,6 +433,23 @@ TEST(Linker, NeverShrinksAPointInSilence) {
   Values corner = linked.run().vertices[0];
   EXPECT_EQ(float_of(corner["position.0"]), -0.5F);
   EXPECT_EQ(float_of(corner["position.1"]), 13.0F / 32 + 0.5F);
+}
+
+TEST(Linker, MeasuresAPointsCoordinateFromItsPlaceInTheWindow) {
+  const Text shader = vertex("", "");
+  const Linked linked({shader}, {.state = {.point_topology = true}});
+  std::vector<uint32_t> runtime_data(14);
+  for (const auto& [word, number] : {std::pair{5, 32.0F}, {6, 16.0F}, {12, 3.25F}, {13, 0.5F}}) {
+    runtime_data[static_cast<size_t>(word)] = bits_of(number);
+  }
+  // The point is at (1/8, 1/4) of clip space, and so at (21.25, 6.5).
+  Values values = linked.run_vertex(runtime_data);
+  EXPECT_EQ(float_of(values["texcoord59.0"]), 0.5F - 21.25F);
+  EXPECT_EQ(float_of(values["texcoord59.1"]), 0.5F - 6.5F);
+  EXPECT_EQ(float_of(values["texcoord59.2"]), 1);
+  EXPECT_THAT(link_error({vertex(Text("output @v built_in=viewport_index") + kInt, "store_output @v, 1"),
+                          fragment("input @s built_in=point_coord", "%out = load_input @s")}),
+              HasSubstr("ViewportIndex"));
 }
 
 TEST(Linker, DrawsTheCornersOfTrianglesThatAreNotCulled) {

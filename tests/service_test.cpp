@@ -395,7 +395,7 @@ TEST(Layout, SerialisesAsD3D12Does) {
   const std::span part = root_part(*dovetail_layout_root_signature(layout.get()));
   const std::vector<uint32_t> expected = {2, 2,  24, 0, 92, 1,          // Version 1.1, two parameters, an input layout.
                                           1, 0,  48, 0, 5,  60,         // Constants for all, and a table for pixels.
-                                          0, 31, 12,                    // The runtime data.
+                                          0, 31, 14,                    // The runtime data.
                                           1, 68, 0,  3, 5,  2,  3, 0};  // Three volatile SRVs at t5, space 2.
   EXPECT_EQ(words_of(text_of(part.data(), part.size())), expected);
 }
@@ -404,10 +404,10 @@ TEST(Layout, StaysWithinSixtyFourWords) {
   const Layout large = make_layout(usual_bindings(), {.push_constant_size = 256});
   const dovetail_root_signature& root = *dovetail_layout_root_signature(large.get());
   EXPECT_EQ(root.parameters[0].type, DOVETAIL_PARAMETER_CBV);
-  EXPECT_EQ(root.words, 2U + 12 + 3);
+  EXPECT_EQ(root.words, 2U + 14 + 3);
 
   std::vector<dovetail_binding_desc> sets;
-  for (uint32_t set = 0; set < 52; ++set) sets.push_back({set, 1, DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE});
+  for (uint32_t set = 0; set < 50; ++set) sets.push_back({set, 1, DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE});
   EXPECT_EQ(dovetail_layout_root_signature(make_layout(sets, {}).get())->words, 64U);
   dovetail_error error;
   EXPECT_EQ(make_layout(sets, {.push_constant_size = 4}, &error), nullptr);

@@ -235,6 +235,8 @@ typedef struct dovetail_graphics_runtime_data {
   uint32_t view_index;
   uint32_t unused_8;
   uint32_t group_count[3]; /* Of vkCmdDrawMeshTasksEXT. */
+  float viewport_x;        /* With the width and height, D3D12's viewport 0. */
+  float viewport_y;
 } dovetail_graphics_runtime_data;
 
 typedef struct dovetail_compute_runtime_data {
@@ -477,7 +479,8 @@ typedef struct dovetail_pipeline_state {
   dovetail_bool view_index_from_runtime_data;
 
   dovetail_large_points large_points;
-  /* Triangles are drawn as their corners, by a geometry shader that Dovetail adds. Only that needs the next three. */
+  /* Triangles are drawn as their corners, by a geometry shader that Dovetail adds. Only that needs the next three,
+   * but expanded points need `front_face` too. */
   dovetail_bool point_polygon_mode;
   uint32_t cull_mode;  /* VkCullModeFlags. */
   uint32_t front_face; /* A VkFrontFace. */

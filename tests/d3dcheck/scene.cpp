@@ -212,7 +212,7 @@ std::vector<Words> make_runtime_data(const Options& options) {
     if ((std::max(options.view_mask, 1U) >> view & 1) == 0) continue;
     for (uint32_t draw = 0; draw < options.draws; ++draw)
       passes.push_back({options.first_vertex, options.first_instance, options.indexed ? 1U : 0U, flips, draw,
-                        bits_of(kTargetSize), bits_of(kTargetSize), view});
+                        bits_of(kTargetSize), bits_of(kTargetSize), view, 0, 0, 0, 0, 0, 0});
   }
   for (Words& words : passes) words.resize(kConstantBytes / 4);
   return passes;
