@@ -2,12 +2,13 @@
 // against a signature's size. A shader says which outputs depend on the view index, if it reads that, and on each
 // input, if a view-dependent value could arrive there and go on to another stage. Other shaders have no
 // dx.viewIdState, and then PSV0's tables must be zero.
-#include "dxil_emit/dependences.h"
 #include "dxil_emit/parts.h"
+#include "ir/passes/dependences.h"
 
 namespace dovetail::dxil {
 namespace {
 
+using ir::Sources;
 using ir::Stage;
 
 // One stream of a shader's outputs, or its patch or primitive outputs.
@@ -22,14 +23,14 @@ class ViewStateWriter {
       : description_(description),
         shader_(description.shader),
         reads_view_(description.flags.has(Flag::ViewId)),
-        dependences_(find_dependences(shader_, liveness)) {}
+        dependences_(ir::find_dependences(shader_, liveness).outputs) {}
 
   void write_metadata() const {
     Buffer<uint32_t>& out = description_.view_state;
     out.push_back(4 * description_.inputs.rows());
     for_each_destination([&](const Destination& to) {
       out.push_back(4 * to.signature.rows(to.stream));
-      if (reads_view_) add_sets(out, to, kViewSource, 1);
+      if (reads_view_) add_sets(out, to, ir::kViewSource, 1);
       add_input_sets(out, to);
     });
     if (shader_.stage != Stage::TessEval) return;
@@ -40,7 +41,7 @@ class ViewStateWriter {
   // The same sets, but those for the view index all come first.
   void write_tables() const {
     Buffer<uint32_t>& out = description_.view_tables;
-    if (reads_view_) for_each_destination([&](const Destination& to) { add_sets(out, to, kViewSource, 1); });
+    if (reads_view_) for_each_destination([&](const Destination& to) { add_sets(out, to, ir::kViewSource, 1); });
     for_each_destination([&](const Destination& to) { add_input_sets(out, to); });
     if (shader_.stage == Stage::TessEval) add_patch_sets(out);
   }
@@ -57,12 +58,12 @@ class ViewStateWriter {
 
   void add_input_sets(Buffer<uint32_t>& out, const Destination& to) const {
     for (uint32_t row = 0, rows = description_.inputs.rows(); row < rows; ++row)
-      add_sets(out, to, input_source(row), 4);
+      add_sets(out, to, ir::input_source(row), 4);
   }
 
   void add_patch_sets(Buffer<uint32_t>& out) const {
     for (uint32_t row = 0, rows = description_.patch.rows(); row < rows; ++row) {
-      add_sets(out, {description_.outputs, 0}, patch_source(row), 4);
+      add_sets(out, {description_.outputs, 0}, ir::patch_source(row), 4);
     }
   }
 

@@ -1,9 +1,11 @@
 #include "linker/link.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <utility>
 
+#include "ir/passes/dependences.h"
 #include "linker/added_stage.h"
 #include "linker/bindings.h"
 #include "linker/explain.h"
@@ -166,6 +168,15 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
   lower(pipeline, unit);
 }
 
+// The mesh shader specification, SV_ViewID: a driver may make all views in one pass, with one topology.
+void check_mesh_views(const PipelineState& state, const Unit& mesh) {
+  if (state.view_source != ViewSource::Native || std::popcount(state.view_mask) < 2) return;
+  if ((ir::find_dependences(*mesh.shader, mesh.liveness).topology & ir::kViewSource) == 0) return;
+  fail(ErrorKind::Unsupported, 0,
+       "under view instancing a mesh's counts and indices may not depend on ViewIndex; take the view index from "
+       "runtime data");
+}
+
 // The consumer has had its last liveness, so what it no longer reads is freed here, and so on to the first stage.
 void sweep_backward(Pipeline& pipeline, Unit& unit) {
   const Options& options = pipeline.options;
@@ -179,6 +190,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
   }
   unit.refresh_liveness();
   if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);
+  if (shader.stage == Stage::Mesh) check_mesh_views(pipeline.state, unit);
   check_bindings(pipeline, unit);
 }
 

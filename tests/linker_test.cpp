@@ -495,6 +495,23 @@ TEST(Lowering, LeavesNoDeadLoadOfAPortWhoseTypeHasChanged) {
   EXPECT_EQ(count_live(linked[0], Op::LoadInput), 1U);
 }
 
+TEST(Linker, RefusesAMeshWhoseTopologyDependsOnAnInstancedView) {
+  const auto error_with = [](const Text& count, linker::ViewSource source) {
+    const Text mesh =
+        "mesh output_vertices=3 output_primitives=3 output_primitive=lines|" + position_ports(" arrayed") +
+        each("01", Text("output @i# built_in=primitive_index component=# rate=primitive arrayed") + kInt) +
+        "input @view built_in=view_index" + kInt + "|%view = load_input @view|%f = utof.f32 %view|set_mesh_counts 3, " +
+        count +
+        "|%b = block|%l = loop|%k = param 0, %next|%done = ieq %k, 3|if %done|exit %b|end|"
+        "store_output @p0, %f, %k|store_output @i0, 0, %k|store_output @i1, %k, %k|%next = iadd %k, 1|"
+        "repeat %l|end|end|return";
+    return link_error({mesh}, {.state = {.view_mask = 3, .view_source = source}});
+  };
+  EXPECT_EQ(error_with("3", linker::ViewSource::Native), "no error");
+  EXPECT_THAT(error_with("%view", linker::ViewSource::Native), HasSubstr("may not depend on ViewIndex"));
+  EXPECT_EQ(error_with("%view", linker::ViewSource::RuntimeData), "no error");
+}
+
 Texts places(const Linked& linked) {
   Texts texts;
   for (const ir::Resource& resource : linked[0].resources) {

@@ -1,6 +1,6 @@
 // What each output may depend on: the view index, and which registers of the inputs. It errs toward more.
 //
-// Cost: one walk over the entry and patch-constant functions, and a second over their loops.
+// Cost: one walk over the entry and patch-constant functions, and at most five over their loops.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@
 #include "ir/passes/liveness.h"
 #include "ir/shader.h"
 
-namespace dovetail::dxil {
+namespace dovetail::ir {
 
 // A set of the bits below.
 using Sources = uint64_t;
@@ -20,7 +20,12 @@ constexpr Sources input_source(uint32_t row) { return Sources{1} << std::min(row
 // The last two registers share a bit.
 constexpr Sources patch_source(uint32_t row) { return Sources{1} << (32 + std::min(row, 30U)); }
 
-// For each output port. Every port that live code reads must have its place in a signature.
-std::span<Sources> find_dependences(const ir::Shader& shader, const ir::Liveness& liveness);
+struct Dependences {
+  std::span<Sources> outputs;  // For each port.
+  Sources topology = 0;        // Of a mesh shader: its counts and indices, and which vertex or primitive it writes.
+};
 
-}  // namespace dovetail::dxil
+// Every input that live code reads must have its place in a signature.
+Dependences find_dependences(const Shader& shader, const Liveness& liveness);
+
+}  // namespace dovetail::ir
