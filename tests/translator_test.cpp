@@ -278,6 +278,32 @@ TEST(Translator, HonoursDontInline) {
   EXPECT_EQ(translated(spirv).functions.size(), 1U);
 }
 
+TEST(Translator, HidesTheCallersValuesFromAKeptFunction) {
+  const Spirv spirv = fragment_assembly(R"(
+    %x = OpLoad %float %in
+    %y = OpFunctionCall %float %f %x
+    OpReturn
+    OpFunctionEnd
+    %f = OpFunction %float DontInline %unary
+    %p = OpFunctionParameter %float
+    %start = OpLabel
+    OpReturnValue %y)",
+                                        "%unary = OpTypeFunction %float %float");
+  EXPECT_THAT(translation_error(spirv, {.keep_functions = true}), HasSubstr("is not a value that is defined here"));
+}
+
+TEST(Translator, CarriesNoOutputThroughTheLoopOfAKeptFunction) {
+  const Spirv spirv = compile_glsl(ir::Stage::Fragment, R"(
+    layout(location = 0) in float x;
+    layout(location = 0) out float y;
+    float sum = 0;
+    void put(float v) { y = sin(sin(v) * v); }
+    void add(float v) { sum += v; }
+    float f(float v) { for (int k = 0; k < int(v); ++k) add(v); return sum; }
+    void main() { put(f(x) + f(x + 1)); })");
+  EXPECT_EQ(translated(spirv, {.keep_functions = true}).functions.size(), 2U);
+}
+
 Spirv library_exporting(const std::string& name, const std::string& type) {
   return assemble(
       "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n"

@@ -17,7 +17,8 @@ Context::Context(ir::Arena& scratch, ir::Shader& target, const Options& translat
       kept_functions(scratch),
       slots(scratch),
       addressed_memory{.home = Home::Address, .layout = Layout::Bytes},
-      non_uniform_(scratch) {
+      non_uniform_(scratch),
+      overwritten_(scratch) {
   globals.reserve(16);
 }
 
@@ -25,6 +26,7 @@ void Context::start_function(ir::Function& function, uint32_t expected_size) {
   builder_.emplace(shader, function, options.optimise, expected_size);
   buffers = {};
   non_uniform_.clear();
+  for (; !overwritten_.empty(); overwritten_.pop_back()) *overwritten_.back().first = overwritten_.back().second;
 }
 
 Value Context::index(Id id) {

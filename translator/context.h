@@ -155,6 +155,10 @@ class Context {
   void define(Id id, const Definition& value) {
     Definition& target = definition(id);
     if (target.kind == Definition::Kind::Type) fail_not_a(id, "free to be defined");
+    overwrite(target, value);
+  }
+  void overwrite(Definition& target, const Definition& value) {
+    if (has_many_functions) overwritten_.emplace_back(&target, target);
     target = value;
   }
   void define(Id id, const Type& type, const Value* scalars) {
@@ -192,6 +196,8 @@ class Context {
   Variable addressed_memory;
   uint32_t aliased_workgroup_array = kAbsent;
   uint32_t serial = 0;  // Tells one inlined call or loop from all others.
+  // Set after the globals are declared. What is defined from then on belongs to one function, and goes with it.
+  bool has_many_functions = false;
   bool in_critical_section = false;
   bool has_private_handles = false;  // They live in slots, which a function out of line cannot see.
 
@@ -204,6 +210,7 @@ class Context {
 
   std::optional<Expressions> builder_;
   Vec<bool> non_uniform_;  // By instruction.
+  Vec<std::pair<Definition*, Definition>> overwritten_;
   uint32_t steps_left_ = ir::limits::kTranslationSteps;
 };
 

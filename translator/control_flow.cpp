@@ -114,7 +114,7 @@ class Walker {
     for (uint32_t i = 0; i < callee.info->parameters; ++i) {
       Definition& parameter = callee.unit->definitions[source.variables[callee.info->first_variable + i].id];
       if (parameter.kind == Definition::Kind::Type) fail(Invalid, inst.word(), "a parameter has the id of a type");
-      parameter = c_.value(inst[4 + i]);
+      c_.overwrite(parameter, c_.value(inst[4 + i]));
     }
     enter_function(callee, inst.word());
     return true;
@@ -260,6 +260,8 @@ class Walker {
     c_.spend(header.carried);
     for (const uint32_t variable : std::span(module().carried).subspan(header.first_carried, header.carried)) {
       if (variable == kAnyGlobal) {
+        // The globals that live in slots hold values of the entry point, and no later function touches them.
+        if (!c_.shader.functions.empty()) continue;
         c_.spend(size32(c_.globals));
         for (Variable* global : c_.globals) {
           if (global->use->is_stored_by_callee || c_.units.size() > 1) carry(*global);

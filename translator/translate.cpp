@@ -44,6 +44,7 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
   constexpr uint32_t kLargestGuess = 1U << 16;
   c.start_function(function, std::min(info.inlined_size + info.inlined_size / 2 + 48, kLargestGuess));
   declare_everything(c, entry);
+  c.has_many_functions = !c.kept_numbers.empty();
   initialise_globals(c);
   translate_body(c, info);
   if (c.b().is_reachable()) {
