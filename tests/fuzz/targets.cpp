@@ -103,8 +103,10 @@ std::vector<std::vector<uint8_t>> containers_of(const Pipeline& pipeline) {
 
 // Broken IR is a fault even where it happens to give valid DXIL.
 std::string find_broken_ir(const FuzzInput& input) {
+  const bool optimise = input.options % 4 != 1;
   try {
-    Layers(input.modules).link({.state = {.patch_size = linker::kInferPatchSize}});
+    Layers(input.modules, {.optimise = optimise, .keep_functions = input.options % 3 == 1})
+        .link({.optimise = optimise, .state = {.patch_size = linker::kInferPatchSize}});
   } catch (const ir::Error& error) {
     if (error.kind == ir::ErrorKind::Internal) return std::string("broken IR: ") + error.what();
   }

@@ -35,6 +35,7 @@ class CodeWriter {
   struct Abilities {
     bool owns_storage = false;  // `slot` names an element of the storage buffer that no other invocation touches.
     bool discards = false;
+    bool adds_to_result = false;  // An output that any function may change.
     bool returns_early = false;
   };
 

@@ -30,6 +30,7 @@ class StageWriter {
   std::string write() && {
     code_.abilities.owns_storage = stage_ == Stage::Compute || (stage_ == Stage::Fragment && dice_.one_in(2));
     code_.abilities.discards = stage_ == Stage::Fragment && dice_.one_in(2);
+    code_.abilities.adds_to_result = stage_ == Stage::Fragment;
     code_.line(kPreamble);
     if (code_.abilities.owns_storage) code_.line(kStorage);
     code_.write_globals();
@@ -169,6 +170,7 @@ class StageWriter {
 
   void write_fragment() {
     open_main("layout(location = 0) out vec4 result;", {"gl_FragCoord.x", "gl_FragCoord.y"});
+    code_.line("result = vec4(0.0);");
     code_.line("slot = int(gl_FragCoord.y) * 32 + int(gl_FragCoord.x);");
     // Derivatives are defined only here, before any lane has left.
     if (const Place& input = dice_.pick(code_.places); input.number == Number::Float && input.path.starts_with('v')) {
@@ -178,7 +180,7 @@ class StageWriter {
     }
     write_some_statements();
     for (uint32_t count = dice_.below(5); count != 0; --count) code_.write_observation();
-    code_.line(code_.expand("result = total + vec4($3, float(hash & 255) / 64.0);"));
+    code_.line(code_.expand("result += total + vec4($3, float(hash & 255) / 64.0);"));
   }
 
   void write_compute() {

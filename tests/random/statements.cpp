@@ -113,6 +113,7 @@ void CodeWriter::write_probe() {
 }
 
 void CodeWriter::write_observation() {
+  if (abilities.adds_to_result && dice_.one_in(4)) return line(expand("result.z += $1 * 0.25;"));
   line(expand(dice_.pick({"total += $4 * 0.25;", "total.y += $1 * 0.5;", "hash = hash * 31 + $i;"})));
 }
 
