@@ -38,7 +38,8 @@ def histogram(ratios: list[float]) -> str:
     for index, count in sorted(counts.items()):
         left, right = x(index / BINS_PER_DOUBLING), x((index + 1) / BINS_PER_DOUBLING) - 1
         parts.append(f'<path d="M{left:.1f} {y(0):.1f}V{y(count):.1f}H{right:.1f}V{y(0):.1f}" fill="#3b6ea5"/>')
-    parts += [text(x(doublings), y(0) + 18, f"{2.0**doublings:g}x") for doublings in range(low, high + 1)]
+    labels = (digit * 10.0**power for power in range(-2, 6) for digit in (1, 3))
+    parts += [text(x(math.log2(label)), y(0) + 18, f"{label:g}x") for label in labels if 2**low <= label <= 2**high]
     mean = statistics.geometric_mean(ratios)
     parts += [
         line(x(math.log2(mean)), y(0), x(math.log2(mean)), y(top) - 12, "#c0392b"),

@@ -1,13 +1,13 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
+include(../cmake/spirv_tools.cmake)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 dovetail_add_layer(SOURCES ${sources} USES dovetail::dovetail)
-target_link_libraries(dovetail_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json SPIRV-Tools-static Threads::Threads
-                                           ${CMAKE_DL_LIBS})
+target_link_libraries(dovetail_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${DOVETAIL_SPIRV_TOOLS}
+                                           Threads::Threads ${CMAKE_DL_LIBS})
 
 # Loading a shared library takes longer than translating a pipeline, so spdlog and the C++ runtime are linked in.
 # spdlog's own header-only target would still load fmt, where that is packaged apart.

@@ -10,3 +10,7 @@ else()
   pkg_check_modules(DIRECTX_HEADERS REQUIRED DirectX-Headers)
   set(DOVETAIL_DIRECTX_INCLUDES ${DIRECTX_HEADERS_INCLUDE_DIRS})
 endif()
+if(WIN32)
+  # A Linux host's package adds stand-ins for Windows' headers, which would hide the real ones in a cross build.
+  list(FILTER DOVETAIL_DIRECTX_INCLUDES EXCLUDE REGEX "wsl/stubs")
+endif()

@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
+include(../cmake/spirv_tools.cmake)
 find_program(DOVETAIL_GLSLANG NAMES glslangValidator glslang REQUIRED)
 find_program(DOVETAIL_SPIRV_OPT spirv-opt REQUIRED)
 # Later versions have dropped typed pointers, and would not tell us if ours were wrong.
@@ -14,7 +14,7 @@ dovetail_set_defaults(dovetail_test_support)
 set_source_files_properties(../cli/dxil_validator.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-sanitize=vptr>)
 target_link_libraries(dovetail_test_support PUBLIC dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit
                                                    dovetail_service)
-target_link_libraries(dovetail_test_support PUBLIC GTest::gmock SPIRV-Tools-static ${CMAKE_DL_LIBS})
+target_link_libraries(dovetail_test_support PUBLIC GTest::gmock ${DOVETAIL_SPIRV_TOOLS} ${CMAKE_DL_LIBS})
 target_include_directories(dovetail_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(dovetail_test_support
   PUBLIC DOVETAIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOVETAIL_LLI="${DOVETAIL_LLI}"

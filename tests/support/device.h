@@ -19,7 +19,7 @@ struct Descriptor {
   uint32_t binding = 0;
   uint32_t element = 0;  // For buffer addresses, the heap index.
 
-  auto operator<=>(const Descriptor&) const = default;  // NOLINT(modernize-use-nullptr): a fault of the linter's.
+  auto operator<=>(const Descriptor&) const = default;
 };
 
 // The results of an op; a scalar is the first.

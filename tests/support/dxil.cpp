@@ -48,6 +48,7 @@ std::span<const uint8_t> find_part(std::span<const uint8_t> container, std::stri
   return {};
 }
 
+// NOLINTNEXTLINE(concurrency-mt-unsafe): no test sets the environment.
 bool has_validator() { return std::getenv("DXIL_LIBRARY") != nullptr; }
 
 std::string validator_problems(std::span<const uint8_t> container) {
