@@ -1,0 +1,25 @@
+# clang-tidy on all C and C++.
+source .ci/clang.sh
+install_packages clang-tidy-14 git
+folder=$PWD/build-ci/tidy
+configure_clang "$folder" ""
+status=0
+run-clang-tidy-14 -quiet -j "$(nproc)" -p "$folder" unity_ || status=1
+
+# The rest are no CMake targets. Those that run on vkd3d need the headers that the checker's setup unpacks.
+checker=$PWD/build/tests/d3dcheck/checker
+[[ -f $checker/versions.txt ]] || tests/d3dcheck/setup "$checker"
+for program in tests/d3dcheck samples/layer/harness; do
+  printf '#include "%s"\n' "$PWD/$program"/*.cpp > "$folder/${program##*/}.cpp"
+done
+printf '%s\0' "$folder"/{d3dcheck,harness}.cpp | xargs -0 -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- -std=c++20 \
+  -DLAYER_ON_VKD3D -I. -Iservice/include -isystem "$checker/root/usr/include" \
+  -isystem "$checker/root/usr/include/vkd3d" || status=1
+clang-tidy-14 --quiet tests/package/client.c -- -std=c99 -Iservice/include || status=1
+
+# So that a new folder cannot escape.
+linted=$(find "$folder" \( -name 'unity_*' -o -name d3dcheck.cpp -o -name harness.cpp \) -exec cat {} +)
+for file in $(git ls-files '*.cpp'); do
+  [[ $linted == *"/$file\""* ]] || { echo "$file was not linted"; status=1; }
+done
+exit $status

@@ -1,0 +1,20 @@
+# A project of a user's, in C alone. `run` copies it out of the checkout.
+cmake_minimum_required(VERSION 3.22)
+project(client LANGUAGES C)
+include(CTest)  # Our BUILD_TESTING must not turn on Dovetail's.
+
+if(DEFINED DOVETAIL_URL)
+  include(FetchContent)
+  FetchContent_Declare(dovetail GIT_REPOSITORY "${DOVETAIL_URL}" GIT_TAG main)
+  FetchContent_MakeAvailable(dovetail)
+else()
+  find_package(dovetail 0.1 REQUIRED)
+endif()
+
+add_executable(client client.c)
+set_target_properties(client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(client PRIVATE dovetail::dovetail)
+
+if(TARGET dovetail::spirv2dxil)
+  dovetail_add_pipeline(unlit ALL MODULES model.vert.spv unlit.frag.spv ROOT_SIGNATURE root.bin)
+endif()
