@@ -34,7 +34,7 @@ class ArrayAccess {
       offset -= member->first_word;
     }
     location.coordinates[0] = b_.plus(base_, offset);
-    if (type.scalar == ir::Type::I64 && variable_.wide_array != kAbsent) {
+    if (type.bits == 64 && variable_.wide_array != kAbsent) {
       location.array = variable_.wide_array;
       location.coordinates[0] = b_.with(Op::LShr, location.coordinates[0], 1);
     }
@@ -45,12 +45,14 @@ class ArrayAccess {
     const Location location = locate(offset, type);
     const Value first = load(location);
     if (first.type() == type.scalar) return first;
+    if (first.type() == ir::Type::I64) return b_.bitcast(type.scalar, first);
     if (type.bits != 64) return from_word(b_, first, type);
     return join_words(b_, type.scalar, first, load(locate(offset + 1, type)));
   }
 
   void store(uint32_t offset, const Type& type, Value scalar) {
     const Location location = locate(offset, type);
+    if (type_of(location) == ir::Type::I64) scalar = b_.bitcast(ir::Type::I64, scalar);
     if (type_of(location) == scalar.type()) return store(location, scalar);
     if (type.bits != 64) return store(location, to_word(b_, scalar));
     const auto [low, high] = split_words(b_, scalar);

@@ -67,7 +67,7 @@ Value operate(Context& c, const Instruction& inst, const Location& at, ir::Type 
   Expressions& b = c.b();
   if (!at.handle && c.shader.arrays[at.array].type != bits) {
     fail(Unsupported, inst.word(),
-         "this 64-bit atomic on workgroup memory is not supported: D3D12 needs an integer variable");
+         "64-bit atomics on a task payload or an explicit workgroup layout are not supported");
   }
   const auto operand = [&](uint32_t word) { return b.bitcast(bits, c.scalar(inst[word])); };
   switch (inst.opcode()) {

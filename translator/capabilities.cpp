@@ -8,6 +8,8 @@ bool note_capability(Capabilities& capabilities, spv::Capability capability) {
   switch (capability) {
     case Int64: return capabilities.int64 = true;
     case Int64Atomics: return capabilities.int64_atomics = capabilities.int64 = true;
+    case AtomicFloat64AddEXT:
+    case AtomicFloat64MinMaxEXT: return capabilities.int64_atomics = true;
     case VariablePointers:
     case VariablePointersStorageBuffer: return capabilities.variable_pointers = true;
     case InputAttachment:
@@ -24,7 +26,6 @@ bool note_capability(Capabilities& capabilities, spv::Capability capability) {
     case StoragePushConstant8: case WorkgroupMemoryExplicitLayoutKHR: case WorkgroupMemoryExplicitLayout8BitAccessKHR:
     case WorkgroupMemoryExplicitLayout16BitAccessKHR: case VulkanMemoryModel: case VulkanMemoryModelDeviceScope:
     case PhysicalStorageBufferAddresses: case AtomicFloat32AddEXT: case AtomicFloat32MinMaxEXT:
-    case AtomicFloat64AddEXT: case AtomicFloat64MinMaxEXT:
     // Descriptor arrays.
     case UniformBufferArrayDynamicIndexing: case SampledImageArrayDynamicIndexing:
     case StorageBufferArrayDynamicIndexing: case StorageImageArrayDynamicIndexing:

@@ -116,34 +116,40 @@ void select_place(Context& c, const Pointer& pointer, Value* scalars, Read&& rea
   });
 }
 
+// Runs `act(row)`, which fills `results`, for the first of `rows` whose `test(row)` holds, or else for the last.
+template <class Test, class Act>
+void branch_to_one(Context& c, size_t rows, std::span<Value> results, Test&& test, Act&& act) {
+  Expressions& b = c.b();
+  Vec<Value> table(results.size() * rows, c.arena);
+  const Value block = b.open_block();
+  for (size_t row = 0; row < rows; ++row) {
+    c.spend(size32(results));
+    if (row + 1 < rows) b.open_if(test(row));
+    act(row);
+    for (size_t i = 0; i < results.size(); ++i) table[i * rows + row] = results[i];
+    b.exit(block);
+    b.end();
+  }
+  for (size_t i = 0; i < results.size(); ++i) results[i] = b.phi(std::span(table).subspan(i * rows, rows));
+}
+
 // Runs `act(pointer, results)` on the variable that a variable pointer names, in a branch for each if that is only
 // known at run time: DXIL cannot choose between handles or arrays.
 template <class Act>
 void for_chosen_variable(Context& c, const Pointer& pointer, std::span<Value> results, Act&& act) {
   if (pointer.variable->home != Home::Chosen) return act(pointer, results.data());
-  Expressions& b = c.b();
   Vec<Variable*> candidates(c.arena);
   for (Variable* global : c.globals) {
     if (global->use->escapes && global->use->storage == pointer.variable->use->storage) candidates.push_back(global);
   }
   if (candidates.empty()) fail(Invalid, c.word(), "a variable pointer points to no variable");
   c.spend(size32(c.globals));
-  Vec<Value> table(results.size() * candidates.size(), c.arena);
-  const Value block = b.open_block();
-  for (size_t row = 0; row < candidates.size(); ++row) {
-    const bool is_last = row + 1 == candidates.size();
+  const auto is_chosen = [&](size_t row) { return c.b().with(Op::IEq, pointer.choice, candidates[row]->number); };
+  branch_to_one(c, candidates.size(), results, is_chosen, [&](size_t row) {
     Pointer known = pointer;
     known.variable = candidates[row];
-    c.spend(size32(results));
-    if (!is_last) b.open_if(b.with(Op::IEq, pointer.choice, known.variable->number));
     act(known, results.data());
-    for (size_t i = 0; i < results.size(); ++i) table[i * candidates.size() + row] = results[i];
-    b.exit(block);
-    b.end();
-  }
-  for (size_t i = 0; i < results.size(); ++i) {
-    results[i] = b.phi(std::span(table).subspan(i * candidates.size(), candidates.size()));
-  }
+  });
 }
 
 }  // namespace dovetail::translator

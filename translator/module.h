@@ -109,7 +109,7 @@ struct Symbol {
 // The capabilities that change how we translate.
 struct Capabilities {
   bool int64 = false;
-  bool int64_atomics = false;
+  bool int64_atomics = false;  // Atomics on doubles are made of them.
   bool variable_pointers = false;
   bool input_attachments = false;
 };

@@ -39,7 +39,7 @@ struct Variable {
   Layout layout = Layout::Scalars;
   uint8_t outer_levels = 0;         // Of arrays whose indices pick a descriptor or vertex and not a place in memory.
   uint32_t first = 0;               // Its first slot or array; for Computed, the spv::BuiltIn.
-  uint32_t wide_array = kAbsent;    // Holds the 64-bit integers of a mixed workgroup variable, for their atomics.
+  uint32_t wide_array = kAbsent;    // Holds the 64-bit scalars of a workgroup variable of words, for their atomics.
   uint32_t carried_by = 0;          // The last loop that made params for it.
   std::span<const uint16_t> ports;  // One for each word of an input or output.
   std::array<uint32_t, 3> resources{kAbsent, kAbsent, kAbsent};  // By View, made on first use.

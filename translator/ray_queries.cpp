@@ -47,12 +47,6 @@ constexpr std::array kStates = {
     State{OpRayQueryGetIntersectionWorldToObjectKHR, F32, 12, 187, 189},
 };
 
-Value query(Context& c, Id id) {
-  const Pointer pointer = c.pointer(id);
-  if (pointer.type->kind != TypeKind::RayQuery) fail(Invalid, c.word(), "%%%u does not point to a ray query", id);
-  return load(c, pointer)[0];
-}
-
 Value structure_handle(Context& c, Operand structure) {
   if (c.b().known_bits(structure[0]) == kFromAddress) {
     return address_handle(c, ir::ResourceKind::AccelerationStructure, structure[1], {}).value;
@@ -63,23 +57,22 @@ Value structure_handle(Context& c, Operand structure) {
   return descriptor_handle(c, descriptor, View::Resource).value;
 }
 
-void initialise(Context& c, const Instruction& inst) {
+void initialise(Context& c, const Instruction& inst, Value query) {
   const Operand origin = c.operand(inst[5], 3);
   const Operand direction = c.operand(inst[7], 3);
   c.b().emit(Op::RayTrace, Void,
-             {query(c, inst[1]), structure_handle(c, c.operand(inst[2], kDescriptorScalars)), c.scalar(inst[3]),
-              c.scalar(inst[4]), origin[0], origin[1], origin[2], c.scalar(inst[6]), direction[0], direction[1],
-              direction[2], c.scalar(inst[8])});
+             {query, structure_handle(c, c.operand(inst[2], kDescriptorScalars)), c.scalar(inst[3]), c.scalar(inst[4]),
+              origin[0], origin[1], origin[2], c.scalar(inst[6]), direction[0], direction[1], direction[2],
+              c.scalar(inst[8])});
 }
 
-void read_state(Context& c, const Instruction& inst) {
+void read_state(Context& c, const Instruction& inst, Value handle, std::span<Value> scalars) {
   Expressions& b = c.b();
   const auto state = std::ranges::find(kStates, inst.opcode(), &State::op);
   if (state == kStates.end()) refuse(inst);
-  const Value handle = query(c, inst[3]);
+  if (scalars.size() != state->scalars) fail(Invalid, inst.word(), "this ray query gives %u scalars", state->scalars);
   const uint32_t code =
       state->candidate == state->committed || c.constant(inst[4]) == 0 ? state->candidate : state->committed;
-  const std::span<Value> scalars = c.new_scalars(state->scalars);
   for (uint32_t i = 0; i < scalars.size(); ++i) {
     if (scalars.size() == 1) {
       scalars[i] = b.emit(Op::RayScalar, state->type, {handle}, code);
@@ -91,29 +84,51 @@ void read_state(Context& c, const Instruction& inst) {
   }
   // DXIL asks whether the candidate is not opaque.
   if (inst.opcode() == OpRayQueryGetIntersectionCandidateAABBOpaqueKHR) scalars[0] = b.invert(scalars[0]);
-  c.result(inst, scalars);
+}
+
+void operate_on_query(Context& c, const Instruction& inst, Value query, std::span<Value> results) {
+  Expressions& b = c.b();
+  switch (inst.opcode()) {
+    case OpRayQueryInitializeKHR: initialise(c, inst, query); break;
+    case OpRayQueryTerminateKHR: b.emit(Op::RayAbort, Void, {query}); break;
+    case OpRayQueryConfirmIntersectionKHR: b.emit(Op::RayCommitTriangle, Void, {query}); break;
+    case OpRayQueryGenerateIntersectionKHR: b.emit(Op::RayCommitProcedural, Void, {query, c.scalar(inst[2])}); break;
+    case OpRayQueryProceedKHR: std::ranges::fill(results, b.emit(Op::RayProceed, Bool, {query})); break;
+    default: read_state(c, inst, query, results);
+  }
+}
+
+// A query from an array gets a branch for each element, so that every operation names its query outright.
+void for_chosen_query(Context& c, const Instruction& inst, Id id, std::span<Value> results) {
+  const Pointer pointer = c.pointer(id);
+  if (pointer.type->kind != TypeKind::RayQuery) fail(Invalid, c.word(), "%%%u does not point to a ray query", id);
+  if (pointer.terms == nullptr) return operate_on_query(c, inst, load(c, pointer)[0], results);
+  Vec<std::pair<Value, Value>> choices(c.arena);
+  for_each_place(c, pointer.terms, pointer.offset, Value(), true, [&](uint32_t offset, Value condition) {
+    Pointer element = pointer;
+    element.terms = nullptr;
+    element.offset = offset;
+    choices.emplace_back(condition, load(c, element)[0]);
+  });
+  branch_to_one(
+      c, choices.size(), results, [&](size_t row) { return choices[row].first; },
+      [&](size_t row) { operate_on_query(c, inst, choices[row].second, results); });
 }
 
 }  // namespace
 
 void translate_ray_query(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
-  switch (inst.opcode()) {
-    case OpRayQueryInitializeKHR: initialise(c, inst); break;
-    case OpRayQueryTerminateKHR: b.emit(Op::RayAbort, Void, {query(c, inst[1])}); break;
-    case OpRayQueryConfirmIntersectionKHR: b.emit(Op::RayCommitTriangle, Void, {query(c, inst[1])}); break;
-    case OpRayQueryGenerateIntersectionKHR:
-      b.emit(Op::RayCommitProcedural, Void, {query(c, inst[1]), c.scalar(inst[2])});
-      break;
-    case OpRayQueryProceedKHR: c.result(inst, b.emit(Op::RayProceed, Bool, {query(c, inst[3])})); break;
-    case OpConvertUToAccelerationStructureKHR: {
-      const Operand address = c.operand(inst[3]);
-      const Value high = address.size() == 2 ? address[1] : split_words(b, c.scalar(inst[3]))[1];
-      c.result(inst, std::array{b.i32(kFromAddress), high});
-      break;
-    }
-    default: read_state(c, inst);
+  if (inst.opcode() == OpConvertUToAccelerationStructureKHR) {
+    const Operand address = c.operand(inst[3]);
+    const Value high = address.size() == 2 ? address[1] : split_words(c.b(), c.scalar(inst[3]))[1];
+    return c.result(inst, std::array{c.b().i32(kFromAddress), high});
   }
+  bool has_result = false;
+  bool has_type = false;
+  spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
+  const std::span<Value> results = c.new_scalars(has_result ? c.type(inst[1]).scalars : 0);
+  for_chosen_query(c, inst, inst[has_result ? 3 : 1], results);
+  if (has_result) c.result(inst, results);
 }
 
 }  // namespace dovetail::translator

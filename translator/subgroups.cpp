@@ -165,11 +165,23 @@ Value rotated_lane(Context& c, const Instruction& inst) {
   return b.bit_or(within, b.bit_and(own, b.invert(mask)));
 }
 
+// Elsewhere a quad is just four lanes in a row.
+bool has_quad_operations(const Context& c) {
+  return c.shader.stage == ir::Stage::Fragment || ir::has_workgroups(c.shader.stage);
+}
+
+// `direction` is 0 for horizontal, 1 for vertical and 2 for diagonal.
+Value swap_in_quad(Context& c, Value x, uint32_t direction) {
+  Expressions& b = c.b();
+  if (has_quad_operations(c)) return b.emit(Op::QuadSwap, x.type(), {x, b.i32(direction)});
+  return b.emit(Op::WaveReadLane, x.type(), {x, b.with(Op::Xor, lane(b), direction + 1)});
+}
+
 // Every lane of the quad takes part under the RequireFullQuadsKHR mode.
 void vote_in_quad(Context& c, const Instruction& inst, Op op) {
   Expressions& b = c.b();
   on_numbers(c, inst, 3, [&](Value x) {
-    for (const uint32_t axis : {0U, 1U}) x = b.binary(op, x, b.emit(Op::QuadSwap, x.type(), {x, b.i32(axis)}));
+    for (const uint32_t axis : {0U, 1U}) x = b.binary(op, x, swap_in_quad(c, x, axis));
     return x;
   });
 }
@@ -222,11 +234,11 @@ void translate_subgroup(Context& c, const Instruction& inst) {
     case OpGroupNonUniformQuadBroadcast: {
       // DXIL wants a constant here, and SPIR-V 1.5 does not.
       const Value index = b.with(Op::And, c.index(inst[5]), 3);
-      if (index.is_constant()) return read_lane(c, inst, first, Op::QuadReadLane, index);
+      if (index.is_constant() && has_quad_operations(c)) return read_lane(c, inst, first, Op::QuadReadLane, index);
       return read_lane(c, inst, first, Op::WaveReadLane, b.bit_or(b.with(Op::And, lane(b), ~3U), index));
     }
     case OpGroupNonUniformQuadSwap:
-      return read_lane(c, inst, first, Op::QuadSwap, b.i32(std::min(c.constant(inst[5]), 2U)));
+      return on_numbers(c, inst, first, [&](Value x) { return swap_in_quad(c, x, std::min(c.constant(inst[5]), 2U)); });
     default: return translate_reduction(c, inst);
   }
 }
