@@ -108,7 +108,8 @@ void place(Vec<SignatureElement>& signature, std::span<const Port> ports, Port& 
   check_free(signature, shape, port);
   place_port(signature, port, shape, 0, column);
   if (signature[port.element].type != shape.type) {
-    fail(ErrorKind::Invalid, port.word, "location %u mixes floats and integers", port.location);
+    fail(ErrorKind::Unsupported, port.word,
+         "location %u mixes floats and integers, which needs its stage linked with its neighbour", port.location);
   }
 }
 

@@ -300,6 +300,8 @@ TEST(Linker, KeepsAllOfAnEdgeWhoseOtherSideIsUnknown) {
   // A fragment shader that this call cannot see may take the shading rate from that row.
   EXPECT_THAT(link_error({vertex("output @a location=29", "store_output @a, 1.0")}),
               HasSubstr("location 29 has no row"));
+  EXPECT_THAT(link_error({vertex(Text("output @a|output @n component=1") + kInt, "store_output @a, 1.0")}),
+              HasSubstr("linked with its neighbour"));
 }
 
 Texts tessellation(const Text& control_modes = "") {
