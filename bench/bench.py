@@ -76,9 +76,9 @@ def describe_times(rows: list[dict[str, float]]) -> str:
     floor = hash_microseconds_per_byte()
     return (
         f"{len(rows)} pipelines; medians {median(row['time'] for row in rows):.0f} us,"
-        f" {median(1000 * row['time'] / row['words'] for row in rows):.0f} ns a word in,"
         f" {median(1000 * row['time'] / row['bytes'] for row in rows):.1f} ns a byte out,"
-        f" {median(row['time'] / (floor * row['longest']) for row in rows):.1f}x the floor"
+        f" {median(row['time'] / (floor * row['longest']) for row in rows):.1f}x the floor;"
+        f" {geometric_mean(1000 * row['time'] / row['words'] for row in rows):.1f} ns a word in, geometric mean"
     )
 
 
