@@ -337,13 +337,13 @@ TEST_F(Cli, ExplainsWhatAStageNeeds) {
   const std::string files = sample("grass/grass.task", ir::Stage::Task) + sample("grass/grass.mesh", ir::Stage::Mesh) +
                             sample("shadows/shadows.comp", ir::Stage::Compute) +
                             sample("particles/particles.comp", ir::Stage::Compute);
-  const std::string overlay = sample("overlay/overlay.frag", ir::Stage::Fragment);
+  const std::string overlay = " --bindless" + sample("overlay/overlay.frag", ir::Stage::Fragment);
   for (const std::string option : {"--explain", "--graph -"}) {
     EXPECT_THAT(output_of(option + files),
                 AllOf(HasSubstr("distance"), HasSubstr("gl_Position"), HasSubstr("buffer addresses"),
                       HasSubstr("needs shader model 6.5, raytracing-tier-1.1"),
                       HasSubstr("('scene'): an acceleration structure, for ray queries")));
-    EXPECT_THAT(output_of(option + " --bindless" + overlay),
+    EXPECT_THAT(output_of(option + overlay),
                 AllOf(HasSubstr("('canvas'): a rasteriser-ordered view"), HasSubstr("('canvas'): bindless")));
   }
   EXPECT_THAT(output_of("--explain" + files), HasSubstr("== shadows.comp.spv\ncompute: "));
