@@ -40,21 +40,6 @@ constexpr auto kOperandRules = [] {
   return rules;
 }();
 
-bool is_legal_conversion(Op op, Type from, Type to) {
-  switch (op) {
-    case Op::Trunc: return is_integer(from) && bit_width(from) > bit_width(to);
-    case Op::ZExt:
-    case Op::SExt: return !is_float(from) && bit_width(from) < bit_width(to);
-    case Op::FToU:
-    case Op::FToS: return is_float(from);
-    case Op::UToF:
-    case Op::SToF: return !is_float(from);
-    case Op::FTrunc: return is_float(from) && bit_width(from) > bit_width(to);
-    case Op::FExt: return is_float(from) && bit_width(from) < bit_width(to);
-    default: return bit_width(from) == bit_width(to) && from != to;
-  }
-}
-
 constexpr bool is_arithmetic(Op op) { return op >= Op::IAdd && op <= Op::DdyFine; }
 constexpr bool is_integer_division(Op op) { return op >= Op::UDiv && op <= Op::SRem; }
 constexpr bool is_denormal_f32(uint64_t bits) { return (bits & 0x7f800000) == 0 && (bits & 0x7fffff) != 0; }

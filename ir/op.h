@@ -100,6 +100,22 @@ constexpr Type result_type(Op op, Type overload) {
   }
 }
 
+// For an op of the form Cast, whose overloads already bound `to`.
+constexpr bool is_legal_conversion(Op op, Type from, Type to) {
+  switch (op) {
+    case Op::Trunc: return is_integer(from) && bit_width(from) > bit_width(to);
+    case Op::ZExt:
+    case Op::SExt: return !is_float(from) && bit_width(from) < bit_width(to);
+    case Op::FToU:
+    case Op::FToS: return is_float(from);
+    case Op::UToF:
+    case Op::SToF: return !is_float(from);
+    case Op::FTrunc: return is_float(from) && bit_width(from) > bit_width(to);
+    case Op::FExt: return is_float(from) && bit_width(from) < bit_width(to);
+    default: return bit_width(from) == bit_width(to) && from != to;
+  }
+}
+
 constexpr uint32_t kStatusElement = 4;
 
 // The type of one result of a tuple, or Void if it has no such result.

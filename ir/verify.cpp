@@ -33,21 +33,6 @@ bool fits(char code, Type overload, Value value) {
   }
 }
 
-bool converts(Op op, Type from, Type to) {
-  switch (op) {
-    case Op::Trunc: return is_integer(from) && bit_width(from) > bit_width(to);
-    case Op::ZExt:
-    case Op::SExt: return !is_float(from) && bit_width(from) < bit_width(to);
-    case Op::FToU:
-    case Op::FToS: return is_float(from);
-    case Op::UToF:
-    case Op::SToF: return !is_float(from);
-    case Op::FTrunc: return is_float(from) && bit_width(from) > bit_width(to);
-    case Op::FExt: return is_float(from) && bit_width(from) < bit_width(to);
-    default: return from != to && bit_width(from) == bit_width(to);
-  }
-}
-
 class FunctionVerifier {
  public:
   FunctionVerifier(const Shader& shader, uint32_t index)
@@ -246,7 +231,7 @@ class FunctionVerifier {
   void check_meaning(const Inst& inst) const {
     const std::span<const Value> operands = function_.operands(inst);
     if (info(inst.op).form == Form::Cast)
-      require(converts(inst.op, operands[0].type(), inst.type), "no such conversion");
+      require(is_legal_conversion(inst.op, operands[0].type(), inst.type), "no such conversion");
     switch (syntax::immediate_of(inst.op)) {
       case syntax::Immediate::Input: return check_port(inst, shader_.inputs, operands);
       case syntax::Immediate::Output: return check_port(inst, shader_.outputs, operands);

@@ -18,7 +18,8 @@
  *            order. What an object points to lives as long as the object.
  * Threads    Any object may be used by any number of threads at once, until it is destroyed.
  * Safety     SPIR-V may be damaged or hostile. No call aborts, throws, prints or touches a mutable global, and 256 KB
- *            of stack are enough. Equal input gives equal bytes on every platform, in any floating-point mode.
+ *            of stack are enough. Equal input gives equal bytes, in any floating-point mode. So do other platforms,
+ *            except that a constant such as sin(2.0), which the C library computes as a double, could round apart.
  */
 #ifndef DOVETAIL_H
 #define DOVETAIL_H
