@@ -72,10 +72,9 @@ class Run {
   }
 
   std::vector<std::string_view> input_paths() const {
-    std::vector<std::string_view> paths;
-    paths.reserve(2 + run_.libraries.size() + run_.files.size());
-    paths.insert(paths.end(), {run_.layout, run_.cache});
-    paths.insert(paths.end(), run_.libraries.begin(), run_.libraries.end());
+    std::vector<std::string_view> paths(run_.libraries.begin(), run_.libraries.end());
+    paths.emplace_back(run_.layout);
+    paths.emplace_back(run_.cache);
     for (const StageFile& file : run_.files) paths.emplace_back(file.path);
     return paths;
   }
