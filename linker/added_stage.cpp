@@ -11,6 +11,16 @@ namespace {
 
 constexpr uint32_t kCorners = 3;
 
+// A distance's place in a signature follows from its array's length, so such an array passes whole or not at all.
+bool is_passed_on(const Shader& previous, const ir::Liveness& liveness, uint32_t output) {
+  const BuiltIn built_in = previous.outputs[output].built_in;
+  if (built_in != BuiltIn::ClipDistance && built_in != BuiltIn::CullDistance) return liveness.outputs[output] != 0;
+  for (uint32_t i = 0; i < previous.outputs.size(); ++i) {
+    if (previous.outputs[i].built_in == built_in && liveness.outputs[i] != 0) return true;
+  }
+  return false;
+}
+
 // Input n feeds output n. They are what `previous` stores, and last the primitive's id.
 Shader& declare_stage(const Shader& previous, ir::InputPrimitive primitive, uint32_t vertices, bool with_size) {
   ir::Arena& arena = previous.arena();
@@ -22,7 +32,8 @@ Shader& declare_stage(const Shader& previous, ir::InputPrimitive primitive, uint
   shader.functions.emplace_back(arena);
   const ir::Liveness liveness = ir::find_liveness(previous);
   for (uint32_t i = 0; i < previous.outputs.size(); ++i) {
-    if (liveness.outputs[i] == 0 || (previous.outputs[i].built_in == BuiltIn::PointSize && !with_size)) continue;
+    if (!is_passed_on(previous, liveness, i) || (previous.outputs[i].built_in == BuiltIn::PointSize && !with_size))
+      continue;
     shader.outputs.push_back(previous.outputs[i]);
     shader.outputs.back().word = 0;
     shader.inputs.push_back(shader.outputs.back());

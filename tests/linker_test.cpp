@@ -469,6 +469,19 @@ TEST(Linker, DrawsTheCornersOfTrianglesThatAreNotCulled) {
   EXPECT_THAT(link_error(stages, {.state = {.point_polygon_mode = true, .depth_bias = true}}), HasSubstr("depth bias"));
 }
 
+TEST(Linker, PassesPartlyWrittenDistancesThroughAnAddedStage) {
+  const Text distances = each("01234", "output @clip# built_in=clip_distance component=#") +
+                         each("012", "output @cull# built_in=cull_distance component=#");
+  const Linked linked({vertex(distances, "store_output @clip0, %x|store_output @clip4, %y|store_output @cull2, %x")},
+                      {.state = {.point_polygon_mode = true}});
+  std::vector<int> rows;
+  for (const ir::SignatureElement& element : linked[1].output_signature) {
+    const ir::Semantic semantic = element.semantic;
+    if (semantic == ir::Semantic::ClipDistance || semantic == ir::Semantic::CullDistance) rows.push_back(element.row);
+  }
+  EXPECT_THAT(rows, ElementsAre(28, 29, 29));
+}
+
 TEST(Linker, KeepsSampleRateAndTracksHelpers) {
   const Linked sampled({"fragment sample_rate|input @a interpolation=linear_sample|return"});
   EXPECT_THAT(layout(sampled[0].input_signature), ElementsAre("sv12 -.x"));
