@@ -170,6 +170,97 @@ TEST(Translator, SpecializesLengthsAndWorkgroupSizes) {
   EXPECT_EQ(translator::find_specialization(scanned(spirv), 2).type, translator::SpecializationType::Signed);
 }
 
+TEST(Translator, NeverIndexesPushConstants) {
+  const ir::Shader shader = translated(compute_glsl(R"(
+    layout(push_constant) uniform P { uint k; uvec4 rows[2]; };
+    void main() { a[0] = rows[k].y; })"));
+  EXPECT_THAT(live_text(shader), HasSubstr("select"));
+  for (const ir::Inst& inst : shader.functions[0].code) {
+    EXPECT_TRUE(inst.op != ir::Op::LoadConstants || inst.operands[1].is_constant());
+  }
+}
+
+// Returns the bindings of the rasteriser-ordered views. "@N" in `code` stores to binding N, of 0 to 2.
+std::vector<uint32_t> ordered_bindings(std::string code) {
+  std::string declarations = R"(
+    %zero = OpConstant %uint 0
+    %block = OpTypeStruct %float
+    %block_type = OpTypePointer Uniform %block
+    %member_type = OpTypePointer Uniform %float)";
+  std::string decorations = R"(
+    OpExecutionMode %main PixelInterlockOrderedEXT
+    OpDecorate %block BufferBlock
+    OpMemberDecorate %block 0 Offset 0)";
+  for (const std::string n : {"0", "1", "2"}) {
+    const std::string buffer = "%buffer" + n;
+    declarations.append("\n").append(buffer).append(" = OpVariable %block_type Uniform");
+    decorations.append("\nOpDecorate ").append(buffer).append(" Binding ").append(n);
+    code.replace(code.find("@" + n), 2,
+                 std::string("%p")
+                     .append(n)
+                     .append(" = OpAccessChain %member_type ")
+                     .append(buffer)
+                     .append(" %zero\nOpStore %p")
+                     .append(n)
+                     .append(" %x"));
+  }
+  const ir::Shader shader = translated(fragment_assembly(kCompare + code, declarations,
+                                                         "OpCapability FragmentShaderPixelInterlockEXT\n"
+                                                         "OpExtension \"SPV_EXT_fragment_shader_interlock\"",
+                                                         decorations));
+  std::vector<uint32_t> bindings;
+  for (const ir::Resource& resource : shader.resources) {
+    if (resource.rasterizer_ordered) bindings.push_back(resource.binding);
+  }
+  return bindings;
+}
+
+TEST(Translator, OrdersAllThatAnInterlockMayCover) {
+  EXPECT_THAT(ordered_bindings(R"(
+    @0
+    OpBeginInvocationInterlockEXT
+    @1
+    OpEndInvocationInterlockEXT
+    @2
+    OpReturn)"),
+              testing::ElementsAre(1));
+  // One arm's end says nothing of the other arm.
+  EXPECT_THAT(ordered_bindings(R"(
+    @0
+    OpBeginInvocationInterlockEXT
+    OpSelectionMerge %merge None
+    OpBranchConditional %c %left %right
+    %left = OpLabel
+    @1
+    OpEndInvocationInterlockEXT
+    OpBranch %merge
+    %right = OpLabel
+    @2
+    OpEndInvocationInterlockEXT
+    OpBranch %merge
+    %merge = OpLabel
+    OpReturn)"),
+              testing::ElementsAre(1, 2));
+  // The first iteration begins the section, so the second runs all of the loop inside it.
+  EXPECT_THAT(ordered_bindings(R"(
+    OpBranch %header
+    %header = OpLabel
+    %again = OpPhi %bool %c %entry %never %latch
+    @0
+    OpLoopMerge %merge %latch None
+    OpBranchConditional %again %latch %merge
+    %latch = OpLabel
+    OpBeginInvocationInterlockEXT
+    %never = OpFOrdLessThan %bool %one %one
+    OpBranch %header
+    %merge = OpLabel
+    @1
+    OpEndInvocationInterlockEXT
+    @2
+    OpReturn)"),
+              testing::ElementsAre(0, 1));
+}
+
 TEST(Translator, MarksOnlyNonUniformIndices) {
   const ir::Shader shader = translated(compile_glsl(ir::Stage::Fragment, R"(#version 460
     #extension GL_EXT_nonuniform_qualifier : require

@@ -13,6 +13,7 @@
 
 #include "translator/handlers.h"
 #include "translator/merge.h"
+#include "translator/resources.h"
 
 namespace dovetail::translator {
 namespace {
@@ -90,16 +91,31 @@ class Walker {
     for (uint32_t word = std::exchange(word_, 0); word != terminator;) {
       const Instruction inst = module().at(word);
       b().set_word(word);
-      if (inst.opcode() != OpFunctionCall) {
-        translate_instruction(c_, inst);
-      } else if (start_call(inst)) {
-        return;
+      switch (inst.opcode()) {
+        case OpFunctionCall:
+          if (start_call(inst)) return;
+          break;
+        case OpBeginInvocationInterlockEXT:
+        case OpEndInvocationInterlockEXT: mark_interlock(inst); break;
+        default: translate_instruction(c_, inst);
       }
       word = inst.next_word();
     }
     b().set_word(terminator);
     b().set_precise(false);
     terminate(module().at(terminator));
+  }
+
+  // The two instructions may stand in any branch or loop, and the walk's order is then not that of execution.
+  void mark_interlock(const Instruction& inst) {
+    if (c_.shader.stage != ir::Stage::Fragment) fail(Invalid, inst.word(), "only a fragment shader has an interlock");
+    c_.spend(size32(constructs_));
+    if (inst.opcode() == OpBeginInvocationInterlockEXT) {
+      c_.in_critical_section = true;
+      if (std::ranges::count(constructs_, Construct::Kind::Loop, &Construct::kind) != 0) order_earlier_accesses(c_);
+    } else if (constructs_.size() == (calls_.front().return_construct == kAbsent ? 0U : 1U)) {
+      c_.in_critical_section = false;  // All that the walk has yet to see comes after this.
+    }
   }
 
   // Calls.

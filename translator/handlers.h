@@ -5,7 +5,7 @@
 
 namespace dovetail::translator {
 
-// instructions.cpp: anything that may stand in a block, but for calls and terminators.
+// instructions.cpp: anything that may stand in a block, but for calls, interlocks and terminators.
 void translate_instruction(Context& c, const Instruction& inst);
 [[noreturn]] void refuse(const Instruction& inst);
 

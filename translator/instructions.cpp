@@ -32,11 +32,6 @@ void translate_copy(Context& c, const Instruction& inst) {
   c.define(inst[2], type, c.operand(inst[3], type.scalars).values);
 }
 
-void translate_interlock(Context& c, const Instruction& inst) {
-  if (c.shader.stage != ir::Stage::Fragment) fail(Invalid, inst.word(), "only a fragment shader has an interlock");
-  c.in_critical_section = inst.opcode() == OpBeginInvocationInterlockEXT;
-}
-
 bool translate_newer(Context& c, const Instruction& inst) {
   const spv::Op op = inst.opcode();
   if (op == newer::kOpCompositeConstructReplicate) {
@@ -111,7 +106,6 @@ void dispatch(Context& c, const Instruction& inst) {
     case OpControlBarrier: case OpMemoryBarrier: return translate_barrier(c, inst);
     case OpEmitVertex: case OpEndPrimitive: case OpEmitStreamVertex: case OpEndStreamPrimitive:
       return translate_emit(c, inst);
-    case OpBeginInvocationInterlockEXT: case OpEndInvocationInterlockEXT: return translate_interlock(c, inst);
     case OpIsHelperInvocationEXT: return c.result(inst, c.b().emit(Op::IsHelper, ir::Type::Bool, {}));
     case OpDemoteToHelperInvocation:
       c.b().emit(Op::Discard, ir::Type::Void, {c.b().boolean(true)});

@@ -178,6 +178,10 @@ ResourceHandle variable_handle(Context& c, Variable& variable, View view, Value 
   return make_handle(c, resource, element, usage);
 }
 
+[[noreturn]] void refuse_ordered_address(Context& c) {
+  fail(Unsupported, c.word(), "fragment shader interlock cannot order writes through a buffer address");
+}
+
 }  // namespace
 
 ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
@@ -190,9 +194,7 @@ ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
 
 ResourceHandle address_handle(Context& c, ResourceKind kind, Value high_word, Usage usage) {
   const bool is_buffer = kind == ResourceKind::RawBuffer;
-  if (c.in_critical_section && usage.writes) {
-    fail(Unsupported, c.word(), "fragment shader interlock cannot order writes through a buffer address");
-  }
+  if (c.in_critical_section && usage.writes) refuse_ordered_address(c);
   const uint32_t resource = add_resource(c, {.origin = ir::ResourceOrigin::BufferAddress,
                                              .kind = kind,
                                              .resource_class = is_buffer ? ResourceClass::Uav : ResourceClass::Srv,
@@ -205,6 +207,15 @@ ResourceHandle address_handle(Context& c, ResourceKind kind, Value high_word, Us
   const Value index = c.b().with(Op::And, high_word, kHeapIndexMask);
   const uint8_t flags = index.is_constant() ? 0 : ir::kNonUniform;
   return {c.b().emit(Op::Handle, ir::Type::Void, {index}, resource, flags), resource};
+}
+
+void order_earlier_accesses(Context& c) {
+  c.spend(size32(c.shader.resources));
+  for (ir::Resource& resource : c.shader.resources) {
+    if (!resource.storage || resource.read_only) continue;
+    if (resource.origin == ir::ResourceOrigin::BufferAddress) refuse_ordered_address(c);
+    resource.rasterizer_ordered = true;
+  }
 }
 
 Descriptor find_descriptor(Context& c, const Value* scalars) {

@@ -30,4 +30,7 @@ ResourceHandle descriptor_handle(Context& c, const Descriptor& descriptor, View 
 // The resource of the given kind whose heap index is in the high word of a buffer address.
 ResourceHandle address_handle(Context& c, ir::ResourceKind kind, Value high_word, Usage usage);
 
+// Treats every access so far as if it lay in the interlock's critical section.
+void order_earlier_accesses(Context& c);
+
 }  // namespace dovetail::translator
