@@ -131,8 +131,9 @@ void connect_units(Pipeline& pipeline) {
   const PipelineState& state = pipeline.state;
   Unit* last = find_last_before_rasterizer(pipeline);
   if (last != nullptr) last->feeds_rasterizer = true;
-  const bool nothing_follows =
-      state.rasterizer_discard || (state.depth_only && pipeline.find(Stage::Fragment) == nullptr);
+  // A fragment shader of another call may need varyings for its discards or its depth.
+  const bool may_have_fragment = pipeline.options.stages_apart || pipeline.find(Stage::Fragment) != nullptr;
+  const bool nothing_follows = state.rasterizer_discard || (state.depth_only && !may_have_fragment);
   for (Unit& unit : pipeline.units) {
     const bool has_varyings = unit.stage() < Stage::Fragment && unit.stage() != Stage::Task;
     unit.open_outputs = has_varyings && unit.consumer == nullptr && !(unit.feeds_rasterizer && nothing_follows);

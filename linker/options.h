@@ -104,7 +104,7 @@ struct PipelineState {
   bool clockwise_front = false;
   bool depth_bias = false;
   bool rasterizer_discard = false;
-  bool depth_only = false;  // No colour is written. Without a fragment shader, this says that none will follow.
+  bool depth_only = false;  // No colour is written. Unless stages are apart, a missing fragment shader is none.
   bool force_sample_shading = false;
   // 0 for a target that is not attached. Leave all bits set where the state is dynamic.
   std::array<uint8_t, kColorTargets> color_write_masks{15, 15, 15, 15, 15, 15, 15, 15};

@@ -294,6 +294,8 @@ TEST(Linker, KeepsAllOfAnEdgeWhoseOtherSideIsUnknown) {
   EXPECT_THAT(layout(Linked({fragment("input @a location=6", "%out = load_input @a")})[0].input_signature),
               ElementsAre("user 7.x"));
   EXPECT_THAT(layout(Linked({writer}, {.state = {.depth_only = true}})[0].output_signature), ElementsAre("sv3 0.xyzw"));
+  EXPECT_EQ(layout(Linked({writer}, {.stages_apart = true, .state = {.depth_only = true}})[0].output_signature),
+            layout(Linked({writer})[0].output_signature));
   const Text reader = fragment("input @a location=6|input @b location=2 component=1", "%out = load_input @a");
   EXPECT_EQ(layout(Linked({reader}, {.state = {.view_mask = 3}})[0].input_signature),
             layout(Linked({writer})[0].output_signature));

@@ -60,6 +60,7 @@ class Case:
         self.cache = Cache(args.cache)
         self.environment = self.text("target-env") or "vulkan1.1"
         self.captures = "--stream-stride" in self.flags("checker-flags")
+        self.refusal = self.text("expect-error") or (self.text("expect-error-apart") if args.apart else "")
         self.reflection = out / "reflection.json"
         self.vkd3d = not (args.validate_only or args.round_trip)
 
@@ -123,24 +124,24 @@ class Case:
         return command
 
     def check_reference(self, shaders: list[Shader]) -> str:
-        if self.text("not-run") or self.text("expect-error"):
+        if self.text("not-run") or self.refusal:
             return "compiled, not run"
         for shader in shaders:
             run("spirv-val", ["spirv-val", "--target-env", self.environment, "--scalar-block-layout", shader.reference])
         return run("checker", self.checker_command(shaders, "--reference-only"))
 
     def check_refusal(self, shaders: list[Shader]) -> str:
-        expected = self.text("expect-error")
         done = start("translator", self.translator_command(shaders))
         message = done.stderr.replace(str(self.out), "")  # The case's own name must not satisfy the check.
-        if done.returncode != 1 or expected not in message:
-            raise CaseError(f"translator: exit {done.returncode}, not 1 with '{expected}': {message.strip()}"[:300])
+        if done.returncode != 1 or self.refusal not in message:
+            raise CaseError(f"translator: exit {done.returncode}, not 1 with '{self.refusal}': {message.strip()}"[:300])
         if any(shader.dxil.exists() for shader in shaders):
             raise CaseError("translator: refused, but wrote a file")
-        return f"refused with '{expected}'"
+        return f"refused with '{self.refusal}'"
 
     def translate(self, shaders: list[Shader]) -> None:
-        for group in [[shader] for shader in shaders] if self.args.apart else [shaders]:
+        # The vertex shader comes last, so that its stream outputs stay in the reflection file.
+        for group in [[shader] for shader in reversed(shaders)] if self.args.apart else [shaders]:
             run("translator", self.translator_command(group))
         for shader in shaders:
             if not shader.dxil.exists():
@@ -162,7 +163,7 @@ class Case:
             raise CaseError("no shader.STAGE file")
         if self.args.reference_only:
             return self.check_reference(shaders)
-        if self.text("expect-error"):
+        if self.refusal:
             return self.check_refusal(shaders)
         self.translate(shaders)
         runs = (self.vkd3d or "DXIL_SPIRV" in os.environ) and not self.text("not-run")
