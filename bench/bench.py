@@ -153,10 +153,12 @@ def growth(setup: Setup) -> None:
         print(f"{shape.__name__:24}{factors}   {large['time'] / 1000:.1f} ms, {large['allocated'] / 1e6:.1f} MB")
 
 
-def best_run(program: Path, arguments: list[str]) -> float:
-    """In microseconds, process start included; infinite if the program fails."""
+def best_run(program: Path, arguments: list[str], emptied: Path | None = None) -> float:
+    """In microseconds, process start included; infinite if the program fails. Each run finds `emptied` empty."""
     best = math.inf
     for _ in range(RUNS):
+        for file in emptied.iterdir() if emptied else ():
+            file.unlink()
         start = time.perf_counter()
         if subprocess.call([program, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) != 0:
             return math.inf
@@ -186,10 +188,16 @@ def single(setup: Setup) -> None:
 def batch(setup: Setup) -> None:
     pipelines = quick_for_mesa(setup)
     mesa = sum(setup.mesa.get(p.name, 0) for p in pipelines)
-    for label, folder in (("reading files", None), ("reading and writing files", setup.scratch)):
+    outputs = setup.scratch / "batch"
+    outputs.mkdir(exist_ok=True)
+    for label, folder, emptied in (
+        ("no outputs", None, None),
+        ("outputs up to date", outputs, None),
+        ("new outputs", outputs, outputs),
+    ):
         file = setup.scratch / "batch.txt"
         file.write_text("".join(shlex.join(p.arguments(folder)) + "\n" for p in pipelines))
-        total = best_run(setup.build / "spirv2dxil", ["--batch", str(file), "-j", "1"])
+        total = best_run(setup.build / "spirv2dxil", ["--batch", str(file), "-j", "1"], emptied)
         if math.isinf(total):
             sys.exit("the batch failed")
         against = f", {mesa / total:.2f}x Mesa in process" if mesa else ""
