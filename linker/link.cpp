@@ -193,6 +193,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
   if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);
   if (shader.stage == Stage::Mesh) check_mesh_views(pipeline.state, unit);
   check_bindings(pipeline, unit);
+  if (options.bindings.push_constant_bytes != 0) check_push_constants(unit, options.bindings.push_constant_bytes);
 }
 
 void report_needs(const Unit& unit, Result& result) {

@@ -39,7 +39,7 @@ bool has_plain_code(const Options& options, const Unit& unit) {
   if (shader.functions.size() != 1 || options.bindings.bindless) return false;
   return std::ranges::none_of(shader.functions[0].code, [](const Inst& inst) {
     return ir::is_opener(inst.op) || (inst.op >= Op::EvalOffset && inst.op <= Op::EvalCentroid) ||
-           inst.op == Op::IsHelper || (inst.op == Op::LoadConstants && !inst.operands[1].is_constant());
+           inst.op == Op::IsHelper;
   });
 }
 
@@ -113,9 +113,6 @@ class Lowering {
       case Op::EvalOffset:
       case Op::EvalSample:
       case Op::EvalCentroid: return inputs_->load(inst, operands);
-      case Op::Extract:
-        return pipeline_.options.bindings.push_constants_in_buffer ? Value()
-                                                                   : select_push_constant(b, operands[0], inst.imm);
       case Op::Handle: lower_handle(b, inst, operands[0]); return {};
       case Op::WaveSize: return shader_.modes.wave_size != 0 ? b.i32(shader_.modes.wave_size) : Value();
       case Op::DispatchMesh:

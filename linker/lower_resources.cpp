@@ -11,7 +11,6 @@ using ir::ResourceOrigin;
 constexpr uint32_t kRowBytes = 16;
 constexpr uint32_t kRowWords = 4;
 constexpr uint32_t kEntryBytes = 8;
-constexpr uint32_t kRootSignatureBytes = 256;
 
 // The linker's resources come last, so the search starts there.
 uint32_t ensure_resource(Shader& shader, const Resource& wanted) {
@@ -20,6 +19,25 @@ uint32_t ensure_resource(Shader& shader, const Resource& wanted) {
   }
   shader.resources.push_back(wanted);
   return size32(shader.resources) - 1;
+}
+
+// Calls `visit(word, load)` for each word that live code reads from a fixed row of the constant buffer of an origin.
+template <class Visit>
+void for_each_word_read(const Unit& unit, ResourceOrigin origin, Visit visit) {
+  const Shader& shader = *unit.shader;
+  if (std::ranges::count(shader.resources, origin, &Resource::origin) == 0) return;
+  for (uint32_t f = 0; f < shader.functions.size(); ++f) {
+    const ir::Function& function = shader.functions[f];
+    const ir::Marks& marks = unit.liveness.functions[f];
+    for (uint32_t i = 0; i < marks.size(); ++i) {
+      const Inst& inst = function[i];
+      if (inst.op != Op::LoadConstants || !inst.operands[1].is_constant()) continue;
+      if (shader.resources[function[inst.operands[0]].imm].origin != origin) continue;
+      for (uint32_t column = 0; column < kRowWords; ++column) {
+        if ((marks[i] >> column & 1U) != 0) visit(kRowWords * shader.constants.bits(inst.operands[1]) + column, inst);
+      }
+    }
+  }
 }
 
 }  // namespace
@@ -36,20 +54,17 @@ Value load_runtime_word(const Options& options, Builder& b, RuntimeWord word, ui
 }
 
 uint32_t find_runtime_words(const Unit& unit) {
-  const Shader& shader = *unit.shader;
-  const auto resource = std::ranges::find(shader.resources, ResourceOrigin::RuntimeData, &Resource::origin);
-  if (resource == shader.resources.end()) return 0;
   uint32_t words = 0;
-  for (uint32_t f = 0; f < shader.functions.size(); ++f) {
-    const ir::Function& function = shader.functions[f];
-    const ir::Marks& marks = unit.liveness.functions[f];
-    for (uint32_t i = 0; i < marks.size(); ++i) {
-      const Inst& inst = function[i];
-      if (inst.op != Op::LoadConstants || &shader.resources[function[inst.operands[0]].imm] != &*resource) continue;
-      words |= (marks[i] & 15U) << (kRowWords * shader.constants.bits(inst.operands[1]));
-    }
-  }
+  for_each_word_read(unit, ResourceOrigin::RuntimeData, [&](uint64_t word, const Inst&) { words |= 1U << word; });
   return words;
+}
+
+void check_push_constants(const Unit& unit, uint32_t bytes) {
+  for_each_word_read(unit, ResourceOrigin::PushConstants, [&](uint64_t word, const Inst& load) {
+    if (word * 4 < bytes) return;
+    fail(ErrorKind::Invalid, load.word, "the shader reads push constants at byte %u, but the layout has only %u bytes",
+         static_cast<uint32_t>(word * 4), bytes);
+  });
 }
 
 Value load_heap_index(Builder& b, uint32_t resource, Value element) {
@@ -68,22 +83,6 @@ Value load_heap_index(Builder& b, uint32_t resource, Value element) {
   const Value within = b.binary(Op::IMul, element, b.i32(kEntryBytes));
   const Value offset = b.binary(Op::IAdd, within, b.i32(descriptor.base_register * kEntryBytes + (is_sampler ? 4 : 0)));
   return b.extract(b.emit(Op::LoadBuffer, Type::I32, {handle, offset}), 0);
-}
-
-Value select_push_constant(Builder& b, Value row, uint32_t element) {
-  const Inst* found = b.match(row, Op::LoadConstants);
-  if (found == nullptr || found->operands[1].is_constant()) return {};
-  const Inst load = *found;
-  const Resource& resource = b.shader().resources[b.function()[load.operands[0]].imm];
-  // More than a root signature holds must be in a buffer.
-  if (resource.origin != ResourceOrigin::PushConstants || resource.bytes > kRootSignatureBytes) return {};
-  const uint32_t rows = (resource.bytes + kRowBytes - 1) / kRowBytes;
-  Value chosen;
-  for (uint32_t i = 0; i < rows; ++i) {
-    const Value word = b.extract(b.emit(Op::LoadConstants, load.type, {load.operands[0], b.i32(i)}), element);
-    chosen = chosen ? b.select(b.binary(Op::IEq, load.operands[1], b.i32(i)), word, chosen) : word;
-  }
-  return chosen;
 }
 
 }  // namespace dovetail::linker

@@ -11,11 +11,10 @@ Value load_runtime_word(const Options& options, Builder& b, RuntimeWord word, ui
 // Bit n: live code reads word n.
 uint32_t find_runtime_words(const Unit& unit);
 
+// Fails if live code reads push constants past the first `bytes`.
+void check_push_constants(const Unit& unit, uint32_t bytes);
+
 // For a descriptor in the heap: looks the heap index of `element` up in the table of its set.
 Value load_heap_index(Builder& b, uint32_t resource, Value element);
-
-// Root constants cannot be indexed. If `row` is a row of push constants that is not fixed, returns its `element` as a
-// choice among all rows; otherwise returns no value.
-Value select_push_constant(Builder& b, Value row, uint32_t element);
 
 }  // namespace dovetail::linker

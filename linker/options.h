@@ -36,9 +36,9 @@ struct BindingLayout {
   std::span<const BindingSlot> slots;
   Register push_constants{30, 0};
   Register runtime_data{31, 0};
+  uint32_t push_constant_bytes = 0;        // 0 if not known.
   ir::StageMask push_constant_stages = 0;  // Besides those that use them.
   bool read_only_as_srv = true;            // For NonWritable storage, where its slot does not say.
-  bool push_constants_in_buffer = false;   // Not in root constants, so a shader may index them.
   bool bindless = false;
 };
 

@@ -194,7 +194,7 @@ void plan_root_signature(dovetail_layout& layout, const dovetail_layout_desc& de
   };
   if (desc.push_constant_size != 0) {
     add_root(DOVETAIL_ORIGIN_PUSH_CONSTANTS, 0, chosen.push_constants, stages_or_all(desc.push_constant_stages),
-             chosen.push_constants_in_buffer ? 0 : (desc.push_constant_size + 3) / 4);
+             layout.push_constants_in_buffer ? 0 : (desc.push_constant_size + 3) / 4);
   }
   add_root(DOVETAIL_ORIGIN_RUNTIME_DATA, 0, chosen.runtime_data, kAllPublicStages,
            sizeof(dovetail_graphics_runtime_data) / 4);
@@ -203,7 +203,6 @@ void plan_root_signature(dovetail_layout& layout, const dovetail_layout_desc& de
     if (i == 0 || set != bindings[i - 1].set) add_root(DOVETAIL_ORIGIN_HEAP_TABLE, set, {set, 0}, kAllPublicStages, 0);
   }
   layout.plan.place();
-  layout.for_linker.push_constants_in_buffer = layout.plan.parameters.front().type == DOVETAIL_PARAMETER_CBV;
 }
 
 Key key_of(const dovetail_layout_desc& desc, std::span<const dovetail_binding_desc> bindings) {
@@ -227,7 +226,10 @@ using namespace dovetail;
 using namespace dovetail::service;
 
 dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_layout_desc& desc)
-    : arena(source, kLayoutChunkBytes), root_flags(desc.root_flags), plan(arena) {
+    : arena(source, kLayoutChunkBytes),
+      root_flags(desc.root_flags),
+      push_constants_in_buffer(desc.push_constants_in_buffer != 0),
+      plan(arena) {
   if (desc.push_constant_size > kMaxConstantBufferBytes) {
     ir::fail(ErrorKind::OverLimit, 0, "push constants take at most %u bytes", kMaxConstantBufferBytes);
   }
@@ -247,10 +249,10 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
   for_linker.slots = assign_slots(arena, bindings, bindless);
   for_linker.push_constants = register_or(desc.push_constant_register, for_linker.push_constants);
   for_linker.runtime_data = register_or(desc.runtime_data_register, for_linker.runtime_data);
+  for_linker.push_constant_bytes = desc.push_constant_size;
   if (desc.push_constant_size != 0)
     for_linker.push_constant_stages = internal_stages(stages_or_all(desc.push_constant_stages));
   for_linker.read_only_as_srv = read_only_as_srv(desc.read_only_storage).value_or(!bindless);
-  for_linker.push_constants_in_buffer = desc.push_constants_in_buffer != 0;
   for_linker.bindless = bindless;
   if (!typed) return;
 

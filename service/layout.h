@@ -19,6 +19,7 @@ struct dovetail_layout {
   dovetail::ir::Arena arena;
   dovetail::linker::BindingLayout for_linker;
   uint32_t root_flags;
+  bool push_constants_in_buffer;
   dovetail::service::RootPlan plan;  // Empty without a root signature.
   std::optional<dovetail_root_signature> root_signature;
   dovetail::service::Key key;

@@ -158,8 +158,7 @@ void describe_resources(ir::Arena& arena, const linker::Result& linked, const do
     if (dovetail_pipeline_find_shader(&pipeline, DOVETAIL_STAGE_MESH) != nullptr) flags &= ~kAllowInputLayout;
   } else {
     auto* made = arena.make<RootPlan>(arena);
-    plan_from_resources(*made, resources, linked.runtime_words,
-                        layout != nullptr && layout->for_linker.push_constants_in_buffer);
+    plan_from_resources(*made, resources, linked.runtime_words, layout != nullptr && layout->push_constants_in_buffer);
     plan = made;
     if (layout != nullptr) flags |= layout->root_flags;
   }

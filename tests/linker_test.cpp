@@ -572,16 +572,14 @@ TEST(Bindings, ReachTheHeapThroughTheSetsTable) {
   EXPECT_THAT(link_error(stages, {.max_shader_model = 5, .bindings = {.bindless = true}}), HasSubstr("6.6"));
 }
 
-TEST(Bindings, NeverIndexRootConstants) {
-  const Texts stages = {vertex("resource @u origin=push_constants bytes=48|output @a",
-                               "%f = fmul %y, 2.9|%i = ftou.i32 %f|%h = handle @u, 0|%r = load_constants.f32 %h, %i|%u "
-                               "= extract @1, %r|store_output @a, %u"),
+TEST(Bindings, RefuseAReadPastThePushConstantsOfTheLayout) {
+  const Texts stages = {vertex("resource @u origin=push_constants bytes=48|output @a|output @dead location=1",
+                               "%h = handle @u, 0|%r = load_constants.f32 %h, 1|%u = extract @1, %r|"
+                               "%v = extract @3, %r|store_output @a, %u|store_output @dead, %v"),
                         fragment("input @a", "%out = load_input @a")};
-  const Linked linked(stages);
-  EXPECT_EQ(count_live(linked[0], Op::LoadConstants), 3U);
-  EXPECT_EQ(linked.difference(), "");
-  EXPECT_EQ(count_live(Linked(stages, {.bindings = {.push_constants_in_buffer = true}})[0], Op::LoadConstants), 1U);
-  EXPECT_THAT(linked.result.notices, IsEmpty());
+  EXPECT_EQ(link_error(stages, {.bindings = {.push_constant_bytes = 24}}), "no error");
+  EXPECT_THAT(link_error(stages, {.bindings = {.push_constant_bytes = 20}}),
+              HasSubstr("reads push constants at byte 20, but the layout has only 20 bytes"));
 }
 
 }  // namespace
