@@ -110,6 +110,7 @@ struct Description {
   uint32_t model = 0;
   uint32_t validator = 0;  // The least that will do, until `settle_flags`.
   Flags flags;
+  Flags unlisted;  // What the device must have too, though the validator refuses a container that says so.
   Signature inputs;
   Signature outputs;
   Signature patch;

@@ -58,7 +58,8 @@ Container assemble(const Description& description, const Module& module) {
     out.add_part("PSV0", [&] { write_pipeline_state(out, description); });
     out.add_part("DXIL", [&] { write_program(out, description, module); });
   };
-  return {write_container(module.arena, has_patch ? 6 : 5, bound, write), description.model, features};
+  return {write_container(module.arena, has_patch ? 6 : 5, bound, write), description.model,
+          features | feature_bits(description.unlisted)};
 }
 
 }  // namespace

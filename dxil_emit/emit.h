@@ -20,7 +20,7 @@ struct Target {
 struct Container {
   ir::Vec<uint8_t> bytes;
   uint32_t shader_model;  // The lowest minor version that the shader needs.
-  uint64_t features;      // D3D_SHADER_REQUIRES_* bits, as in the SFI0 part.
+  uint64_t features;      // D3D_SHADER_REQUIRES_* bits: those of the SFI0 part, and any that it cannot list.
 };
 
 // Writes the live part of a shader that the linker has laid out, leaving the digest for `sign`. Throws ir::Error,

@@ -167,6 +167,7 @@ void Lowering::note_sampling(const Inst& inst, const ir::Resource& texture, std:
       fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot apply %s to this integer texture", ir::info(inst.op).name);
     }
     description_.need_model(7, "sampling an integer texture", inst.word);
+    description_.unlisted.set(Flag::AdvancedTextureOps);
   }
   const std::span<const Ref> offsets = arguments.subspan(kOffsets, 3);
   if (!are_immediate(offsets)) {

@@ -254,7 +254,7 @@ std::vector<Case> texture_cases() {
       {"compare with a bias", 8, kCompareGradient, "float 0x402FFAE",
        shadow("%r = sample_cmp_bias %t, %s, %f, %f, _, _, _, _, _, %f, 16.0")},
       {"gather and compare", 0, 0, "textureGatherCmp", shadow("%r = gather_cmp %t, %s, %f, %f, _, _, _, _, 0, %f")},
-      {"integers", 7, 0, "dx.op.sampleLevel.i32",
+      {"integers", 7, kAdvancedTextures, "dx.op.sampleLevel.i32",
        sampling("fragment", "kind=texture_cube_array component_type=u32 components=4", "",
                 "%i = sample_level.i32 %t, %s, %f, %f, %f, %f, 1, _, _, 0.0|%j = extract @0, %i|"
                 "%r = sample_position %j")},
