@@ -28,15 +28,14 @@ TARGETS is reader, linker, cache or all. A SOURCE is a folder with cases or seed
 
 constexpr std::array<std::string_view, 3> kTargetNames = {"reader", "linker", "cache"};
 constexpr unsigned kSecondsForRound = 30;
-// Validating the few modules that are larger would take most of the time.
+// libFuzzer would spend most of its time on the few modules that are larger.
 constexpr size_t kMostSeedWords = 20'000;
 
 using Arguments = std::span<const std::string>;
 using Seeds = std::vector<FuzzInput>;
 
 void add_seed(Seeds& seeds, std::vector<Spirv> modules) {
-  const auto is_small = [](const Spirv& module) { return module.size() <= kMostSeedWords; };
-  if (!modules.empty() && std::ranges::all_of(modules, is_small)) seeds.push_back({.modules = std::move(modules)});
+  if (!modules.empty()) seeds.push_back({.modules = std::move(modules)});
 }
 
 void add_listed(Seeds& seeds, const fs::path& list, const fs::path& root) {
@@ -187,7 +186,9 @@ int run_campaigns(Arguments arguments) {
 }
 
 int write_seeds(Arguments arguments) {
-  const Seeds seeds = load_seeds(arguments.subspan(2));
+  Seeds seeds = load_seeds(arguments.subspan(2));
+  const auto is_large = [](const Spirv& module) { return module.size() > kMostSeedWords; };
+  std::erase_if(seeds, [&](const FuzzInput& seed) { return std::ranges::any_of(seed.modules, is_large); });
   const fs::path folder = arguments[1];
   fs::create_directories(folder);
   for (const FuzzTarget target : targets_named(arguments[0])) {
