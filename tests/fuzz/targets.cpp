@@ -4,10 +4,12 @@
 
 #include <array>
 #include <cstdlib>
+#include <unordered_set>
 
 #include "ir/error.h"
 #include "tests/support/dxil.h"
 #include "tests/support/pipeline.h"
+#include "tests/support/system.h"
 
 namespace dovetail::test {
 namespace {
@@ -37,6 +39,8 @@ void choose_state(dovetail_pipeline_state& state, Dice& dice) {
         &state.sample_shading, &state.alpha_to_coverage, &state.dual_source_blend, &state.dispatch_base}) {
     *flag = dice.one_in(8) ? 1 : 0;
   }
+  state.cull_mode = dice.below(4);
+  state.front_face = dice.below(2);
   state.draw_bases = dice.below(3);
   state.large_points = dice.below(3);
   if (dice.one_in(4)) state.patch_size = dice.between(1, 32);
@@ -54,7 +58,17 @@ void choose_options(dovetail_pipeline_desc& desc, Dice& dice) {
   }
   options.flatten = dice.pick({0U, DOVETAIL_FLATTEN_UP_TO(0), DOVETAIL_FLATTEN_UP_TO(30), DOVETAIL_FLATTEN_ALL});
   if (dice.one_in(4)) desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, dice.below(9));
-  if (dice.one_in(4)) desc.device.validator_version = DOVETAIL_VERSION_OF(1, dice.between(4, 8));
+  if (dice.one_in(4)) desc.device.validator_version = DOVETAIL_VERSION_OF(1, dice.below(10));
+}
+
+std::vector<dovetail_vertex_attribute> choose_attributes(Dice& dice) {
+  constexpr uint32_t kFormats = 123;  // Up to VK_FORMAT_B10G11R11_UFLOAT_PACK32.
+  std::vector<dovetail_vertex_attribute> attributes;
+  for (uint32_t location = 0; location < 4; ++location) {
+    const uint32_t format = dice.below(kFormats);
+    if (dovetail_vertex_fetch_format(format) != 0) attributes.push_back({.location = location, .format = format});
+  }
+  return attributes;
 }
 
 Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache* cache, dovetail_error* error) {
@@ -84,7 +98,12 @@ Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache*
 
   choose_options(desc, dice);
   if (dice.one_in(2)) choose_state(desc.state, dice);
+  if (dice.one_in(8)) dice.pick(stages).subgroup_size = 4U << dice.below(6);
+  const std::vector attributes = choose_attributes(dice);
+  desc.vertex_attributes = attributes.data();
+  desc.vertex_attribute_count = dice.one_in(4) ? static_cast<uint32_t>(attributes.size()) : 0;
   const Layout layout = create(dovetail_layout_desc{.bindings_from_shaders = 1,
+                                                    .push_constant_size = dice.pick({0U, 0U, 16U, 256U}),
                                                     .read_only_storage = dice.below(3),
                                                     .bindless = dice.one_in(4) ? 1U : 0U,
                                                     .allocator = ledger.allocator()});
@@ -113,6 +132,16 @@ std::string find_broken_ir(const FuzzInput& input) {
   return "";
 }
 
+// Checking is most of a round's time, and most changes leave all stages but one as they were.
+std::string find_invalid_dxil(std::span<const uint8_t> container) {
+  static std::unordered_set<size_t> known_valid;
+  const size_t hash = std::hash<std::string_view>{}(as_text(container));
+  if (known_valid.contains(hash)) return "";
+  std::string problems = has_validator() ? validator_problems(container) : container_problems(container);
+  if (problems.empty()) known_valid.insert(hash);
+  return problems;
+}
+
 Outcome run_pipeline_target(const FuzzInput& input, Ledger& ledger) {
   dovetail_error error{};
   const Pipeline pipeline = create_pipeline(input, ledger, nullptr, &error);
@@ -126,8 +155,7 @@ Outcome run_pipeline_target(const FuzzInput& input, Ledger& ledger) {
   }
   outcome.fault = find_broken_ir(input);
   for (const std::vector<uint8_t>& container : containers_of(pipeline)) {
-    if (outcome.fault.empty())
-      outcome.fault = has_validator() ? validator_problems(container) : container_problems(container);
+    if (outcome.fault.empty()) outcome.fault = find_invalid_dxil(container);
   }
   return outcome;
 }
