@@ -24,9 +24,6 @@ const char* semantic_name(Semantic semantic) {
 }
 
 void check_capture(const Port& port, uint32_t free_offset, const Result& result) {
-  if (port.declared_bits < 32) {
-    fail(ErrorKind::Unsupported, port.word, "D3D12 cannot capture %u-bit outputs", port.declared_bits);
-  }
   if (port.capture_buffer >= result.stream_strides.size()) {
     fail(ErrorKind::OverLimit, port.word, "D3D12 has no transform feedback buffer %u", port.capture_buffer);
   }

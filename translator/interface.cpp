@@ -250,6 +250,8 @@ class Flattener {
     if (stage_ != Stage::Geometry || !is_output_) port.stream = 0;
     if (stage_ != Stage::Fragment || !is_output_) port.blend_index = 0;
     if (port.capture_buffer != ir::kNotCaptured) {
+      if (port.declared_bits < 32)
+        fail(Unsupported, c_.word(), "D3D12 cannot capture %u-bit outputs", port.declared_bits);
       if (capture_offset_ % 4 != 0 || capture_offset_ > 0xfff0)
         fail(Invalid, c_.word(), "a captured output has a bad offset");
       port.capture_offset = static_cast<uint16_t>(std::exchange(capture_offset_, capture_offset_ + 4));
