@@ -64,8 +64,8 @@ Value Builder::real(Type type, double value) {
   return constant(type, from_double(type, value));
 }
 
-void Builder::check_visible(Value value) const {
-  if (!is_visible(value)) fail(ErrorKind::Invalid, word_, "a value is used where its definition does not dominate");
+void Builder::fail_invisible() const {
+  fail(ErrorKind::Invalid, word_, "a value is used where its definition does not dominate");
 }
 
 void Builder::check(const Inst& head, std::span<const Value> operands) const {

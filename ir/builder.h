@@ -86,6 +86,9 @@ class Builder {
 
   bool is_reachable() const { return reachable_; }
   bool is_visible(Value value) const { return !value.is_instruction() || dominance_.dominates(value.index()); }
+  void check_visible(Value value) const {
+    if (!is_visible(value)) fail_invisible();
+  }
   // Whether no region marker lies between the instruction and here.
   bool is_in_current_run(uint32_t index) const { return index >= dominance_.current_start(); }
 
@@ -114,8 +117,8 @@ class Builder {
   };
 
   // builder.cpp
+  [[noreturn]] void fail_invisible() const;
   void check(const Inst& head, std::span<const Value> operands) const;
-  void check_visible(Value value) const;
   Value fold(const Inst& head, std::span<const Value> operands);
   Value number(const Inst& head, std::span<const Value> operands);
   Value append(const Inst& head, std::span<const Value> operands);

@@ -457,6 +457,49 @@ TEST(Translator, NamesWhatIsWrongWithAModule) {
   for (const auto& [spirv, message] : cases) EXPECT_THAT(translation_error(spirv), HasSubstr(message));
 }
 
+TEST(Translator, RefusesAPointerOfAnotherFunction) {
+  // %owner runs in a branch, so its variable's value does not reach %thief, which stores to it on one path only.
+  const auto module_using = [](const std::string& pointer, const std::string& earlier = "") {
+    return fragment_assembly(std::string(kCompare) + R"(
+      OpSelectionMerge %merge None
+      OpBranchConditional %c %then %merge
+      %then = OpLabel
+      %first = OpFunctionCall %void %owner
+      OpBranch %merge
+      %merge = OpLabel
+      %second = OpFunctionCall %void %thief
+      OpReturn
+      OpFunctionEnd
+      %thief = OpFunction %void None %action
+      %thief_entry = OpLabel
+      OpSelectionMerge %done None
+      OpBranchConditional %c %steal %done
+      %steal = OpLabel
+      OpStore )" + pointer + R"( %one
+      OpBranch %done
+      %done = OpLabel
+      OpReturn
+      OpFunctionEnd
+      %owner = OpFunction %void None %action
+      %owner_entry = OpLabel
+      %variable = OpVariable %local Function
+      %derived = OpCopyObject %local %variable
+      %old = OpLoad %float %variable
+      %sum = OpFAdd %float %old %x
+      %square = OpFMul %float %sum %sum
+      OpStore %variable %square
+      OpReturn)",
+                             "%local = OpTypePointer Function %float\n" + earlier);
+  };
+  EXPECT_THAT(translation_error(module_using("%variable")), HasSubstr("which belongs to another function"));
+  EXPECT_THAT(translation_error(module_using("%derived")), HasSubstr("which belongs to another function"));
+  // This makes the scan meet %thief before it knows where the pointer leads.
+  const std::string early_call =
+      "%early = OpFunction %void None %action\n%e = OpLabel\n%call = OpFunctionCall %void "
+      "%thief\nOpReturn\nOpFunctionEnd";
+  EXPECT_THAT(translation_error(module_using("%derived", early_call)), HasSubstr("does not dominate"));
+}
+
 TEST(Translator, SaysWhereAFaultIs) {
   const Spirv spirv = fragment_assembly("OpStore %in %one\nOpReturn");
   try {

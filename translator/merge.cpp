@@ -15,11 +15,8 @@ void Merger::note_exit(Join& join, std::span<const Value> results, const Survivo
     if (survives) changes_.push_back({overwrite.slot, slot.value});
   }
   c_.spend(size32(changed) / 32 + size32(changes_) - first);
-  const auto is_visible = [&](Value value) { return c_.b().is_visible(value); };
-  if (!std::ranges::all_of(results, is_visible) ||
-      !std::ranges::all_of(std::span(changes_).subspan(first), is_visible, &Change::value)) {
-    fail(Invalid, c_.word(), "a value is used where its definition does not dominate");
-  }
+  for (const Value result : results) c_.b().check_visible(result);
+  for (const Change& change : std::span(changes_).subspan(first)) c_.b().check_visible(change.value);
   exits_.push_back({join.last_exit, first, size32(changes_), results.data(), size32(results)});
   join.last_exit = size32(exits_) - 1;
   ++join.exits;
@@ -53,6 +50,7 @@ std::span<const Value> Merger::merge(const Join& join) {
       const auto [slot, value] = changes_[i];
       if (columns_[slot] == 0) {
         c_.spend(rows);
+        c_.b().check_visible(c_.slots[slot].value);
         table_.resize(table_.size() + rows, c_.slots[slot].value);
         columns_[slot] = size32(table_) / rows;
       }

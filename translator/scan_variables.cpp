@@ -50,7 +50,12 @@ class UseFinder {
   VariableUse* root(Id id) const {
     if (id >= m_.ids.size()) return nullptr;
     const IdInfo& info = m_.ids[id];
-    return info.kind == IdKind::Variable || info.kind == IdKind::PointerInto ? &m_.variables[info.index] : nullptr;
+    if (info.kind != IdKind::Variable && info.kind != IdKind::PointerInto) return nullptr;
+    VariableUse& use = m_.variables[info.index];
+    if (use.function != kAbsent && &m_.functions[use.function] != &function_) {
+      fail(Invalid, use.word, "the function %%%u uses %%%u, which belongs to another function", function_.id, use.id);
+    }
+    return &use;
   }
 
   VariableUse* reference(Id pointer) {
@@ -166,8 +171,6 @@ class UseFinder {
   // A variable is born at its first store only if that overwrites it whole and dominates every other use. It then
   // lives to its last use, or to the end of the outermost loop that holds that use and not the store.
   void settle_lifetime(VariableUse& use) const {
-    if (use.last >= order_.size() || use.born > use.last)
-      fail(Invalid, use.word, "another function uses this variable");
     if (use.born != 0 && use.last >= order_[use.born].dominates_before) use.born = 0;
     for (uint32_t loop = order_[use.last].loop; loop > use.born; loop = order_[loop].outer_loop) {
       use.last = std::max(use.last, order_[loop].loop_end - 1);
