@@ -59,8 +59,9 @@ struct Pointer {
   const Type* type = nullptr;  // What it points to.
   const Term* terms = nullptr;
   uint32_t offset = 0;
-  Value element;  // The descriptor or vertex; for Address, the high half.
-  Value choice;   // For Chosen, the variable's number.
+  Value element;        // The descriptor or vertex; for Address, the high half.
+  Value choice;         // For Chosen, the variable's number.
+  uint32_t stride = 0;  // Of the array or vector whose element it points to, if that is known.
   MatrixLayout matrix;
   uint8_t outer_levels = 0;  // Still to be indexed.
   bool is_coherent = false;  // For Address: it leads through a struct with Coherent members.

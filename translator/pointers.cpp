@@ -38,7 +38,11 @@ uint32_t pointer_stride(Context& c, const Type& pointer_type, const Pointer& poi
   if (variable.home != Home::Address && (!may_be_variable_pointer(variable) || pointer.outer_levels != 0)) {
     fail(Invalid, c.word(), "pointer arithmetic needs a pointer into a buffer or workgroup memory");
   }
-  return variable.layout == Layout::Bytes ? pointer_type.stride : pointer.type->size(variable.layout);
+  if (variable.layout != Layout::Bytes) return pointer.type->size(variable.layout);
+  // OpPtrDiff, unlike OpPtrAccessChain, does not ask for a stride on the pointer's type.
+  const uint32_t stride = pointer_type.stride != 0 ? pointer_type.stride : pointer.stride;
+  if (stride == 0) fail(Unsupported, c.word(), "this pointer arithmetic needs an ArrayStride on %%%u", pointer_type.id);
+  return stride;
 }
 
 // Stands for all the variables of a storage class that variable pointers reach. They share a layout.
@@ -77,6 +81,7 @@ void step_into(Context& c, Pointer& pointer, Value index) {
     const Member& member = type.members[b.bits(index)];
     pointer.type = member.type;
     pointer.offset += member.start(layout);
+    pointer.stride = 0;
     pointer.matrix = member.matrix;
     pointer.is_coherent |= type.is_coherent;
     return;
@@ -90,7 +95,8 @@ void step_into(Context& c, Pointer& pointer, Value index) {
     --pointer.outer_levels;
     pointer.element = pointer.element ? b.iadd(b.times(pointer.element, type.length), index) : index;
   } else {
-    advance(c, pointer, index, element_stride(type, layout, pointer.matrix), type.length);
+    pointer.stride = element_stride(type, layout, pointer.matrix);
+    advance(c, pointer, index, pointer.stride, type.length);
   }
 }
 
@@ -146,8 +152,8 @@ void translate_access_chain(Context& c, const Instruction& inst) {
   Pointer pointer = c.pointer(inst[3]);
   std::span<const Id> indices = inst.from(4);
   if (inst.opcode() == spv::Op::OpPtrAccessChain || inst.opcode() == spv::Op::OpInBoundsPtrAccessChain) {
-    const uint32_t stride = pointer_stride(c, *c.value(inst[3]).type, pointer);
-    advance(c, pointer, c.index(inst[4]), stride, 0);
+    const Value element = c.index(inst[4]);
+    if (element != c.b().i32(0)) advance(c, pointer, element, pointer_stride(c, *c.value(inst[3]).type, pointer), 0);
     indices = indices.subspan(1);
   }
   for (const Id index : indices) step_into(c, pointer, c.index(index));
