@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "service/key.h"
 #include "tests/support/dxil.h"
+#include "tests/support/saved_cache.h"
 #include "tests/support/spirv.h"
 
 namespace dovetail::test {
@@ -168,12 +168,6 @@ dovetail_cache_statistics statistics_of(const Cache& cache) {
   dovetail_cache_statistics statistics;
   dovetail_cache_get_statistics(cache.get(), &statistics);
   return statistics;
-}
-
-std::string save(const Cache& cache) {
-  std::string saved(dovetail_cache_save(cache.get(), nullptr, 0), '\0');
-  saved.resize(dovetail_cache_save(cache.get(), saved.data(), saved.size()));
-  return saved;
 }
 
 Cache load(const std::string& saved) {
@@ -552,7 +546,6 @@ TEST(Cache, OpensDamagedCutAndForeignDataAsEmpty) {
 }
 
 TEST(Cache, KeepsAPipelineInBoundsEvenWhenTheChecksumIsRight) {
-  constexpr size_t kHeaderBytes = 40;
   const Cache cache = create(dovetail_cache_desc{});
   Request request;
   request.desc.cache = cache.get();
@@ -561,12 +554,10 @@ TEST(Cache, KeepsAPipelineInBoundsEvenWhenTheChecksumIsRight) {
   const std::string saved = save(cache);
   request.desc.cache_only = 1;
   size_t refused = 0;
-  for (size_t at = kHeaderBytes; at < saved.size(); at += 4) {
+  for (size_t at = kCacheHeaderBytes; at < saved.size(); at += 4) {
     std::string forged = saved;
     forged[at + 1] ^= 0x7f;
-    const service::Key checksum = service::Key::of(std::as_bytes(std::span(forged)).subspan(kHeaderBytes));
-    std::memcpy(&forged[kHeaderBytes - sizeof checksum], &checksum, sizeof checksum);
-    const Cache loaded = load(forged);
+    const Cache loaded = load(with_right_checksum(forged));
     request.desc.cache = loaded.get();
     const Pipeline pipeline = request.try_create();
     refused += pipeline ? 0 : 1;

@@ -9,6 +9,7 @@
 #include "ir/error.h"
 #include "tests/support/dxil.h"
 #include "tests/support/pipeline.h"
+#include "tests/support/saved_cache.h"
 #include "tests/support/system.h"
 
 namespace dovetail::test {
@@ -160,7 +161,19 @@ Outcome run_pipeline_target(const FuzzInput& input, Ledger& ledger) {
   return outcome;
 }
 
+// The checksum stops damage before the entries are parsed, so this gets past it. What they then hold is anything.
+bool saves_what_it_loads(std::string_view damaged, Ledger& ledger) {
+  const auto reload = [&](const std::string& saved) {
+    const Cache cache = create(dovetail_cache_desc{.allocator = ledger.allocator()});
+    dovetail_cache_load(cache.get(), saved.data(), saved.size(), nullptr);
+    return save(cache);
+  };
+  const std::string once = reload(with_right_checksum(std::string(damaged)));
+  return reload(once) == once;
+}
+
 Outcome run_cache_target(const FuzzInput& input, Ledger& ledger) {
+  if (!saves_what_it_loads(as_text(input.saved_cache), ledger)) return {.fault = "loading and saving changes a cache"};
   const Cache cache = create(dovetail_cache_desc{.allocator = ledger.allocator()});
   dovetail_error error{};
   if (dovetail_cache_load(cache.get(), input.saved_cache.data(), input.saved_cache.size() * 4, &error) != DOVETAIL_OK) {
