@@ -28,17 +28,21 @@ constexpr uint8_t kPointCoordRow = 27;
 constexpr uint8_t kDistanceRow = 28;
 constexpr uint8_t kPointSizeRow = 30;
 constexpr uint8_t kIndexRow = 31;
-constexpr uint32_t kDistanceSlots = 8;
 
 // User elements that have no location take semantic indices that no location has.
 constexpr uint8_t index_for_row(uint8_t row) { return static_cast<uint8_t>(ir::limits::kLocations + row); }
 
 SignatureElement distance_shape(std::span<const Port> ports, const Port& port, uint8_t& column) {
-  const auto count = static_cast<uint32_t>(std::ranges::count(ports, port.built_in, &Port::built_in));
-  if (count > kDistanceSlots) {
-    fail(ErrorKind::OverLimit, port.word, "%u distances are over D3D12's limit of %u", count, kDistanceSlots);
-  }
-  const uint32_t first = port.built_in == BuiltIn::ClipDistance ? 0 : kDistanceSlots - count;
+  const auto count_of = [&](BuiltIn kind) {
+    return static_cast<uint32_t>(std::ranges::count(ports, kind, &Port::built_in));
+  };
+  const uint32_t count = count_of(port.built_in);
+  // An array that is only declared, as in glslang's gl_PerVertex, takes no room.
+  const BuiltIn other = port.built_in == BuiltIn::ClipDistance ? BuiltIn::CullDistance : BuiltIn::ClipDistance;
+  const bool has_other = std::ranges::any_of(
+      ports, [&](const Port& one) { return one.built_in == other && one.element != ir::kNoElement; });
+  check_distance_count(count + (has_other ? count_of(other) : 0), port.word);
+  const uint32_t first = port.built_in == BuiltIn::ClipDistance ? 0 : ir::limits::kDistances - count;
   const uint32_t slot = first + port.component;
   const uint32_t start = std::max(first, slot / kColumns * kColumns);
   column = static_cast<uint8_t>(slot - start);

@@ -13,8 +13,6 @@
 namespace dovetail::linker {
 namespace {
 
-constexpr uint32_t kMaxDistances = 8;
-
 struct Scalar {
   uint8_t stream;
   Rate rate;
@@ -108,7 +106,7 @@ class Packer {
  private:
   bool has_room(const Scalar& scalar, const Scalar& previous) const {
     // Meta.ClipCullMaxRows: the distances lie within two rows.
-    if (scalar.is_distance() && !previous.is_distance() && column_ + distances_ > kMaxDistances) return false;
+    if (scalar.is_distance() && !previous.is_distance() && column_ + distances_ > ir::limits::kDistances) return false;
     return column_ < (scalar.rate == Rate::Patch && row_ < factor_rows_ ? kColumns - 1 : kColumns);
   }
 
@@ -135,9 +133,7 @@ void pack_outputs(Unit& unit) {
   const uint8_t factor_rows = shader.stage == Stage::TessControl ? declare_tess_factors(shader) : 0;
   const Vec<Scalar> scalars = gather_scalars(unit);
   const auto distances = static_cast<uint32_t>(std::ranges::count_if(scalars, &Scalar::is_distance));
-  if (distances > kMaxDistances) {
-    fail(ErrorKind::OverLimit, 0, "%u clip and cull distances are over D3D12's limit of %u", distances, kMaxDistances);
-  }
+  check_distance_count(distances, 0);
   Packer packer(shader, factor_rows, distances);
   for (size_t i = 0; i < scalars.size(); ++i) packer.add(scalars[i], i > 0 ? &scalars[i - 1] : nullptr);
 }

@@ -230,6 +230,12 @@ Vec<SignatureElement>& input_signature_of(Shader& shader, const Port& port) {
   return port.rate == Rate::Patch ? shader.patch_signature : shader.input_signature;
 }
 
+void check_distance_count(uint32_t count, uint32_t word) {
+  if (count <= ir::limits::kDistances) return;
+  fail(ErrorKind::OverLimit, word, "%u clip and cull distances are over D3D12's limit of %u", count,
+       ir::limits::kDistances);
+}
+
 ComponentType varying_type(const Port& port) {
   return port.type == Type::F32 ? ComponentType::F32 : ComponentType::U32;
 }

@@ -19,6 +19,8 @@ void place_port(Vec<ir::SignatureElement>& signature, Port& port, const ir::Sign
 // The signature that holds one of the shader's outputs or inputs.
 Vec<ir::SignatureElement>& output_signature_of(Shader& shader, const Port& port);
 Vec<ir::SignatureElement>& input_signature_of(Shader& shader, const Port& port);
+// Fails if a signature cannot hold that many clip and cull distances.
+void check_distance_count(uint32_t count, uint32_t word);
 // Integers cross an edge as unsigned, since the two sides may differ in sign.
 ir::ComponentType varying_type(const Port& port);
 // Starts the patch signature with the factors, one to a row in the last column, and returns how many rows they take.

@@ -484,6 +484,20 @@ TEST(Linker, PassesPartlyWrittenDistancesThroughAnAddedStage) {
   EXPECT_THAT(rows, ElementsAre(28, 29, 29));
 }
 
+TEST(Linker, CountsClipAndCullDistancesTogetherWhenApart) {
+  const auto distances = [](const Text& kind) {
+    return each("01234567", kind + " @clip# built_in=clip_distance component=#") + kind +
+           " @cull built_in=cull_distance|";
+  };
+  const Text clip = "store_output @clip0, %x";
+  EXPECT_EQ(Linked({vertex(distances("output"), clip)}, {.stages_apart = true})[0].output_signature.back().row, 29);
+  EXPECT_THAT(link_error({vertex(distances("output"), clip + "|store_output @cull, %y")}, {.stages_apart = true}),
+              HasSubstr("9 clip and cull distances"));
+  EXPECT_THAT(
+      link_error({fragment(distances("input"), "%a = load_input @clip7|%b = load_input @cull|%out = fadd %a, %b")}),
+      HasSubstr("9 clip and cull distances"));
+}
+
 TEST(Linker, KeepsSampleRateAndTracksHelpers) {
   const Linked sampled({"fragment sample_rate|input @a interpolation=linear_sample|return"});
   EXPECT_THAT(layout(sampled[0].input_signature), ElementsAre("sv12 -.x"));
