@@ -57,6 +57,10 @@ enum class BuiltIn : uint8_t {
   NumSubgroups,
 };
 
+constexpr bool is_barycentric(BuiltIn built_in) {
+  return built_in == BuiltIn::BaryCoord || built_in == BuiltIn::BaryCoordNoPerspective;
+}
+
 // The values are DXIL's.
 enum class Interpolation : uint8_t {
   Undefined,

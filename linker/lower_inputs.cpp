@@ -21,15 +21,6 @@ Interpolation at_sample(Interpolation mode) {
   }
 }
 
-Interpolation without_perspective(Interpolation mode) {
-  switch (mode) {
-    case Interpolation::Linear: return Interpolation::NoPerspective;
-    case Interpolation::LinearCentroid: return Interpolation::NoPerspectiveCentroid;
-    case Interpolation::LinearSample: return Interpolation::NoPerspectiveSample;
-    default: return mode;
-  }
-}
-
 // Vulkan's x and y are never those of the centroid.
 bool is_off_centre(const Port& frag_coord) {
   return frag_coord.component < 2 && frag_coord.interpolation == Interpolation::NoPerspectiveCentroid;
@@ -66,7 +57,6 @@ void prepare_fragment_inputs(const PipelineState& state, Shader& shader) {
       port.interpolation = Interpolation::Constant;
     }
     if (port.built_in == BuiltIn::FragCoord) port.interpolation = position_interpolation(shader.modes);
-    if (port.built_in == BuiltIn::BaryCoordNoPerspective) port.interpolation = without_perspective(port.interpolation);
     if (port.built_in == BuiltIn::FrontFacing) port.type = Type::I32;
     if (state.force_sample_shading) port.interpolation = at_sample(port.interpolation);
   }

@@ -23,9 +23,6 @@ constexpr bool is_tess_level(BuiltIn built_in) {
 constexpr bool is_distance(BuiltIn built_in) {
   return built_in == BuiltIn::ClipDistance || built_in == BuiltIn::CullDistance;
 }
-constexpr bool is_barycentric(BuiltIn built_in) {
-  return built_in == BuiltIn::BaryCoord || built_in == BuiltIn::BaryCoordNoPerspective;
-}
 constexpr bool is_captured(const Port& port) { return port.capture_buffer != ir::kNotCaptured; }
 // Built-ins first, and then by location and component.
 constexpr uint32_t declaration_order(const Port& port) {

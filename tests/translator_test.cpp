@@ -137,6 +137,20 @@ TEST(Translator, StoresOnlyOutputsThatTheSourceWrites) {
   EXPECT_EQ(count_live(shader, ir::Op::StoreOutput), 4U);
 }
 
+TEST(Translator, LetsDecorationsOnlyMoveBarycentrics) {
+  const auto mode = [](const std::string& built_in, const std::string& decoration) {
+    const std::string decorations = "OpDecorate %in BuiltIn " + built_in + "\nOpDecorate %in " + decoration;
+    return translated(fragment_assembly("OpReturn", "", "OpCapability FragmentBarycentricKHR", decorations))
+        .inputs.at(0)
+        .interpolation;
+  };
+  EXPECT_EQ(mode("BaryCoordKHR", "Flat"), ir::Interpolation::Linear);
+  EXPECT_EQ(mode("BaryCoordKHR", "NoPerspective"), ir::Interpolation::Linear);
+  EXPECT_EQ(mode("BaryCoordKHR", "Sample"), ir::Interpolation::LinearSample);
+  EXPECT_EQ(mode("BaryCoordNoPerspKHR", "Flat"), ir::Interpolation::NoPerspective);
+  EXPECT_EQ(mode("BaryCoordNoPerspKHR", "Centroid"), ir::Interpolation::NoPerspectiveCentroid);
+}
+
 TEST(Translator, CapturesEachBlockOfAnArrayInItsOwnBuffer) {
   const ir::Shader shader = translated(compile_glsl(ir::Stage::Vertex, R"(
     layout(location = 0, xfb_buffer = 1) out Block { layout(xfb_offset = 8) float x; } blocks[2];

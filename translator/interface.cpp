@@ -66,10 +66,14 @@ void apply(const Module& module, const Decoration& decoration, Qualifiers& to) {
 
 ir::Interpolation interpolation_of(const Qualifiers& q, const ir::Port& port) {
   using enum ir::Interpolation;
-  if (q.flat || q.per_vertex || port.type != ir::Type::F32 || port.rate == ir::Rate::Primitive) return Constant;
-  if (q.sample) return q.no_perspective ? NoPerspectiveSample : LinearSample;
-  if (q.centroid) return q.no_perspective ? NoPerspectiveCentroid : LinearCentroid;
-  return q.no_perspective ? NoPerspective : Linear;
+  // Barycentrics are always interpolated, and the built-in says how. Decorations only say where.
+  const bool is_weight = is_barycentric(port.built_in);
+  if ((q.flat && !is_weight) || q.per_vertex || port.type != ir::Type::F32 || port.rate == ir::Rate::Primitive)
+    return Constant;
+  const bool no_perspective = is_weight ? port.built_in == ir::BuiltIn::BaryCoordNoPerspective : q.no_perspective;
+  if (q.sample) return no_perspective ? NoPerspectiveSample : LinearSample;
+  if (q.centroid) return no_perspective ? NoPerspectiveCentroid : LinearCentroid;
+  return no_perspective ? NoPerspective : Linear;
 }
 
 class Flattener {

@@ -28,7 +28,7 @@ Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access&
   const ir::Port& port = c.shader.inputs[index];
   if (access.interpolation != Op::Nop && port.interpolation != ir::Interpolation::Constant) {
     if (port.built_in != ir::BuiltIn::None && port.built_in != ir::BuiltIn::ClipDistance &&
-        port.built_in != ir::BuiltIn::BaryCoord && port.built_in != ir::BuiltIn::BaryCoordNoPerspective) {
+        !is_barycentric(port.built_in)) {
       fail(Unsupported, c.word(), "D3D12 cannot interpolate this built-in at another place");
     }
     return b.emit(access.interpolation, port.type, access.interpolation_operands, index);
