@@ -4,7 +4,7 @@ find_package(spdlog REQUIRED)
 include(../cmake/spirv_tools.cmake)
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 dovetail_add_layer(SOURCES ${sources} USES dovetail::dovetail)
 target_link_libraries(dovetail_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${DOVETAIL_SPIRV_TOOLS}
                                            Threads::Threads ${CMAKE_DL_LIBS})

@@ -6,9 +6,9 @@
 #include <thread>
 #include <vector>
 
-#include "cli/batch_file.h"
 #include "cli/failure.h"
-#include "cli/input.h"
+#include "cli/files/batch_file.h"
+#include "cli/files/input.h"
 #include "cli/log.h"
 #include "cli/run.h"
 

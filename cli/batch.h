@@ -1,9 +1,9 @@
 // --batch FILE -j N.
 #pragma once
 
-#include "cli/cache_files.h"
-#include "cli/invocation.h"
-#include "cli/parser.h"
+#include "cli/files/cache_files.h"
+#include "cli/options/invocation.h"
+#include "cli/options/parser.h"
 
 namespace dovetail::cli {
 

@@ -11,7 +11,7 @@
 #include <mutex>
 #include <string>
 
-#include "cli/text.h"
+#include "cli/files/text.h"
 
 namespace dovetail::cli {
 namespace {

@@ -2,8 +2,8 @@
 #include <csignal>
 
 #include "cli/batch.h"
-#include "cli/cache_files.h"
-#include "cli/parser.h"
+#include "cli/files/cache_files.h"
+#include "cli/options/parser.h"
 #include "cli/run.h"
 
 int main(int argc, char** argv) {

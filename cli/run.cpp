@@ -9,13 +9,13 @@
 
 #include "cli/dxil_validator.h"
 #include "cli/failure.h"
-#include "cli/layout_file.h"
+#include "cli/files/layout_file.h"
+#include "cli/files/output.h"
+#include "cli/files/source.h"
+#include "cli/files/text.h"
 #include "cli/log.h"
-#include "cli/output.h"
-#include "cli/reports.h"
-#include "cli/source.h"
-#include "cli/specialization.h"
-#include "cli/text.h"
+#include "cli/options/specialization.h"
+#include "cli/reports/reports.h"
 
 namespace dovetail::cli {
 namespace {

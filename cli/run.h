@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "cli/cache_files.h"
-#include "cli/invocation.h"
+#include "cli/files/cache_files.h"
+#include "cli/options/invocation.h"
 
 namespace dovetail::cli {
 

@@ -1,11 +1,11 @@
 #include "dxil_emit/emit.h"
 
-#include "dxil_emit/bitcode.h"
-#include "dxil_emit/container.h"
-#include "dxil_emit/description.h"
-#include "dxil_emit/lowering.h"
-#include "dxil_emit/metadata.h"
-#include "dxil_emit/parts.h"
+#include "dxil_emit/container/container.h"
+#include "dxil_emit/container/parts.h"
+#include "dxil_emit/describe/description.h"
+#include "dxil_emit/describe/metadata.h"
+#include "dxil_emit/llvm/bitcode.h"
+#include "dxil_emit/lower/lowering.h"
 
 namespace dovetail::dxil {
 namespace {

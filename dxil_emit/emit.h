@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "ir/analysis/liveness.h"
 #include "ir/arena.h"
-#include "ir/passes/liveness.h"
 #include "ir/shader.h"
 
 namespace dovetail::dxil {

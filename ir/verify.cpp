@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ir/dominance.h"
+#include "ir/build/dominance.h"
 #include "ir/error.h"
-#include "ir/text_syntax.h"
+#include "ir/text/text_syntax.h"
 
 namespace dovetail::ir {
 namespace {

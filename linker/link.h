@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <span>
 
+#include "ir/analysis/liveness.h"
 #include "ir/arena.h"
-#include "ir/passes/liveness.h"
 #include "ir/shader.h"
 #include "linker/options.h"
-#include "linker/report.h"
+#include "linker/report/report.h"
 
 namespace dovetail::linker {
 

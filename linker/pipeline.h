@@ -5,9 +5,9 @@
 #include <optional>
 #include <utility>
 
-#include "ir/builder.h"
+#include "ir/analysis/liveness.h"
+#include "ir/build/builder.h"
 #include "ir/error.h"
-#include "ir/passes/liveness.h"
 #include "ir/shader.h"
 #include "linker/link.h"
 

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(identity "${CMAKE_CURRENT_BINARY_DIR}/identity.cpp")
 dovetail_add_layer(SOURCES ${sources} "${identity}" USES dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit)
 set_source_files_properties("${identity}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

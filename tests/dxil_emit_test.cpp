@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "dxil_emit/emit.h"
-#include "ir/text_syntax.h"
+#include "ir/text/text_syntax.h"
 #include "tests/support/dxil.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"

@@ -1,7 +1,7 @@
 // The text form, the verifier and the interpreter, on which the other tests rest.
 #include <gmock/gmock.h>
 
-#include "ir/text.h"
+#include "ir/text/text.h"
 #include "ir/verify.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"

@@ -3,12 +3,12 @@
 
 #include <cstdlib>
 
-#include "ir/passes/copier.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
+#include "ir/transform/copier.h"
 #include "ir/verify.h"
-#include "linker/hull.h"
-#include "linker/hull_plan.h"
-#include "linker/mesh.h"
+#include "linker/reshape/hull.h"
+#include "linker/reshape/hull_plan.h"
+#include "linker/reshape/mesh.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/ir_text.h"
 #include "tests/support/random_code.h"

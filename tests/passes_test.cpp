@@ -1,9 +1,9 @@
 // Where each pass within a shader must fire, and where it must not. In these tables `|` stands for a line break.
 #include <gmock/gmock.h>
 
-#include "ir/passes/copier.h"
-#include "linker/hull.h"
-#include "linker/mesh.h"
+#include "ir/transform/copier.h"
+#include "linker/reshape/hull.h"
+#include "linker/reshape/mesh.h"
 #include "tests/support/ir_text.h"
 
 namespace dovetail::test {

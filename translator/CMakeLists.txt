@@ -15,7 +15,7 @@ foreach(kind BuiltIn Capability ExecutionMode ExecutionModel Op StorageClass)
 endforeach()
 file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/generated/spirv_names.inc" CONTENT "${tables}")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 dovetail_add_layer(SOURCES ${sources} USES dovetail_ir)
 target_include_directories(dovetail_translator PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(dovetail_translator PRIVATE SPIRV-Headers::SPIRV-Headers)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "translator/handlers.h"
-#include "translator/memory.h"
-#include "translator/numbers.h"
+#include "translator/memory/memory.h"
+#include "translator/values/numbers.h"
+#include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
 

@@ -7,12 +7,12 @@
 
 #include "ir/limits.h"
 #include "ir/shader.h"
-#include "translator/buffer_combiner.h"
-#include "translator/expressions.h"
-#include "translator/module.h"
-#include "translator/pointer.h"
-#include "translator/slots.h"
-#include "translator/types.h"
+#include "translator/memory/buffer_combiner.h"
+#include "translator/memory/pointer.h"
+#include "translator/scan/module.h"
+#include "translator/values/expressions.h"
+#include "translator/values/types.h"
+#include "translator/walk/slots.h"
 
 namespace dovetail::translator {
 

@@ -1,7 +1,7 @@
 // One translation, start to end.
 #include <algorithm>
 
-#include "translator/handlers.h"
+#include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "ir/evaluate.h"
+#include "ir/build/evaluate.h"
 
 namespace dovetail::test {
 namespace {

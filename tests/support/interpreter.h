@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "ir/passes/liveness.h"
+#include "ir/analysis/liveness.h"
 #include "ir/shader.h"
 #include "tests/support/device.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "ir/evaluate.h"
-#include "ir/text_syntax.h"
+#include "ir/build/evaluate.h"
+#include "ir/text/text_syntax.h"
 
 namespace dovetail::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "ir/error.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
 #include "ir/verify.h"
 
 namespace dovetail::test {

@@ -3,7 +3,7 @@
 // Each lane runs alone for as long as it can, so that a lost barrier changes the result.
 #include <algorithm>
 
-#include "ir/evaluate.h"
+#include "ir/build/evaluate.h"
 #include "tests/support/invocation.h"
 
 namespace dovetail::test {

@@ -4,7 +4,7 @@
 
 #include "dxil_emit/emit.h"
 #include "ir/error.h"
-#include "ir/text.h"
+#include "ir/text/text.h"
 #include "ir/verify.h"
 #include "tests/support/system.h"
 

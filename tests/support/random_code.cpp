@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "ir/passes/resumable.h"
+#include "ir/transform/resumable.h"
 
 namespace dovetail::test {
 

@@ -8,7 +8,7 @@
 #include <random>
 #include <vector>
 
-#include "ir/builder.h"
+#include "ir/build/builder.h"
 
 namespace dovetail::test {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "ir/text_syntax.h"
+#include "ir/text/text_syntax.h"
 #include "tests/support/invocation.h"
 
 namespace dovetail::test {

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "service/key.h"
+#include "service/cache/key.h"
 
 namespace dovetail::test {
 

@@ -1,0 +1,226 @@
+#include "cli/files/layout_file.h"
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+#include <deque>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "cli/failure.h"
+#include "cli/files/input.h"
+#include "cli/files/text.h"
+
+namespace dovetail::cli {
+namespace {
+
+using nlohmann::json;
+
+struct Choice {
+  std::string_view name;
+  uint32_t value;
+};
+
+constexpr auto kDescriptorTypes = std::to_array<Choice>({
+    {"sampler", DOVETAIL_DESCRIPTOR_SAMPLER},
+    {"combined-image-sampler", DOVETAIL_DESCRIPTOR_COMBINED_IMAGE_SAMPLER},
+    {"sampled-image", DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE},
+    {"storage-image", DOVETAIL_DESCRIPTOR_STORAGE_IMAGE},
+    {"uniform-texel-buffer", DOVETAIL_DESCRIPTOR_UNIFORM_TEXEL_BUFFER},
+    {"storage-texel-buffer", DOVETAIL_DESCRIPTOR_STORAGE_TEXEL_BUFFER},
+    {"uniform-buffer", DOVETAIL_DESCRIPTOR_UNIFORM_BUFFER},
+    {"storage-buffer", DOVETAIL_DESCRIPTOR_STORAGE_BUFFER},
+    {"uniform-buffer-dynamic", DOVETAIL_DESCRIPTOR_UNIFORM_BUFFER_DYNAMIC},
+    {"storage-buffer-dynamic", DOVETAIL_DESCRIPTOR_STORAGE_BUFFER_DYNAMIC},
+    {"input-attachment", DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT},
+    {"inline-uniform-block", DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK},
+    {"acceleration-structure", DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE},
+});
+constexpr auto kReadOnlyClasses =
+    std::to_array<Choice>({{"srv", DOVETAIL_READ_ONLY_AS_SRV}, {"uav", DOVETAIL_READ_ONLY_AS_UAV}});
+
+// An object of the file. It notes which fields are asked for, so that a misspelt one is an error and not a default.
+class Fields {
+ public:
+  Fields(const json& object, std::string place) : object_(object), place_(std::move(place)) {
+    if (!object.is_object()) fail_input(place_, "expected an object");
+  }
+
+  // A null counts as absent.
+  const json* find(const char* key) {
+    known_.insert(key);
+    const auto found = object_.find(key);
+    return found != object_.end() && !found->is_null() ? &*found : nullptr;
+  }
+
+  [[noreturn]] void fail(const char* key, const std::string& expected) const {
+    fail_input(place_, key, ": expected ", expected);
+  }
+
+  uint32_t number(const char* key, std::optional<uint32_t> otherwise = 0) {
+    const json* value = find(key);
+    if (value == nullptr && otherwise) return *otherwise;
+    const double read = value != nullptr && value->is_number() ? value->get<double>() : -1;
+    if (read < 0 || read > UINT32_MAX || read != static_cast<uint32_t>(read)) fail(key, "a whole number of 32 bits");
+    return static_cast<uint32_t>(read);
+  }
+
+  float real(const char* key, float otherwise) {
+    const json* value = find(key);
+    if (value != nullptr && !value->is_number()) fail(key, "a number");
+    return value != nullptr ? static_cast<float>(std::clamp<double>(value->get<double>(), -FLT_MAX, FLT_MAX))
+                            : otherwise;
+  }
+
+  dovetail_bool flag(const char* key) {
+    const json* value = find(key);
+    if (value != nullptr && !value->is_boolean()) fail(key, "true or false");
+    return value != nullptr && value->get<bool>() ? 1 : 0;
+  }
+
+  uint32_t choice(const char* key, std::span<const Choice> choices) {
+    const json* value = find(key);
+    if (value == nullptr) return 0;
+    std::string names;
+    for (const auto& [name, result] : choices) {
+      if (*value == name) return result;
+      names += concat(names.empty() ? "one of " : ", ", name);
+    }
+    fail(key, names);
+  }
+
+  dovetail_stage stages() {
+    const json* names = find("stages");
+    if (names == nullptr) return 0;
+    dovetail_stage mask = 0;
+    for (const json& name : *names) {
+      const dovetail_stage stage = name.is_string() ? parse_stage(name.get<std::string>()) : 0;
+      if (stage == 0) fail("stages", concat("a list of ", kStageNames));
+      mask |= stage;
+    }
+    return mask;
+  }
+
+  // One of the two may be left to its default.
+  dovetail_register chosen_register(const char* space_key, const char* index_key, uint32_t space, uint32_t index) {
+    const bool given = find(space_key) != nullptr || find(index_key) != nullptr;
+    return {given ? 1U : 0U, number(space_key, space), number(index_key, index)};
+  }
+
+  template <class Read>
+  void read(const json& object, const std::string& name, Read read_fields) const {
+    Fields fields(object, concat(place_, name, ": "));
+    read_fields(fields);
+    fields.finish();
+  }
+
+  template <class Read>
+  void read_if_present(const char* key, Read read_fields) {
+    if (const json* object = find(key)) read(*object, key, read_fields);
+  }
+
+  void finish() const {
+    for (const auto& field : object_.items()) {
+      if (known_.contains(field.key())) continue;
+      std::string names;
+      for (const std::string_view name : known_) names += concat(names.empty() ? "" : ", ", name);
+      fail_input(place_, "unknown field '", field.key(), "'; the fields here are ", names);
+    }
+  }
+
+ private:
+  const json& object_;
+  std::string place_;
+  std::set<std::string_view> known_;
+};
+
+struct LayoutStorage {
+  dovetail_layout_desc desc{.bindings_from_shaders = 1};
+  std::vector<dovetail_binding_desc> bindings;
+  std::deque<dovetail_static_sampler> samplers;
+};
+
+// The defaults are trilinear, wrapping and unclamped.
+dovetail_static_sampler read_sampler(Fields& fields) {
+  return {fields.number("filter", 0x15),  fields.number("address_u", 1),  fields.number("address_v", 1),
+          fields.number("address_w", 1),  fields.real("mip_lod_bias", 0), fields.number("max_anisotropy", 1),
+          fields.number("comparison", 1), fields.number("border_color"),  fields.real("min_lod", 0),
+          fields.real("max_lod", FLT_MAX)};
+}
+
+void read_binding(Fields& fields, LayoutStorage& storage) {
+  dovetail_binding_desc& binding = storage.bindings.emplace_back();
+  binding.set = fields.number("set");
+  binding.binding = fields.number("binding", std::nullopt);
+  binding.type = fields.choice("type", kDescriptorTypes);
+  const json* count = fields.find("count");
+  binding.count = count != nullptr && *count == "unbounded" ? DOVETAIL_UNBOUNDED : fields.number("count");
+  binding.stages = fields.stages();
+  binding.read_only_storage = fields.choice("read_only_storage", kReadOnlyClasses);
+  binding.first_register = fields.chosen_register("space", "register", binding.set, binding.binding);
+  binding.sampler_register = fields.chosen_register("sampler_space", "sampler_register", binding.first_register.space,
+                                                    binding.first_register.index);
+  binding.root_descriptor = fields.flag("root_descriptor");
+  fields.read_if_present("static_sampler", [&](Fields& sampler) {
+    binding.static_sampler = &storage.samplers.emplace_back(read_sampler(sampler));
+  });
+}
+
+void read_layout(Fields& fields, LayoutStorage& storage) {
+  dovetail_layout_desc& desc = storage.desc;
+  if (const json* bindings = fields.find("bindings")) {
+    if (!bindings->is_array()) fields.fail("bindings", "a list");
+    for (const json& binding : *bindings) {
+      fields.read(binding, concat("bindings[", storage.bindings.size(), "]"),
+                  [&](Fields& one) { read_binding(one, storage); });
+    }
+    desc.bindings_from_shaders = 0;
+    desc.bindings = storage.bindings.data();
+    desc.binding_count = static_cast<uint32_t>(storage.bindings.size());
+  }
+  fields.read_if_present("push_constants", [&](Fields& push) {
+    desc.push_constant_size = push.number("size");
+    desc.push_constant_stages = push.stages();
+    desc.push_constant_register = push.chosen_register("space", "register", 30, 0);
+    desc.push_constants_in_buffer = push.flag("in_buffer");
+  });
+  fields.read_if_present("runtime_data", [&](Fields& runtime) {
+    desc.runtime_data_register = runtime.chosen_register("space", "register", 31, 0);
+  });
+  desc.read_only_storage = fields.choice("read_only_storage", kReadOnlyClasses);
+  desc.bindless = fields.flag("bindless");
+  desc.root_flags = fields.number("root_flags");
+  fields.finish();
+}
+
+json parse_file(const std::string& path) {
+  try {
+    return json::parse(read_text_file(path), nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const json::exception& error) {
+    const std::string_view message = error.what();
+    fail_input(path, ": ", message.substr(message.find("] ") + 2));
+  }
+}
+
+}  // namespace
+
+Layout make_layout(const Invocation& run) {
+  if (run.layout.empty() && !run.bindless && !run.read_only_as_uav) return nullptr;
+  LayoutStorage storage;
+  if (!run.layout.empty()) {
+    const json document = parse_file(run.layout);
+    Fields fields(document, run.layout + ": ");
+    read_layout(fields, storage);
+  }
+  if (run.bindless) storage.desc.bindless = 1;
+  if (run.read_only_as_uav) storage.desc.read_only_storage = DOVETAIL_READ_ONLY_AS_UAV;
+  dovetail_error error;
+  Layout layout = create(storage.desc, &error);
+  if (!layout) fail_input(run.layout, ": ", error.message);
+  return layout;
+}
+
+}  // namespace dovetail::cli

@@ -1,0 +1,13 @@
+// --layout FILE, and the options that change a layout.
+#pragma once
+
+#include <dovetail.hpp>
+
+#include "cli/options/invocation.h"
+
+namespace dovetail::cli {
+
+// Null if the run leaves all bindings to the defaults. Throws a Failure that names the file and the field.
+Layout make_layout(const Invocation& run);
+
+}  // namespace dovetail::cli

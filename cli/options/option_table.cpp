@@ -1,0 +1,232 @@
+#include "cli/options/option_table.h"
+
+#include <algorithm>
+#include <cctype>
+#include <initializer_list>
+#include <string_view>
+#include <utility>
+
+#include "cli/failure.h"
+#include "cli/files/text.h"
+
+namespace dovetail::cli {
+namespace {
+
+using Value = const std::string&;
+
+uint32_t number(std::string_view text, uint32_t least, uint32_t most, const char* otherwise = "") {
+  const std::optional<uint64_t> value = parse_unsigned(text);
+  if (!value || *value < least || *value > most) fail_usage("expected a number from ", least, " to ", most, otherwise);
+  return static_cast<uint32_t>(*value);
+}
+
+uint32_t choice(Value text, std::initializer_list<std::string_view> choices) {
+  const auto* found = std::ranges::find(choices, text);
+  if (found != choices.end()) return static_cast<uint32_t>(found - choices.begin());
+  std::string list;
+  for (const std::string_view name : choices) list += concat(list.empty() ? "" : " or ", name);
+  fail_usage("expected ", list);
+}
+
+// "7", or "6.7" in full.
+uint32_t version(std::string_view text, uint32_t major) {
+  if (text.starts_with(concat(major, "."))) text.remove_prefix(2);
+  return DOVETAIL_VERSION_OF(major, number(text, 0, 15));
+}
+
+uint32_t flip(Value text) {
+  return text == "dynamic" ? DOVETAIL_FLIP_DYNAMIC : number(text, 0, 0xffff, ", whose bits are viewports, or dynamic");
+}
+
+std::pair<uint32_t, std::string> assignment(Value text, uint32_t most) {
+  const size_t equals = text.find('=');
+  if (equals == std::string::npos) fail_usage("expected a number, then = and a value");
+  return {number(std::string_view(text).substr(0, equals), 0, most), text.substr(equals + 1)};
+}
+
+Value path(Value text) {
+  if (text.empty()) fail_usage("expected a file name");
+  return text;
+}
+
+void add_file(Reading& r, Value text) {
+  r.next_file.path = path(text);
+  r.run.files.push_back(r.next_file);
+  r.next_file = {.entry_point = std::move(r.next_file.entry_point)};
+}
+
+void set_cache(Reading& r, Value text) {
+  if (text == "-") fail_usage("a cache is both read and written, so it must be a file");
+  r.run.cache = path(text);
+}
+
+void set_stage(Reading& r, Value text) {
+  r.next_file.stage = parse_stage(text);
+  if (r.next_file.stage == 0) fail_usage("expected ", kStageNames);
+}
+
+void add_specialization(Reading& r, Value text) {
+  auto [id, value] = assignment(text, UINT32_MAX);
+  r.run.specializations[id] = std::move(value);
+}
+
+void add_vertex_format(Reading& r, Value text) {
+  constexpr std::string_view kPrefix = "VK_FORMAT_";
+  auto [location, name] = assignment(text, 31);
+  for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  if (name.starts_with(kPrefix)) name.erase(0, kPrefix.size());
+  const uint32_t format = dovetail_find_vertex_format(name.c_str());
+  if (format == 0) fail_usage("expected the name of a vertex format, such as R8G8_SSCALED");
+  std::erase_if(r.run.vertex_attributes, [at = location](const auto& known) { return known.location == at; });
+  r.run.vertex_attributes.push_back({location, 0, format, 0});
+}
+
+void set_color_mask(Reading& r, Value text) {
+  const auto [target, written] = assignment(text, 7);
+  uint32_t masked = 0xf;
+  for (const char letter : written == "none" ? "" : written) {
+    const size_t component = std::string_view("rgba").find(letter);
+    if (component == std::string_view::npos) fail_usage("expected some of the letters rgba, or none");
+    masked &= ~(1U << component);
+  }
+  r.run.state.masked_components[target] = static_cast<uint8_t>(masked);
+}
+
+void set_flatten(Reading& r, Value text) {
+  r.run.options.flatten =
+      text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX, ", or all"));
+}
+
+template <bool Invocation::*kField>
+void turn_on(Reading& r, Value /*text*/) {
+  r.run.*kField = true;
+}
+template <dovetail_bool dovetail_options::*kField>
+void turn_on(Reading& r, Value /*text*/) {
+  r.run.options.*kField = 1;
+}
+template <uint32_t dovetail_pipeline_state::*kField, uint32_t kValue = 1>
+void turn_on(Reading& r, Value /*text*/) {
+  r.run.state.*kField = kValue;
+}
+template <std::string Invocation::*kField>
+void set_path(Reading& r, Value text) {
+  r.run.*kField = path(text);
+}
+
+using State = dovetail_pipeline_state;
+constexpr const char* kFiles = "Files";
+constexpr const char* kTarget = "Target and bindings";
+constexpr const char* kState = "Pipeline state";
+constexpr const char* kOptimisation = "Optimisation";
+constexpr const char* kReports = "Reports and checks";
+constexpr const char* kBuilds = "Large builds";
+
+constexpr std::initializer_list<Option> kOptions = {
+    {kFiles, "FILE", "", "A SPIR-V module, or assembly named *.spvasm; - is standard input", add_file},
+    {kFiles, "-s,--stage", "STAGE",
+     "Of the next file: vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task, mesh", set_stage},
+    {kFiles, "-e,--entry", "NAME", "The entry point of the files that follow",
+     [](Reading& r, Value v) { r.next_file.entry_point = v; }},
+    {kFiles, "-o,--output", "OUT", "Where the next file's DXIL goes; - is standard output",
+     [](Reading& r, Value v) { r.next_file.output = path(v); }},
+    {kFiles, "--added-stage", "OUT", "Where the geometry shader goes that drawing points may add",
+     set_path<&Invocation::added_stage_output>},
+    {kFiles, "--library", "FILE", "A module whose exports resolve imports; repeatable",
+     [](Reading& r, Value v) { r.run.libraries.push_back(path(v)); }},
+    {kFiles, "--spec", "ID=VALUE", "Set a specialization constant; repeatable", add_specialization},
+    {kFiles, "--header", "OUT", "Write every stage and the root signature as a C header",
+     set_path<&Invocation::header>},
+    {kFiles, "--header-prefix", "NAME", "What the header's arrays start with; by default its file name",
+     [](Reading& r, Value v) { r.run.header_prefix = v; }},
+    {kFiles, "--root-signature", "OUT", "Write the serialised root signature", set_path<&Invocation::root_signature>},
+
+    {kTarget, "-m,--shadermodel", "MINOR", "Allow shader models up to 6.MINOR; by default any",
+     [](Reading& r, Value v) { r.run.device.max_shader_model = version(v, 6); }},
+    {kTarget, "-x,--validatorver", "MINOR", "Target validator 1.MINOR; by default the oldest that suits",
+     [](Reading& r, Value v) { r.run.device.validator_version = version(v, 1); }},
+    {kTarget, "--layout", "FILE", "The pipeline layout, as JSON", set_path<&Invocation::layout>},
+    {kTarget, "--bindless", nullptr, "Reach all descriptors through shader model 6.6's heaps",
+     turn_on<&Invocation::bindless>},
+    {kTarget, "--read-only-as-uav", nullptr, "Keep NonWritable storage as UAVs",
+     turn_on<&Invocation::read_only_as_uav>},
+    {kTarget, "--apart", nullptr, "Lay out signatures by location, to fit stages from other runs",
+     turn_on<&dovetail_options::stages_apart>},
+
+    {kState, "--vertex-format", "LOCATION=NAME", "A VkFormat, such as 1=R8G8_SSCALED; repeatable", add_vertex_format},
+    {kState, "--zero-based-ids", nullptr, "Assume that the first vertex and instance are zero",
+     turn_on<&State::draw_bases, DOVETAIL_BASES_ZERO>},
+    {kState, "--native-draw-bases", nullptr, "Read them with shader model 6.8's operations",
+     turn_on<&State::draw_bases, DOVETAIL_BASES_NATIVE>},
+    {kState, "--patch-size", "N", "Control points in an input patch",
+     [](Reading& r, Value v) { r.run.state.patch_size = number(v, 1, 32); }},
+    {kState, "--domain-origin", "ORIGIN", "upper-left (the default) or lower-left",
+     [](Reading& r, Value v) {
+       r.run.state.lower_left_domain_origin = choice(v, {"upper-left", "lower-left"});
+     }},
+    {kState, "--flip-y", "MASK|dynamic", "Flip Y in these viewports",
+     [](Reading& r, Value v) { r.run.state.flip_y = flip(v); }},
+    {kState, "--flip-z", "MASK|dynamic", "Flip Z in these viewports",
+     [](Reading& r, Value v) { r.run.state.flip_z = flip(v); }},
+    {kState, "--depth-range", "RANGE", "zero-to-one (the default) or minus-one-to-one",
+     [](Reading& r, Value v) {
+       r.run.state.depth_minus_one_to_one = choice(v, {"zero-to-one", "minus-one-to-one"});
+     }},
+    {kState, "--view-mask", "MASK", "The views of a multiview pass",
+     [](Reading& r, Value v) { r.run.state.view_mask = number(v, 0, UINT32_MAX); }},
+    {kState, "--view-index-from-runtime-data", nullptr, "One draw for each view, in place of view instancing",
+     turn_on<&State::view_index_from_runtime_data>},
+    {kState, "--point-topology", nullptr, "The input assembler makes points", turn_on<&State::point_topology>},
+    {kState, "--point-polygon-mode", nullptr, "Triangles are drawn as their corners",
+     turn_on<&State::point_polygon_mode>},
+    {kState, "--cull", "FACES", "For that mode: none (the default), front, back or both",
+     [](Reading& r, Value v) {
+       r.run.state.cull_mode = choice(v, {"none", "front", "back", "both"});
+     }},
+    {kState, "--clockwise-front", nullptr, "For that mode: clockwise triangles face the front",
+     turn_on<&State::front_face>},
+    {kState, "--depth-bias", nullptr, "For that mode: depth bias is on, which is refused", turn_on<&State::depth_bias>},
+    {kState, "--large-points", "POLICY", "Where a point's size may not be 1: refuse (the default), clamp or expand",
+     [](Reading& r, Value v) {
+       r.run.state.large_points = choice(v, {"refuse", "clamp", "expand"});
+     }},
+    {kState, "--rasterizer-discard", nullptr, "Nothing is rasterised", turn_on<&State::rasterizer_discard>},
+    {kState, "--depth-only", nullptr, "No colour is written", turn_on<&State::depth_only>},
+    {kState, "--sample-shading", nullptr, "Run the fragment shader for each sample", turn_on<&State::sample_shading>},
+    {kState, "--color-mask", "TARGET=rgba", "The components that are written, or none; repeatable", set_color_mask},
+    {kState, "--alpha-to-coverage", nullptr, "Keep target 0's alpha, whatever its mask",
+     turn_on<&State::alpha_to_coverage>},
+    {kState, "--dual-source-blend", nullptr, "Keep the second source of target 0", turn_on<&State::dual_source_blend>},
+    {kState, "--dispatch-base", nullptr, "Add the base workgroup from runtime data", turn_on<&State::dispatch_base>},
+    {kState, "--subgroup-size", "N", "The subgroup size that a compute shader requires",
+     [](Reading& r, Value v) { r.run.subgroup_size = number(v, 1, 128); }},
+
+    {kOptimisation, "-O", "0|1", "0 only prunes; 1 is the default",
+     [](Reading& r, Value v) { r.run.options.prune_only = number(v, 0, 1) == 0 ? 1 : 0; }},
+    {kOptimisation, "--flatten", "0|N|all", "Turn branches of up to N operations into selects", set_flatten},
+    {kOptimisation, "--strict-float", nullptr, "No rewrite that may change a result's bits",
+     turn_on<&dovetail_options::strict_float>},
+    {kOptimisation, "--keep-functions", nullptr, "Leave large functions out of line",
+     turn_on<&dovetail_options::keep_functions>},
+
+    {kReports, "--explain", nullptr, "Print what became of each varying, and why", turn_on<&Invocation::explain>},
+    {kReports, "--graph", "OUT", "Draw the same as Graphviz DOT", set_path<&Invocation::graph>},
+    {kReports, "--reflect", "OUT", "Write all that pipeline creation needs, as JSON", set_path<&Invocation::reflect>},
+    {kReports, "-d,--debug", nullptr, "Print the IR before and after linking", turn_on<&dovetail_options::log_ir>},
+    {kReports, "-v,--validate", nullptr, "Run Microsoft's validator: $DXIL_LIBRARY, or else the system's",
+     turn_on<&Invocation::validate_dxil>},
+    {kReports, "--validate-spirv", nullptr, "Run the SPIR-V validator first", turn_on<&Invocation::validate_spirv>},
+    {kReports, "-q,--quiet", nullptr, "Print no notes", turn_on<&Invocation::quiet>},
+
+    {kBuilds, "--batch", "FILE", "Do a run for each line of FILE; other options apply to every line",
+     set_path<&Invocation::batch>},
+    {kBuilds, "-j,--jobs", "N", "Lines at once; by default one for each core",
+     [](Reading& r, Value v) { r.run.jobs = number(v, 1, 1024); }},
+    {kBuilds, "--cache", "FILE", "Reuse results from FILE, and add new ones", set_cache},
+};
+
+}  // namespace
+
+std::span<const Option> all_options() { return kOptions; }
+
+}  // namespace dovetail::cli

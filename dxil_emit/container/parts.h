@@ -1,0 +1,28 @@
+// The parts that tell the runtime about a shader. Validators compare them with their own, most byte for byte.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "dxil_emit/container/container.h"
+#include "dxil_emit/describe/description.h"
+
+namespace dovetail::dxil {
+
+// ISG1, OSG1 or PSG1.
+void choose_spellings(const Description& description, Signature& signature);
+size_t signature_bound(const Signature& signature);
+void write_signature(ContainerWriter& out, const Description& description, const Signature& signature);
+// D3D_REGISTER_COMPONENT_TYPE, as a validator of that version has it.
+uint8_t register_type(ir::ComponentType type, uint32_t validator);
+
+// PSV0.
+size_t pipeline_state_bound(const Description& description);
+void write_pipeline_state(ContainerWriter& out, const Description& description);
+
+// Which outputs depend on the view index and on which inputs: as metadata, and as the tables that end PSV0.
+void find_view_state(Description& description, const ir::Liveness& liveness);
+size_t view_tables_bound(const Description& description);
+void write_view_tables(ContainerWriter& out, const Description& description);
+
+}  // namespace dovetail::dxil

@@ -1,0 +1,145 @@
+#include "dxil_emit/describe/description.h"
+
+#include <algorithm>
+
+#include "ir/error.h"
+
+namespace dovetail::dxil {
+
+using ir::Semantic;
+using ir::Stage;
+
+bool Signature::has(Semantic semantic) const {
+  return std::ranges::any_of(elements, [&](const ir::SignatureElement& one) { return one.semantic == semantic; });
+}
+
+uint32_t Signature::rows(uint32_t stream) const {
+  uint32_t count = 0;
+  for (const ir::SignatureElement& element : elements) {
+    if (element.row == ir::kUnallocated || element.stream != stream) continue;
+    count = std::max<uint32_t>(count, element.row + element.rows);
+  }
+  return count;
+}
+
+uint32_t Signature::scalars() const {
+  uint32_t count = 0;
+  for (const ir::SignatureElement& element : elements) count += uint32_t{element.rows} * element.columns;
+  return count;
+}
+
+uint32_t Signature::name_slot(size_t id) const {
+  return !spellings.empty() && spellings[id] != 0 ? kNameSlots - spellings[id]
+                                                  : static_cast<uint32_t>(elements[id].semantic);
+}
+
+std::string_view Signature::name(size_t id) const {
+  static constexpr std::array<std::string_view, 4> kSpellings = {"TEXCOORD", "Texcoord", "TexCoord", "texcoord"};
+  switch (elements[id].semantic) {
+    case Semantic::User: break;
+    case Semantic::VertexId: return "SV_VertexID";
+    case Semantic::InstanceId: return "SV_InstanceID";
+    case Semantic::Position: return "SV_Position";
+    case Semantic::RenderTargetArrayIndex: return "SV_RenderTargetArrayIndex";
+    case Semantic::ViewportArrayIndex: return "SV_ViewportArrayIndex";
+    case Semantic::ClipDistance: return "SV_ClipDistance";
+    case Semantic::CullDistance: return "SV_CullDistance";
+    case Semantic::PrimitiveId: return "SV_PrimitiveID";
+    case Semantic::SampleIndex: return "SV_SampleIndex";
+    case Semantic::IsFrontFace: return "SV_IsFrontFace";
+    case Semantic::Coverage: return "SV_Coverage";
+    case Semantic::Target: return "SV_Target";
+    case Semantic::Depth: return "SV_Depth";
+    case Semantic::DepthLessEqual: return "SV_DepthLessEqual";
+    case Semantic::DepthGreaterEqual: return "SV_DepthGreaterEqual";
+    case Semantic::StencilRef: return "SV_StencilRef";
+    case Semantic::TessFactor: return "SV_TessFactor";
+    case Semantic::InsideTessFactor: return "SV_InsideTessFactor";
+    case Semantic::Barycentrics: return "SV_Barycentrics";
+    case Semantic::ShadingRate: return "SV_ShadingRate";
+    case Semantic::CullPrimitive: return "SV_CullPrimitive";
+  }
+  return kSpellings[spellings.empty() ? 0 : spellings[id]];
+}
+
+Description::Description(const ir::Shader& source, const ir::Liveness& liveness, const Target& allowed)
+    : shader(source),
+      target(allowed),
+      inputs(source.arena(), source.input_signature, true),
+      outputs(source.arena(), source.output_signature, false),
+      patch(source.arena(), source.patch_signature, source.stage == Stage::TessEval),
+      resources(source.arena().make_span<ResourceUse>(source.resources.size())),
+      declarations(source.arena()),
+      view_state(source.arena()),
+      view_tables(source.arena()) {
+  declare_resources(liveness);
+}
+
+void Description::declare_resources(const ir::Liveness& liveness) {
+  for (uint32_t resource_class = 0; resource_class + 1 < class_starts.size(); ++resource_class) {
+    for (uint32_t index = 0; index < resources.size(); ++index) {
+      const ir::Resource& resource = shader.resources[index];
+      if (static_cast<uint32_t>(resource.resource_class) != resource_class) continue;
+      resources[index].is_live = liveness.resources[index] != 0;
+      if (!resources[index].is_live || resource.in_heap) continue;
+      resources[index].id = declarations.size() - class_starts[resource_class];
+      declarations.push_back(index);
+    }
+    class_starts[resource_class + 1] = declarations.size();
+  }
+}
+
+std::span<const uint32_t> Description::declared(ir::ResourceClass resource_class) const {
+  const auto at = static_cast<size_t>(resource_class);
+  return declarations.slice(class_starts[at], class_starts[at + 1] - class_starts[at]);
+}
+
+void Description::raise_model(uint32_t minor, const char* feature, uint32_t word) {
+  if (minor > target.max_shader_model) {
+    ir::fail(ir::ErrorKind::Unsupported, word, "%s needs shader model 6.%u, but the target allows only 6.%u", feature,
+             minor, target.max_shader_model);
+  }
+  need_validator(minor, feature, word);
+  model = minor;
+}
+
+void Description::need_validator(uint32_t minor, const char* feature, uint32_t word) {
+  if (target.validator && minor > *target.validator) {
+    ir::fail(ir::ErrorKind::Unsupported, word, "%s needs validator 1.%u, but the target is validator 1.%u", feature,
+             minor, *target.validator);
+  }
+  validator = std::max(validator, minor);
+}
+
+uint32_t shader_kind(Stage stage) {
+  constexpr std::array<uint8_t, ir::kStageCount> kKinds = {1, 3, 4, 2, 14, 13, 0, 5};
+  return kKinds[static_cast<size_t>(stage)];
+}
+
+uint32_t tessellator_output(const ir::Modes& modes) {
+  enum : uint32_t { kPoint = 1, kLine, kClockwise, kCounterClockwise };
+  if (modes.point_mode) return kPoint;
+  if (modes.domain == ir::TessDomain::Isolines) return kLine;
+  return modes.winding == ir::TessWinding::Clockwise ? kClockwise : kCounterClockwise;
+}
+
+uint32_t mesh_topology(const ir::Modes& modes) { return modes.output_primitive == ir::OutputPrimitive::Lines ? 1 : 2; }
+
+uint32_t input_vertex_count(const ir::Shader& shader) {
+  constexpr std::array<uint8_t, 8> kOfPrimitive = {0, 1, 2, 3, 0, 0, 4, 6};
+  if (shader.stage != Stage::Geometry) return shader.modes.input_vertices;
+  return kOfPrimitive[static_cast<size_t>(shader.modes.input_primitive)];
+}
+
+uint32_t last_register(const ir::Resource& resource) {
+  return resource.count == ir::kUnbounded ? ~0U : resource.base_register + resource.count - 1;
+}
+
+uint32_t constant_bytes(const ir::Resource& resource) { return ((std::max(resource.bytes, 1U) - 1) | 15) + 1; }
+
+uint32_t component_count(const ir::Resource& resource) {
+  if (resource.component_type == ir::ComponentType::I64 || resource.component_type == ir::ComponentType::U64) return 1;
+  return resource.components == 0 ? 4 : resource.components;
+}
+
+}  // namespace dovetail::dxil

@@ -1,0 +1,158 @@
+// What a container says about its shader besides the code. Lowering gathers it from the instructions that it really
+// emits, because the validator recomputes most of it and demands equality.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "dxil_emit/emit.h"
+#include "dxil_emit/llvm/buffer.h"
+#include "ir/shader.h"
+
+namespace dovetail::dxil {
+
+constexpr uint32_t kStreams = 4;
+constexpr std::string_view kEntryName = "main";
+
+// Bit numbers in the module's shader flags (DXC's DxilShaderFlags.h).
+enum class Flag : uint8_t {
+  Doubles = 2,
+  EarlyDepthStencil = 3,
+  RawBuffers = 4,
+  LowPrecision = 5,
+  DoubleExtensions = 6,
+  LayerBeforeGeometry = 9,
+  InnerCoverage = 10,
+  StencilRef = 11,
+  TiledResources = 12,
+  TypedUavLoads = 13,
+  ManyUavs = 15,
+  UavsAtEveryStage = 16,
+  RasterizerOrdered = 18,
+  WaveOps = 19,
+  Int64 = 20,
+  ViewId = 21,
+  Barycentrics = 22,
+  NativeLowPrecision = 23,
+  ShadingRate = 24,
+  RayQueries = 25,
+  Atomic64OnTyped = 27,
+  Atomic64OnShared = 28,
+  MeshDerivatives = 29,
+  ResourceHeap = 30,
+  SamplerHeap = 31,
+  Atomic64OnHeap = 32,
+  AdvancedTextureOps = 34,
+  WritableMultisampled = 35,
+  CompareGradientOrBias = 37,
+  CommandInfo = 38,
+  // Not DXIL's: facts whose flag depends on the validator's version. `settle_flags` clears them.
+  LodClamp = 56,
+  AnyUav,
+  AnyUavLoad,
+  MultisampledUavHandle,
+};
+
+class Flags {
+ public:
+  void set(Flag flag, bool wanted = true) { bits_ |= wanted ? bit(flag) : 0; }
+  bool has(Flag flag) const { return (bits_ & bit(flag)) != 0; }
+  bool take(Flag flag) { return (std::exchange(bits_, bits_ & ~bit(flag)) & bit(flag)) != 0; }
+  uint64_t bits() const { return bits_; }
+
+ private:
+  static constexpr uint64_t bit(Flag flag) { return uint64_t{1} << static_cast<uint32_t>(flag); }
+
+  uint64_t bits_ = 0;
+};
+
+struct Signature {
+  static constexpr uint32_t kNameSlots = 36;
+
+  Signature(ir::Arena& arena, std::span<const ir::SignatureElement> laid_out, bool read)
+      : elements(laid_out), used(arena.make_span<uint8_t>(laid_out.size())), is_input(read) {}
+
+  bool has(ir::Semantic semantic) const;
+  // One past the highest register.
+  uint32_t rows(uint32_t stream = 0) const;
+  uint32_t scalars() const;
+  // An element's name is one of kNameSlots.
+  uint32_t name_slot(size_t id) const;
+  std::string_view name(size_t id) const;
+
+  std::span<const ir::SignatureElement> elements;
+  std::span<uint8_t> used;       // For each element, the columns that are read or written, counted from its first.
+  std::span<uint8_t> spellings;  // Of TEXCOORD, for each element; empty if all are in capitals.
+  bool is_input;
+};
+
+struct ResourceUse {
+  uint32_t id;  // Within its class, if it is declared.
+  bool is_live;
+  bool has_atomic64;
+};
+
+struct Description {
+  Description(const ir::Shader& source, const ir::Liveness& liveness, const Target& allowed);
+
+  // Raises the shader model, or fails if the target does not allow that.
+  void need_model(uint32_t minor, const char* feature, uint32_t word) {
+    if (minor > model) raise_model(minor, feature, word);
+  }
+  void need_validator(uint32_t minor, const char* feature, uint32_t word);
+  std::span<const uint32_t> declared(ir::ResourceClass resource_class) const;
+
+  const ir::Shader& shader;
+  Target target;
+  uint32_t model = 0;
+  uint32_t validator = 0;  // The least that will do, until `settle_flags`.
+  Flags flags;
+  Flags unlisted;  // What the device must have too, though the validator refuses a container that says so.
+  Signature inputs;
+  Signature outputs;
+  Signature patch;
+  std::span<ResourceUse> resources;
+  Buffer<uint32_t> declarations;  // The live resources outside the heaps, class by class.
+  std::array<uint32_t, 5> class_starts{};
+  uint32_t stream_mask = 0;
+  uint64_t shared_bytes = 0;
+  uint64_t payload_bytes = 0;
+  Buffer<uint32_t> view_state;   // As in dx.viewIdState; empty if the module has none.
+  Buffer<uint32_t> view_tables;  // The same sets, in PSV0's order.
+
+ private:
+  void raise_model(uint32_t minor, const char* feature, uint32_t word);
+  void declare_resources(const ir::Liveness& liveness);
+};
+
+// DXIL's numbers for a stage and for its modes.
+uint32_t shader_kind(ir::Stage stage);
+uint32_t tessellator_output(const ir::Modes& modes);
+uint32_t mesh_topology(const ir::Modes& modes);
+uint32_t input_vertex_count(const ir::Shader& shader);
+
+// A resource's shape.
+constexpr bool is_typed(ir::ResourceKind kind) { return kind <= ir::ResourceKind::TypedBuffer; }
+constexpr bool is_multisampled(ir::ResourceKind kind) {
+  return kind == ir::ResourceKind::Texture2DMS || kind == ir::ResourceKind::Texture2DMSArray;
+}
+constexpr bool is_cube(ir::ResourceKind kind) {
+  return kind == ir::ResourceKind::TextureCube || kind == ir::ResourceKind::TextureCubeArray;
+}
+uint32_t last_register(const ir::Resource& resource);
+uint32_t constant_bytes(const ir::Resource& resource);
+uint32_t component_count(const ir::Resource& resource);
+
+// Before lowering: raises the model for what the shader declares.
+void require_declared_features(Description& description);
+// After it: picks the validator's version and completes the flags as that version would.
+void settle_flags(Description& description);
+uint64_t feature_bits(const Flags& flags);
+// Fails if the shader is more than D3D12 allows.
+void check_limits(const Description& description);
+void check_quad_layout(const ir::Modes& modes, uint32_t word);
+
+}  // namespace dovetail::dxil

@@ -1,0 +1,271 @@
+// The layouts and tags are those of DXC's DxilMetadataHelper.
+#include "dxil_emit/describe/metadata.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace dovetail::dxil {
+namespace {
+
+using ir::ResourceClass;
+using ir::Stage;
+using ir::Type;
+
+enum EntryTag : uint32_t {
+  kFlagsTag = 0,
+  kGeometryTag = 1,
+  kDomainTag = 2,
+  kHullTag = 3,
+  kThreadsTag = 4,
+  kMeshTag = 9,
+  kTaskTag = 10,
+  kWaveSizeTag = 11,
+  kWaveRangeTag = 23,
+};
+
+// A tuple of tags and values, or null if there are none.
+class Properties {
+ public:
+  explicit Properties(Module& module) : module_(module) {}
+
+  void add(uint32_t tag, Node value) {
+    nodes_[count_++] = module_.number(tag);
+    nodes_[count_++] = value;
+  }
+  Node finish() { return count_ == 0 ? Node::Null : module_.tuple({nodes_.data(), count_}); }
+
+ private:
+  Module& module_;
+  std::array<Node, 6> nodes_{};
+  size_t count_ = 0;
+};
+
+class MetadataBuilder {
+ public:
+  MetadataBuilder(Module& module, const Description& description)
+      : module_(module), description_(description), modes_(description.shader.modes), list_(module.arena) {}
+
+  void build(Ref entry, Ref patch_function) {
+    constexpr std::array<std::string_view, ir::kStageCount> kProfiles = {"vs", "hs", "ds", "gs",
+                                                                         "as", "ms", "ps", "cs"};
+    const uint32_t model = description_.model;
+    const Node version = numbers({1, model});
+    name("dx.version", version);
+    name("dx.valver", description_.validator == model ? version : numbers({1, description_.validator}));
+    const Node profile = module_.string(kProfiles[static_cast<size_t>(description_.shader.stage)]);
+    name("dx.shaderModel", module_.tuple({profile, module_.number(6), module_.number(model)}));
+    const Node resources = tuple_or_null({resource_list(ResourceClass::Srv), resource_list(ResourceClass::Uav),
+                                          resource_list(ResourceClass::Cbv), resource_list(ResourceClass::Sampler)});
+    if (resources != Node::Null) name("dx.resources", resources);
+    if (!description_.view_state.empty()) name("dx.viewIdState", view_state());
+    const Node signatures =
+        tuple_or_null({signature(description_.inputs), signature(description_.outputs), signature(description_.patch)});
+    name("dx.entryPoints", module_.tuple({module_.node(entry), module_.string(kEntryName), signatures, resources,
+                                          entry_properties(patch_function)}));
+  }
+
+ private:
+  void name(std::string_view text, Node node) { module_.named_nodes.push_back({text, node}); }
+  Node byte(uint32_t value) { return module_.node(module_.i8(static_cast<uint8_t>(value))); }
+  Node boolean(bool value) { return module_.node(module_.boolean(value)); }
+  Node number(uint32_t value) { return module_.number(value); }
+  template <class Enum>
+  Node code(Enum value) {
+    return number(static_cast<uint32_t>(value));
+  }
+
+  Node numbers(std::initializer_list<uint32_t> values) {
+    std::array<Node, 5> nodes{};
+    std::ranges::transform(values, nodes.begin(), [&](uint32_t value) { return number(value); });
+    return module_.tuple({nodes.data(), values.size()});
+  }
+
+  Node tuple_or_null(std::initializer_list<Node> nodes) {
+    return std::ranges::count(nodes, Node::Null) == std::ssize(nodes) ? Node::Null : module_.tuple(nodes);
+  }
+
+  Node finish_list() {
+    const Node list = list_.empty() ? Node::Null : module_.tuple(list_);
+    list_.clear();
+    return list;
+  }
+
+  template <class Make>
+  static Node once(Node& known, Make make) {
+    return known != Node::Null ? known : known = make();
+  }
+
+  // The validator takes a resource's component count from its type, and otherwise only asks that it be a struct.
+  TypeId resource_type(const ir::Resource& resource) {
+    using ir::ComponentType;
+    TypeTable& types = module_.types;
+    TypeId member = types.of(Type::I32);
+    if (resource.resource_class == ResourceClass::Cbv) {
+      member = types.array(types.of(Type::F32), constant_bytes(resource) / 4);
+    } else if (is_typed(resource.kind)) {
+      const ComponentType component = resource.component_type;
+      if (component >= ComponentType::F32) member = types.of(Type::F32);
+      if (component == ComponentType::I64 || component == ComponentType::U64) member = types.of(Type::I64);
+      if (component_count(resource) > 1) member = types.vector(member, component_count(resource));
+    }
+    const TypeId one = types.structure(StructName::Resource, {member});
+    return types.pointer(resource.count == 1 ? one : types.array(one, resource.count));
+  }
+
+  Node resource_symbol(const ir::Resource& resource) {
+    const TypeId type = resource_type(resource);
+    if (std::exchange(last_resource_type_, type) != type) last_symbol_ = module_.node(module_.undef_of(type));
+    return last_symbol_;
+  }
+
+  Node view_properties(const ir::Resource& resource, const ResourceUse& use) {
+    enum : uint32_t { kComponentTag = 0, kAtomic64Tag = 3 };
+    const auto component =
+        static_cast<uint32_t>(is_typed(resource.kind) ? resource.component_type : ir::ComponentType::I32);
+    const auto make = [&] {
+      Properties properties(module_);
+      if (resource.kind != ir::ResourceKind::RawBuffer) properties.add(kComponentTag, number(component));
+      if (use.has_atomic64) properties.add(kAtomic64Tag, number(1));
+      return properties.finish();
+    };
+    return use.has_atomic64 || resource.kind == ir::ResourceKind::RawBuffer ? make()
+                                                                            : once(component_nodes_[component], make);
+  }
+
+  Node resource_node(uint32_t index) {
+    const ir::Resource& resource = description_.shader.resources[index];
+    const ResourceUse& use = description_.resources[index];
+    std::array<Node, 11> fields = {number(use.id),
+                                   resource_symbol(resource),
+                                   once(empty_name_, [&] { return module_.string(""); }),
+                                   number(resource.space),
+                                   number(resource.base_register),
+                                   number(resource.count == ir::kUnbounded ? ~0U : resource.count)};
+    size_t count = 6;
+    const auto finish = [&](std::initializer_list<Node> rest) {
+      for (const Node field : rest) fields[count++] = field;
+      return module_.tuple({fields.data(), count});
+    };
+    switch (resource.resource_class) {
+      case ResourceClass::Srv: return finish({code(resource.kind), number(0), view_properties(resource, use)});
+      case ResourceClass::Uav:
+        return finish({code(resource.kind), boolean(resource.coherent), boolean(false),
+                       boolean(resource.rasterizer_ordered), view_properties(resource, use)});
+      case ResourceClass::Cbv: return finish({number(constant_bytes(resource)), Node::Null});
+      default: return finish({number(resource.comparison ? 1 : 0), Node::Null});
+    }
+  }
+
+  Node resource_list(ResourceClass resource_class) {
+    for (const uint32_t index : description_.declared(resource_class)) list_.push_back(resource_node(index));
+    return finish_list();
+  }
+
+  Node semantic_indices(const ir::SignatureElement& element) {
+    const auto make = [&] {
+      std::array<Node, 4> indices{};
+      const size_t rows = std::min<size_t>(element.rows, indices.size());
+      for (uint32_t row = 0; row < rows; ++row) indices[row] = number(element.semantic_index + row);
+      return module_.tuple({indices.data(), rows});
+    };
+    const bool is_common = element.rows == 1 && element.semantic_index < index_nodes_.size();
+    return is_common ? once(index_nodes_[element.semantic_index], make) : make();
+  }
+
+  Node element_properties(const ir::SignatureElement& element, uint8_t used) {
+    enum : uint32_t { kStreamTag = 0, kUsageTag = 3 };
+    if (description_.validator < 5) used = 0;
+    if (used == 0 && element.stream == 0) return Node::Null;
+    const auto make = [&] {
+      Properties properties(module_);
+      if (element.stream != 0) properties.add(kStreamTag, number(element.stream));
+      if (used != 0) properties.add(kUsageTag, number(used));
+      return properties.finish();
+    };
+    return element.stream == 0 ? once(usage_nodes_[used], make) : make();
+  }
+
+  Node signature(const Signature& signature) {
+    for (uint32_t id = 0; id < signature.elements.size(); ++id) {
+      const ir::SignatureElement& element = signature.elements[id];
+      const bool allocated = element.row != ir::kUnallocated;
+      const auto semantic = static_cast<uint32_t>(element.semantic);
+      list_.push_back(module_.tuple(
+          {number(id),
+           once(semantic_names_[signature.name_slot(id)], [&] { return module_.string(signature.name(id)); }),
+           byte(static_cast<uint32_t>(element.type)), byte(semantic), semantic_indices(element),
+           byte(static_cast<uint32_t>(element.interpolation)), number(element.rows), byte(element.columns),
+           number(allocated ? element.row : ~0U), byte(allocated ? element.column : ~0U),
+           element_properties(element, signature.used[id])}));
+    }
+    return finish_list();
+  }
+
+  Node view_state() {
+    const uint32_t count = description_.view_state.size();
+    for (const uint32_t word : description_.view_state) module_.elements.push_back(word);
+    const TypeId type = module_.types.array(module_.types.of(Type::I32), count);
+    return module_.tuple({module_.node(module_.finish_array(ValueKind::Data, type, count))});
+  }
+
+  Node threads() { return numbers({modes_.workgroup_size[0], modes_.workgroup_size[1], modes_.workgroup_size[2]}); }
+
+  Node hull_state(Ref patch_function) {
+    constexpr float kMostTessellation = 64;
+    return module_.tuple({module_.node(patch_function), number(modes_.input_vertices), number(modes_.output_vertices),
+                          code(modes_.domain), code(modes_.spacing), number(tessellator_output(modes_)),
+                          module_.node(module_.scalar(Type::F32, std::bit_cast<uint32_t>(kMostTessellation)))});
+  }
+
+  Node entry_properties(Ref patch_function) {
+    Properties properties(module_);
+    const auto payload = static_cast<uint32_t>(description_.payload_bytes);
+    if (const uint64_t flags = description_.flags.bits(); flags != 0) {
+      properties.add(kFlagsTag, module_.node(module_.scalar(Type::I64, flags)));
+    }
+    switch (description_.shader.stage) {
+      case Stage::TessControl: properties.add(kHullTag, hull_state(patch_function)); break;
+      case Stage::TessEval:
+        properties.add(kDomainTag, module_.tuple({code(modes_.domain), number(modes_.input_vertices)}));
+        break;
+      case Stage::Geometry:
+        properties.add(kGeometryTag, module_.tuple({code(modes_.input_primitive), number(modes_.output_vertices),
+                                                    number(std::max(description_.stream_mask, 1U)),
+                                                    code(modes_.output_primitive), number(modes_.invocations)}));
+        break;
+      case Stage::Task: properties.add(kTaskTag, module_.tuple({threads(), number(payload)})); break;
+      case Stage::Mesh:
+        properties.add(kMeshTag,
+                       module_.tuple({threads(), number(modes_.output_vertices), number(modes_.output_primitives),
+                                      number(mesh_topology(modes_)), number(payload)}));
+        break;
+      case Stage::Compute: properties.add(kThreadsTag, threads()); break;
+      default: break;
+    }
+    if (modes_.wave_size != 0 && description_.model < 8) properties.add(kWaveSizeTag, numbers({modes_.wave_size}));
+    if (modes_.wave_size != 0 && description_.model >= 8)
+      properties.add(kWaveRangeTag, numbers({modes_.wave_size, 0, 0}));
+    return properties.finish();
+  }
+
+  Module& module_;
+  const Description& description_;
+  const ir::Modes& modes_;
+  Buffer<Node> list_;
+  // Nodes that recur.
+  std::array<Node, Signature::kNameSlots> semantic_names_{};
+  std::array<Node, 32> index_nodes_{};
+  std::array<Node, 16> usage_nodes_{};
+  std::array<Node, 16> component_nodes_{};
+  Node empty_name_ = Node::Null;
+  Node last_symbol_ = Node::Null;
+  TypeId last_resource_type_ = kNoIndex;
+};
+
+}  // namespace
+
+void add_metadata(Module& module, const Description& description, Ref entry, Ref patch_function) {
+  MetadataBuilder(module, description).build(entry, patch_function);
+}
+
+}  // namespace dovetail::dxil

@@ -1,0 +1,11 @@
+// The named metadata that describes a DXIL module: versions, resources, signatures and the entry point.
+#pragma once
+
+#include "dxil_emit/describe/description.h"
+#include "dxil_emit/llvm/module.h"
+
+namespace dovetail::dxil {
+
+void add_metadata(Module& module, const Description& description, Ref entry, Ref patch_function);
+
+}  // namespace dovetail::dxil

@@ -1,0 +1,219 @@
+// A function block: the tape's instructions, with each basic block's phis before them and its terminator after.
+#include "dxil_emit/llvm/bitcode.h"
+
+namespace dovetail::dxil {
+namespace {
+
+constexpr uint32_t kInfoBlock = 0, kFunctionBlock = 12, kAttachmentBlock = 16;
+constexpr uint32_t kBlockCount = 1, kReturn = 10, kBranch = 11, kSwitch = 12, kPhi = 16;
+constexpr uint32_t kIdWidth = 4;
+
+// Those of DXC's abbreviations that shaders use often.
+enum Abbreviation : uint32_t {
+  kShortLoad = BitWriter::kFirstAbbreviation,
+  kShortBinary,
+  kShortFastBinary,
+  kShortCast,
+  kShortElementPointer,
+};
+
+constexpr uint32_t code_of(Record record) { return static_cast<uint32_t>(record); }
+constexpr Bits id(uint32_t abbreviation) { return {abbreviation, kIdWidth}; }
+constexpr Bits unabbreviated(Record record) { return id(BitWriter::kUnabbreviated) + vbr6(code_of(record)); }
+
+class BodyWriter {
+ public:
+  BodyWriter(BitWriter& out, const Module& module, const Numbering& numbering, const Body& body)
+      : out_(out),
+        module_(module),
+        body_(body),
+        numbers_(numbering.values.begin()),
+        type_width_(numbering.type_width),
+        attachments_(module.arena),
+        first_local_(numbering.values.size()),
+        next_value_(first_local_ + body.parameter_count) {}
+
+  void write() {
+    const BitWriter::OpenBlock open = out_.enter(kFunctionBlock, kIdWidth);
+    out_.record(kBlockCount, {body_.block_count});
+    for (const BasicBlock& block : body_.blocks) {
+      if (block.terminator == Terminator::Removed) continue;
+      for (const Phi& phi : body_.phis.slice(block.first_phi, block.phi_count)) write_phi(block, phi);
+      write_instructions(body_.tape.begin() + block.begin, body_.tape.begin() + block.end);
+      if (block.terminator != Terminator::Merged) write_terminator(block);
+    }
+    write_attachments();
+    out_.leave(open);
+  }
+
+ private:
+  struct Attached {
+    uint32_t instruction;
+    Attachment kind;
+    Node node;
+  };
+
+  // Without a branch, because constants and results alternate at random.
+  static uint32_t number_of(uint32_t ref, const uint32_t* numbers, uint32_t first_local) {
+    const auto in_module = static_cast<uint32_t>(static_cast<int32_t>(ref) >> 31);
+    return (numbers[~ref & in_module] & in_module) | ((ref + first_local) & ~in_module);
+  }
+  uint32_t number_of(Ref ref) const { return number_of(static_cast<uint32_t>(ref), numbers_, first_local_); }
+  uint32_t target_of(const Edge& edge) const { return body_.blocks[edge.to].number; }
+
+  // The hot loop. It works on local copies, which the writer's byte stores cannot alias.
+  void write_instructions(const uint32_t* at, const uint32_t* end) {
+    BitWriter out = out_;
+    uint32_t next_value = next_value_;
+    uint32_t instruction = instruction_;
+    const auto distance = [&next_value, numbers = numbers_, first_local = first_local_](uint32_t ref) {
+      return vbr6(next_value - number_of(ref, numbers, first_local));
+    };
+    for (; at != end; ++instruction) {
+      const Header header{*at};
+      const uint32_t* values = at + 1;
+      const uint32_t* literals = values + header.values();
+      at = literals + header.literals();
+      switch (header.record()) {
+        case Record::Binary: {
+          const uint32_t has_flags = header.literals() - 1;
+          out.put(id(kShortBinary + has_flags) + distance(values[0]));
+          out.put(distance(values[1]) + Bits{literals[0], 4} + Bits{uint64_t{at[-1]} * has_flags, 7 * has_flags});
+          break;
+        }
+        case Record::Call: {
+          constexpr Bits kNoAttributesAndExplicitType = vbr6(0) + vbr6(1 << 15);
+          out.put(unabbreviated(Record::Call) + vbr6(header.values() + 3));
+          out.put(kNoAttributesAndExplicitType + vbr6(literals[0]));
+          for (; values != literals; ++values) out.put(distance(*values));
+          if ((header.word & Header::kPrecise) != 0) {
+            attachments_.push_back({instruction, Attachment::Precise, module_.precise_node});
+          }
+          break;
+        }
+        case Record::Extract:
+          out.put(unabbreviated(Record::Extract) + vbr6(2) + distance(values[0]) + Bits{literals[0], 6});
+          break;
+        case Record::Cast:
+          out.put(id(kShortCast) + distance(values[0]));
+          out.put(Bits{literals[0], type_width_} + Bits{literals[1], 4});
+          break;
+        case Record::Load:
+          out.put(id(kShortLoad) + distance(values[0]));
+          out.put(Bits{literals[0], type_width_} + Bits{literals[1], 4} + Bits{literals[2], 1});
+          break;
+        case Record::ElementPointer: {
+          constexpr Bits kInBounds{1, 1};
+          out.put(id(kShortElementPointer) + kInBounds + Bits{literals[0], type_width_} + vbr6(header.values()));
+          for (; values != literals; ++values) out.put(distance(*values));
+          break;
+        }
+        case Record::Alloca: {
+          constexpr uint32_t kExplicitType = 1 << 6;
+          out.put(unabbreviated(Record::Alloca) + vbr6(4));
+          for (const uint32_t operand :
+               {literals[0], literals[1], number_of(static_cast<Ref>(values[0])), literals[2] | kExplicitType}) {
+            out.put(vbr6(operand));
+          }
+          break;
+        }
+        default:
+          out.put(unabbreviated(header.record()) + Bits{header.values() + header.literals(), 6});
+          for (; values != literals; ++values) out.put(distance(*values));
+          for (; literals != at; ++literals) out.put(vbr6(*literals));
+      }
+      next_value += (header.word & Header::kHasResult) != 0 ? 1 : 0;
+    }
+    out_ = out;
+    next_value_ = next_value;
+    instruction_ = instruction;
+  }
+
+  void write_phi(const BasicBlock& block, const Phi& phi) {
+    out_.begin_record(kPhi, 1 + 2 * block.in_count);
+    out_.put(vbr6(phi.type));
+    for (uint32_t index = block.first_in; index != kNoIndex; index = body_.edges[index].next_in) {
+      const Edge& edge = body_.edges[index];
+      const uint32_t number = number_of(body_.phi_operands[phi.first_operand + edge.slot]);
+      out_.put(vbr6(number <= next_value_ ? (next_value_ - number) << 1 : (number - next_value_) << 1 | 1));
+      out_.put(vbr6(body_.blocks[edge.from].number));
+    }
+    ++next_value_;
+    ++instruction_;
+  }
+
+  void write_terminator(const BasicBlock& block) {
+    const std::span<const Edge> edges = body_.edges.slice(block.first_edge, block.edge_count);
+    const uint32_t operand = block.operand == Ref::None ? 0 : next_value_ - number_of(block.operand);
+    if (block.terminator == Terminator::Jump) {
+      out_.record(kBranch, {target_of(edges[0])});
+    } else if (block.terminator == Terminator::Branch) {
+      out_.record(kBranch, {target_of(edges[0]), target_of(edges[1]), operand});
+    } else if (block.terminator == Terminator::Switch) {
+      out_.begin_record(kSwitch, 1 + 2 * block.edge_count);
+      for (const uint32_t word : {block.selector_type, operand, target_of(edges[0])}) out_.put(vbr6(word));
+      for (const Edge& edge : edges.subspan(1)) {
+        out_.put(vbr6(number_of(edge.label)));
+        out_.put(vbr6(target_of(edge)));
+      }
+    } else if (block.operand == Ref::None) {
+      out_.record(kReturn, {});
+    } else {
+      out_.record(kReturn, {operand});
+    }
+
+    if (block.branch_hint != Node::Null) {
+      attachments_.push_back({instruction_, Attachment::BranchHint, block.branch_hint});
+    }
+    for (const Edge& edge : edges) {
+      const Node hint = body_.blocks[edge.to].loop_hint;
+      if (hint != Node::Null && edge.slot == kBackEdgeSlot) {
+        attachments_.push_back({instruction_, Attachment::LoopHint, hint});
+      }
+    }
+    ++instruction_;
+  }
+
+  void write_attachments() {
+    if (attachments_.empty()) return;
+    constexpr uint32_t kAttachment = 11;
+    const BitWriter::OpenBlock open = out_.enter(kAttachmentBlock, 3);
+    for (const Attached& attached : attachments_) {
+      out_.record(kAttachment, {attached.instruction, static_cast<uint32_t>(attached.kind),
+                                static_cast<uint32_t>(attached.node) - 1});
+    }
+    out_.leave(open);
+  }
+
+  BitWriter& out_;
+  const Module& module_;
+  const Body& body_;
+  const uint32_t* numbers_;
+  uint32_t type_width_;
+  Buffer<Attached> attachments_;
+  uint32_t first_local_;
+  uint32_t next_value_;
+  uint32_t instruction_ = 0;
+};
+
+}  // namespace
+
+void write_body_abbreviations(BitWriter& out, const Numbering& numbering) {
+  using field::fixed, field::literal, field::variable;
+  constexpr uint32_t kSetBlock = 1;
+  const Bits type = fixed(numbering.type_width);
+  const BitWriter::OpenBlock open = out.enter(kInfoBlock, 2);
+  out.record(kSetBlock, {kFunctionBlock});
+  out.define_abbreviation(literal(code_of(Record::Load)), variable(6), type, variable(4), fixed(1));
+  out.define_abbreviation(literal(code_of(Record::Binary)), variable(6), variable(6), fixed(4));
+  out.define_abbreviation(literal(code_of(Record::Binary)), variable(6), variable(6), fixed(4), fixed(7));
+  out.define_abbreviation(literal(code_of(Record::Cast)), variable(6), type, fixed(4));
+  out.define_abbreviation(literal(code_of(Record::ElementPointer)), fixed(1), type, field::kArray, variable(6));
+  out.leave(open);
+}
+
+void write_body(BitWriter& out, const Module& module, const Numbering& numbering, const Body& body) {
+  BodyWriter(out, module, numbering, body).write();
+}
+
+}  // namespace dovetail::dxil

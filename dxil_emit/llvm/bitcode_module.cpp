@@ -1,0 +1,348 @@
+// The module's own blocks, in DXC's order. Record codes are those of LLVM 3.7's LLVMBitCodes.h.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <string_view>
+
+#include "dxil_emit/llvm/bitcode.h"
+
+namespace dovetail::dxil {
+namespace {
+
+enum BlockId : uint32_t {
+  kModuleBlock = 8,
+  kAttributeListBlock = 9,
+  kAttributeGroupBlock = 10,
+  kConstantBlock = 11,
+  kSymbolBlock = 14,
+  kMetadataBlock = 15,
+  kTypeBlock = 17,
+};
+
+constexpr uint32_t kFirstAbbreviation = BitWriter::kFirstAbbreviation;
+constexpr uint32_t kModuleIdWidth = 3;
+
+constexpr std::array<uint8_t, 128> kChar6Codes = [] {
+  constexpr std::string_view kAlphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+  std::array<uint8_t, 128> codes{};
+  for (size_t code = 0; code < kAlphabet.size(); ++code) {
+    codes[static_cast<uint8_t>(kAlphabet[code])] = static_cast<uint8_t>(code);
+  }
+  return codes;
+}();
+
+// A record of the module block whose operands are a string's characters, encoded at compile time.
+class TextRecord {
+ public:
+  constexpr TextRecord(uint32_t code, std::string_view text) {
+    add(Bits{BitWriter::kUnabbreviated, kModuleIdWidth} + vbr6(code) + vbr6(static_cast<uint32_t>(text.size())));
+    for (const char letter : text) add(vbr6(static_cast<uint8_t>(letter)));
+  }
+  std::span<const Bits> pieces() const { return {pieces_.data(), last_ + 1}; }
+
+ private:
+  constexpr void add(Bits bits) {
+    if (pieces_[last_].width + bits.width > Bits::kMaxWidth) ++last_;
+    pieces_[last_] = pieces_[last_] + bits;
+  }
+
+  std::array<Bits, 24> pieces_{};
+  size_t last_ = 0;
+};
+
+constexpr TextRecord kTriple(2, "dxil-ms-dx");
+constexpr TextRecord kLayout(3, "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64");
+constexpr TextRecord kNativeLayout(3, "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64");
+
+constexpr size_t length_of(const Symbol& symbol) { return symbol[0].size() + symbol[1].size() + symbol[2].size(); }
+
+class ModuleWriter {
+ public:
+  ModuleWriter(const Module& module, uint8_t* start)
+      : module_(module),
+        out_(start),
+        numbering_{Buffer<uint32_t>(module.arena),
+                   static_cast<uint32_t>(std::bit_width(module.types.records().size()))},
+        constants_(module.arena) {}
+
+  uint8_t* write() {
+    constexpr uint32_t kVersion = 1;
+    number_values();
+    out_.put({0xdec04342, 32});
+    const BitWriter::OpenBlock block = out_.enter(kModuleBlock, kModuleIdWidth);
+    out_.record(kVersion, {1});
+    write_body_abbreviations(out_, numbering_);
+    write_attributes();
+    write_types();
+    for (const Bits piece : kTriple.pieces()) out_.put(piece);
+    for (const Bits piece : (module_.native_16_bit ? kNativeLayout : kLayout).pieces()) out_.put(piece);
+    write_globals();
+    write_constants();
+    write_metadata();
+    write_attachment_kinds();
+    write_symbols();
+    for (const Body& body : module_.bodies) write_body(out_, module_, numbering_, body);
+    out_.leave(block);
+    return out_.end();
+  }
+
+ private:
+  uint32_t number_of(Ref value) const { return numbering_.values[module_index(value)]; }
+
+  // Variables, functions, then constants sorted by type. That also puts an aggregate after its members.
+  void number_values() {
+    uint32_t* numbers = numbering_.values.extend(module_.values.size());
+    uint32_t globals = 0;
+    for (const Variable& variable : module_.variables) numbers[module_index(variable.value)] = globals++;
+    for (const Function& function : module_.functions) numbers[module_index(function.value)] = globals++;
+
+    uint32_t* sorted = constants_.extend(module_.values.size() - globals);
+    Buffer<uint32_t> starts(module_.arena);
+    starts.append(module_.types.records().size(), 0);
+    for (const ModuleValue& value : module_.values) starts[value.type] += value.kind >= ValueKind::Undef ? 1 : 0;
+    uint32_t total = 0;
+    for (uint32_t& start : starts) total += std::exchange(start, total);
+    for (uint32_t index = 0; index < module_.values.size(); ++index) {
+      const ModuleValue& value = module_.values[index];
+      if (value.kind < ValueKind::Undef) continue;
+      const uint32_t place = starts[value.type]++;
+      sorted[place] = index;
+      numbers[index] = globals + place;
+    }
+  }
+
+  void put_char6(std::string_view text) {
+    while (!text.empty()) {
+      const size_t count = std::min<size_t>(text.size(), Bits::kMaxWidth / 6);
+      uint64_t codes = 0;
+      for (size_t at = count; at-- > 0;) codes = codes << 6 | kChar6Codes[static_cast<uint8_t>(text[at])];
+      out_.put({codes, static_cast<uint32_t>(6 * count)});
+      text.remove_prefix(count);
+    }
+  }
+
+  void put_bytes(std::string_view text) {
+    out_.put(vbr6(ir::size32(text)));
+    for (; text.size() >= 4; text.remove_prefix(4)) {
+      uint32_t four = 0;
+      std::memcpy(&four, text.data(), sizeof(four));
+      out_.put({four, 32});
+    }
+    for (const char letter : text) out_.put({static_cast<uint8_t>(letter), 8});
+  }
+
+  // The operands that list one set's attributes.
+  void list_attributes(Attributes set, Buffer<uint32_t>& operands) const {
+    enum : uint32_t { kNoDuplicate = 12, kNoInline = 14, kNoUnwind = 18, kReadNone = 20, kReadOnly = 21 };
+    enum : uint32_t { kWellKnown = 0, kKey = 3, kKeyAndValue = 4 };
+    const auto add = [&](uint32_t attribute) {
+      operands.push_back(kWellKnown);
+      operands.push_back(attribute);
+    };
+    const auto add_text = [&](std::string_view text) {
+      for (const char letter : text) operands.push_back(static_cast<uint8_t>(letter));
+      operands.push_back(0);
+    };
+    if (set == Attributes::NoDuplicate) add(kNoDuplicate);
+    if (set == Attributes::Callee) add(kNoInline);
+    if (set != Attributes::Entry) add(kNoUnwind);
+    if (set == Attributes::ReadNone) add(kReadNone);
+    if (set == Attributes::ReadOnly) add(kReadOnly);
+    if (set >= Attributes::Entry && !module_.denorm_mode.empty()) {
+      operands.push_back(kKeyAndValue);
+      add_text("fp32-denorm-mode");
+      add_text(module_.denorm_mode);
+    }
+    if (set >= Attributes::Entry && module_.helpers_in_wave_ops) {
+      operands.push_back(kKey);
+      add_text("waveops-include-helper-lanes");
+    }
+  }
+
+  // Each set that is used is one group, and one list that names just that group.
+  void write_attributes() {
+    constexpr uint32_t kGroup = 3, kList = 2, kOfFunction = ~0U;
+    uint32_t used = 0;
+    for (const Function& function : module_.functions) used |= 1U << static_cast<uint32_t>(function.attributes);
+    if (module_.denorm_mode.empty() && !module_.helpers_in_wave_ops) {
+      used &= ~(1U << static_cast<uint32_t>(Attributes::Entry));
+    }
+    if (used == 0) return;
+
+    uint32_t groups = 0;
+    Buffer<uint32_t> operands(module_.arena);
+    BitWriter::OpenBlock block = out_.enter(kAttributeGroupBlock, 3);
+    for (uint32_t set = 0; set < kAttributeSets; ++set) {
+      if ((used >> set & 1) == 0) continue;
+      attribute_lists_[set] = ++groups;
+      operands.clear();
+      list_attributes(static_cast<Attributes>(set), operands);
+      out_.begin_record(kGroup, operands.size() + 2);
+      out_.put(vbr6(groups) + vbr6(kOfFunction));
+      out_.put_operands(operands);
+    }
+    out_.leave(block);
+    block = out_.enter(kAttributeListBlock, 3);
+    for (uint32_t group = 1; group <= groups; ++group) out_.record(kList, {group});
+    out_.leave(block);
+  }
+
+  void write_types() {
+    constexpr uint32_t kCount = 1, kFirstWithFlag = 18, kStructName = 19;
+    const BitWriter::OpenBlock block = out_.enter(kTypeBlock, 4);
+    out_.define_abbreviation(field::literal(kStructName), field::kArray, field::kChar6);
+    out_.record(kCount, {module_.types.records().size()});
+    for (const TypeTable::Record& record : module_.types.records()) {
+      if (record.name != StructName::None) {
+        const std::string_view name = name_of(record.name);
+        out_.put(out_.id(kFirstAbbreviation) + vbr6(ir::size32(name)));
+        put_char6(name);
+      }
+      const uint32_t flags = record.code >= kFirstWithFlag ? 1 : 0;
+      out_.begin_record(record.code, record.operand_count + flags);
+      out_.put({0, 6 * flags});
+      out_.put_operands(module_.types.operands(record));
+    }
+    out_.leave(block);
+  }
+
+  void write_globals() {
+    constexpr uint32_t kVariable = 7, kFunction = 8, kExplicitType = 2, kExternal = 0, kInternal = 3;
+    for (const Variable& variable : module_.variables) {
+      const bool defined = variable.initializer != Ref::None;
+      const uint32_t flags =
+          static_cast<uint32_t>(variable.space) << 2 | kExplicitType | (variable.is_constant ? 1 : 0);
+      out_.record(kVariable, {variable.type, flags, defined ? number_of(variable.initializer) + 1 : 0,
+                              defined ? kInternal : kExternal, encode_alignment(variable.alignment), 0});
+    }
+    for (const Function& function : module_.functions) {
+      constexpr Bits kFiveZeros{0, 5 * 6};
+      out_.begin_record(kFunction, 15);
+      out_.put(vbr6(function.type) + vbr6(0) + vbr6(function.linkage == Linkage::Declared ? 1 : 0));
+      out_.put(vbr6(function.linkage == Linkage::Internal ? kInternal : kExternal) +
+               vbr6(attribute_lists_[static_cast<size_t>(function.attributes)]) + kFiveZeros);
+      out_.put(kFiveZeros);
+    }
+  }
+
+  void write_constants() {
+    enum : uint32_t { kSetType = 1, kNull, kUndef, kInteger, kFloat = 6, kAggregate, kData = 22 };
+    enum : uint32_t { kShortSetType = kFirstAbbreviation, kShortInteger, kShortNull };
+    const BitWriter::OpenBlock block = out_.enter(kConstantBlock, 4);
+    out_.define_abbreviation(field::literal(kSetType), field::fixed(numbering_.type_width));
+    out_.define_abbreviation(field::literal(kInteger), field::variable(8));
+    out_.define_abbreviation(field::literal(kNull));
+    TypeId type = kNoIndex;
+    for (const uint32_t index : constants_) {
+      const ModuleValue& value = module_.values[index];
+      if (std::exchange(type, value.type) != value.type) {
+        out_.put(out_.id(kShortSetType) + Bits{type, numbering_.type_width});
+      }
+      if (value.kind == ValueKind::Undef) {
+        out_.begin_record(kUndef, 0);
+      } else if (value.kind >= ValueKind::Data) {
+        const bool is_data = value.kind == ValueKind::Data;
+        out_.begin_record(is_data ? kData : kAggregate, value.count);
+        for (const uint64_t element : module_.elements.slice(static_cast<size_t>(value.bits), value.count)) {
+          out_.put_wide(is_data ? element : number_of(static_cast<Ref>(element)), 6);
+        }
+      } else if (value.bits == 0) {
+        out_.put(out_.id(kShortNull));
+      } else if (value.kind == ValueKind::Integer) {
+        out_.put(out_.id(kShortInteger));
+        out_.put_wide(value.bits >> 63 != 0 ? (0 - value.bits) << 1 | 1 : value.bits << 1, 8);
+      } else {
+        out_.begin_record(kFloat, 1);
+        out_.put_wide(value.bits, 6);
+      }
+    }
+    out_.leave(block);
+  }
+
+  void write_metadata() {
+    constexpr uint32_t kName = 4, kNamedNode = 10;
+    enum : uint32_t { kShortString = kFirstAbbreviation, kShortName };
+    const BitWriter::OpenBlock block = out_.enter(kMetadataBlock, 3);
+    out_.define_abbreviation(field::literal(static_cast<uint32_t>(NodeKind::String)), field::kArray, field::fixed(8));
+    out_.define_abbreviation(field::literal(kName), field::kArray, field::fixed(8));
+    for (const NodeRecord& node : module_.nodes) {
+      if (node.kind == NodeKind::Value) {
+        out_.put(out_.id(BitWriter::kUnabbreviated) + vbr6(static_cast<uint32_t>(NodeKind::Value)) + vbr6(2) +
+                 vbr6(module_.values[node.first].type));
+        out_.put(vbr6(numbering_.values[node.first]));
+      } else if (node.kind == NodeKind::String) {
+        out_.put(out_.id(kShortString));
+        put_bytes(module_.strings[node.first]);
+      } else {
+        out_.begin_record(static_cast<uint32_t>(node.kind), node.count);
+        out_.put_operands(module_.node_operands.slice(node.first, node.count));
+      }
+    }
+    for (const NamedNode& named : module_.named_nodes) {
+      out_.put(out_.id(kShortName));
+      put_bytes(named.name);
+      out_.record(kNamedNode, {static_cast<uint32_t>(named.node) - 1});
+    }
+    out_.leave(block);
+  }
+
+  void write_attachment_kinds() {
+    if (module_.attachments == 0) return;
+    constexpr uint32_t kKind = 6;
+    const BitWriter::OpenBlock block = out_.enter(kMetadataBlock, 3);
+    auto kind = static_cast<uint32_t>(Attachment::Precise);
+    for (const std::string_view name : {"dx.precise", "dx.controlflow.hints", "llvm.loop"}) {
+      if ((module_.attachments >> kind & 1) != 0) {
+        out_.begin_record(kKind, ir::size32(name) + 1);
+        out_.put(vbr6(kind));
+        out_.put_operands(name);
+      }
+      ++kind;
+    }
+    out_.leave(block);
+  }
+
+  void write_symbol(Ref value, const Symbol& symbol) {
+    out_.put(out_.id(kFirstAbbreviation) + vbr(number_of(value), 8) + vbr6(static_cast<uint32_t>(length_of(symbol))));
+    for (const std::string_view piece : symbol) put_char6(piece);
+  }
+
+  void write_symbols() {
+    constexpr uint32_t kEntry = 1;
+    const BitWriter::OpenBlock block = out_.enter(kSymbolBlock, 4);
+    out_.define_abbreviation(field::literal(kEntry), field::variable(8), field::kArray, field::kChar6);
+    for (const Variable& variable : module_.variables) write_symbol(variable.value, variable.name);
+    for (const Function& function : module_.functions) write_symbol(function.value, function.name);
+    out_.leave(block);
+  }
+
+  const Module& module_;
+  BitWriter out_;
+  Numbering numbering_;
+  Buffer<uint32_t> constants_;
+  std::array<uint32_t, kAttributeSets> attribute_lists_{};
+};
+
+size_t body_bound(const Body& body) {
+  // A 32-bit operand takes at most 6 bytes. The other 4 pay for what a call or a cast adds, and for attachments.
+  size_t bytes = 64 + size_t{10} * body.tape.size() + size_t{48} * body.edges.size();
+  for (const BasicBlock& block : body.blocks) bytes += 48 + block.phi_count * (16 + size_t{12} * block.in_count);
+  return bytes;
+}
+
+}  // namespace
+
+size_t bitcode_bound(const Module& module) {
+  constexpr size_t kFixed = 1536;  // Block headers, abbreviations, attributes, the layout and the metadata's names.
+  size_t bytes = kFixed + size_t{32} * module.types.records().size() + size_t{6} * module.types.operand_count() +
+                 size_t{96} * (module.variables.size() + module.functions.size()) + size_t{18} * module.values.size() +
+                 size_t{10} * module.elements.size() + size_t{14} * module.nodes.size() +
+                 size_t{6} * module.node_operands.size();
+  for (const std::string_view text : module.strings) bytes += text.size();
+  for (const Body& body : module.bodies) bytes += body_bound(body);
+  return bytes + BitWriter::kSlack;
+}
+
+uint8_t* write_bitcode(const Module& module, uint8_t* start) { return ModuleWriter(module, start).write(); }
+
+}  // namespace dovetail::dxil

@@ -1,0 +1,160 @@
+// An LLVM module as far as DXIL needs one: types, globals, constants, metadata and function bodies. Everything is
+// made on first use, because the validator rejects what is declared and not used.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "dxil_emit/llvm/body.h"
+#include "dxil_emit/llvm/buffer.h"
+#include "dxil_emit/llvm/types.h"
+#include "ir/arena.h"
+#include "ir/value.h"
+
+namespace dovetail::dxil {
+
+// A symbol in pieces, so that no string is built. Letters, digits, '.' and '_' only.
+using Symbol = std::array<std::string_view, 3>;
+
+// The sets of function attributes that DXIL uses.
+enum class Attributes : uint8_t { NoUnwind, ReadNone, ReadOnly, NoDuplicate, Entry, Callee };
+constexpr uint32_t kAttributeSets = 6;
+
+enum class ValueKind : uint8_t { Variable, Function, Undef, Integer, Float, Data, Aggregate };
+
+struct ModuleValue {
+  uint64_t bits;  // Of an integer, sign-extended; of a float; or where the elements of Data or an Aggregate start.
+  TypeId type;
+  Node node;       // The metadata that wraps it.
+  uint32_t count;  // Of elements.
+  ValueKind kind;
+};
+
+struct Variable {
+  Symbol name;
+  TypeId type;
+  AddressSpace space = AddressSpace::Private;
+  uint32_t alignment = 4;
+  Ref initializer = Ref::None;
+  bool is_constant = false;
+  Ref value = Ref::None;
+};
+
+enum class Linkage : uint8_t { Declared, Exported, Internal };
+
+struct Function {
+  Symbol name;
+  TypeId type;
+  Attributes attributes;
+  Linkage linkage;
+  Ref value = Ref::None;
+};
+
+// LLVM's record codes.
+enum class NodeKind : uint8_t { String = 1, Value = 2, Tuple = 3, Distinct = 5 };
+
+struct NodeRecord {
+  NodeKind kind;
+  uint32_t first;  // In `node_operands` or `strings`, or the value.
+  uint32_t count;
+};
+
+struct NamedNode {
+  std::string_view name;
+  Node node;
+};
+
+// What instructions may have attached. The ids are the module's own, and lie past those that LLVM fixes.
+enum class Attachment : uint8_t { Precise = 16, BranchHint, LoopHint };
+
+// LLVM writes an alignment as its logarithm plus one.
+constexpr uint32_t encode_alignment(uint32_t bytes) { return bytes == 8 ? 4 : bytes == 4 ? 3 : 2; }
+
+class Module {
+ public:
+  explicit Module(ir::Arena& memory);
+
+  // Constants. Small ones are made once; a repeated large one costs a few bytes, and readers merge them.
+  Ref i32(uint32_t value) {
+    return value < kSmallConstants && small_i32_[value] != kNotMade ? small_i32_[value] : make_i32(value);
+  }
+  Ref i8(uint8_t value) { return small_i8_[value] != kNotMade ? small_i8_[value] : make_i8(value); }
+  Ref boolean(bool value);
+  Ref scalar(ir::Type type, uint64_t bits);
+  Ref undef(ir::Type type) {
+    Ref& known = undef_[static_cast<size_t>(type)];
+    return known != kNotMade ? known : known = undef_of(types.of(type));
+  }
+  Ref undef_of(TypeId type) { return add_value(ValueKind::Undef, type); }
+  Ref aggregate(TypeId type, std::initializer_list<Ref> members);
+  // Makes an array (Data or Aggregate) of the last `count` entries of `elements`.
+  Ref finish_array(ValueKind kind, TypeId type, uint32_t count);
+  std::optional<uint64_t> known_bits(Ref ref) const {
+    if (!is_module_value(ref)) return std::nullopt;
+    const ModuleValue& value = values[module_index(ref)];
+    return value.kind == ValueKind::Integer || value.kind == ValueKind::Float ? std::optional(value.bits)
+                                                                              : std::nullopt;
+  }
+
+  Ref add_variable(Variable variable);
+  // Bodies must be added in the order of their functions.
+  Ref add_function(Function function);
+  std::string_view digits(uint32_t number);
+
+  // Metadata.
+  Node string(std::string_view text);
+  Node node(Ref value) {
+    const Node known = values[module_index(value)].node;
+    return known != Node::Null ? known : make_node(value);
+  }
+  Node number(uint32_t value) { return node(i32(value)); }
+  Node tuple(std::span<const Node> operands);
+  Node tuple(std::initializer_list<Node> operands) { return tuple(std::span(operands.begin(), operands.size())); }
+  // A distinct tuple whose first operand is itself, as LLVM's hints are.
+  Node self_tuple(std::initializer_list<Node> operands);
+  void will_attach(Attachment attachment) { attachments |= 1U << static_cast<uint32_t>(attachment); }
+
+  ir::Arena& arena;
+  TypeTable types;
+  Buffer<ModuleValue> values;
+  Buffer<uint64_t> elements;  // Bits for Data, and Refs for an Aggregate.
+  Buffer<Variable> variables;
+  Buffer<Function> functions;
+  ir::Vec<Body> bodies;
+  Buffer<NodeRecord> nodes;
+  Buffer<Node> node_operands;
+  Buffer<std::string_view> strings;
+  Buffer<NamedNode> named_nodes;
+  uint32_t attachments = 0;
+  Node precise_node = Node::Null;
+  std::string_view denorm_mode;  // These two go into the attributes of the functions that the module defines.
+  bool helpers_in_wave_ops = false;
+  bool native_16_bit = false;
+
+ private:
+  static constexpr uint32_t kSmallConstants = 260;  // Every opcode is below this.
+  static constexpr Ref kNotMade{};
+
+  Ref add_value(ValueKind kind, TypeId type, uint64_t bits = 0, uint32_t count = 0) {
+    values.push_back({bits, type, Node::Null, count, kind});
+    return static_cast<Ref>(~(values.size() - 1));
+  }
+  Node add_node(NodeKind kind, uint32_t first, uint32_t count) {
+    nodes.push_back({kind, first, count});
+    return static_cast<Node>(nodes.size());
+  }
+  Ref make_i32(uint32_t value);
+  Ref make_i8(uint8_t value);
+  Node make_node(Ref value);
+
+  std::array<Ref, kSmallConstants> small_i32_{};
+  std::array<Ref, 256> small_i8_{};
+  std::array<Ref, 2> booleans_{};
+  std::array<Ref, static_cast<size_t>(ir::Type::Handle)> undef_{};
+};
+
+}  // namespace dovetail::dxil

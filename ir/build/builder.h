@@ -1,0 +1,158 @@
+// The only way to make code. Whatever goes in is checked, folded, simplified and value-numbered on the way, so no
+// pass needs a clean-up after it.
+//
+// The checks of types, stages and dominance stay on in release builds: they are the boundary between untrusted
+// SPIR-V and the rest of the library. The builder also repairs what would fold into invalid DXIL: a constant zero
+// divisor, a constant index out of range, a loop with no way out.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+
+#include "ir/build/dominance.h"
+#include "ir/build/value_table.h"
+#include "ir/shader.h"
+
+namespace dovetail::ir {
+
+class Builder {
+ public:
+  // Appends to `function`, which must be empty and must not move meanwhile. Without `optimise`, constants still fold
+  // and equal pure values still merge, but there is no algebra and no load is reused.
+  Builder(Shader& shader, Function& function, bool optimise = true, uint32_t expected_size = 64);
+
+  Shader& shader() const { return shader_; }
+  const Function& function() const { return function_; }
+  bool optimises() const { return optimise_; }
+  // Whether arithmetic made now may be rewritten in ways that change rounding, NaNs or the sign of zero.
+  bool may_be_inexact() const { return optimise_ && !precise_ && !shader_.modes.exact_floats; }
+
+  // These two apply to what is emitted from now on.
+  void set_word(uint32_t word) { word_ = word; }
+  void set_precise(bool precise) { precise_ = precise; }
+  uint32_t word() const { return word_; }
+  bool is_precise() const { return precise_; }
+
+  // Constants.
+  Value constant(Type type, uint64_t bits) { return shader_.constants.intern(type, bits); }
+  Value zero(Type type) { return constant(type, 0); }
+  Value boolean(bool value) { return constant(Type::Bool, value ? 1 : 0); }
+  Value i32(uint32_t value) { return constant(Type::I32, value); }
+  Value f32(float value) { return real(Type::F32, value); }
+  Value real(Type type, double value);
+  uint64_t bits(Value constant) const { return shader_.constants.bits(constant); }
+  std::optional<uint64_t> known_bits(Value value) const {
+    return value.is_constant() ? std::optional(bits(value)) : std::nullopt;
+  }
+
+  // Any op without kStructure or kTerminator. Absent operands at the end may be left out. The result may be a
+  // constant or an older value, and is no value for an op without a result.
+  Value emit(Op op, Type overload, std::span<const Value> operands, uint32_t imm = 0, uint8_t flags = 0);
+  Value emit(Op op, Type overload, std::initializer_list<Value> operands, uint32_t imm = 0, uint8_t flags = 0) {
+    return emit(op, overload, std::span(operands.begin(), operands.size()), imm, flags);
+  }
+  // For a copy of an instruction that has been checked, with all its operands replaced by visible ones of their types.
+  Value emit_unchecked(const Inst& head, std::span<const Value> operands);
+  Value unary(Op op, Value a) { return emit(op, a.type(), {a}); }
+  Value binary(Op op, Value a, Value b) { return emit(op, a.type(), {a, b}); }
+  // A conversion to the operand's own type is the operand.
+  Value convert(Op op, Type to, Value a) { return a.type() == to ? a : emit(op, to, {a}); }
+  Value bitcast(Type to, Value a) { return convert(Op::Bitcast, to, a); }
+  Value select(Value condition, Value a, Value b) { return emit(Op::Select, a.type(), {condition, a, b}); }
+  Value invert(Value a) { return binary(Op::Xor, a, constant(a.type(), all_ones(a.type()))); }
+  Value extract(Value tuple, uint32_t element);
+
+  // Regions. After a terminator only `end` may be called, until `is_reachable` again.
+  Value open_block(uint8_t hints = 0);
+  // The caller decides a constant condition itself: the builder would keep the branch.
+  Value open_if(Value condition);
+  Value open_loop(uint8_t hints = 0);
+  // Directly after `open_loop` or another `param`.
+  Value param(Value first);
+  void exit(Value block);
+  // Closes the loop's last path, with the next value of each param. The loop must be the innermost open region.
+  void repeat(std::span<const Value> next);
+  // `cases` alternates constants and blocks. None of the blocks may have an exit yet.
+  void switch_on(Value selector, Value default_block, std::span<const Value> cases);
+  void ret(Value result = {});
+  // Closes the innermost region, whose last path must have ended in a terminator. A block with no exit, or whose only
+  // exit comes last, leaves no trace but a `nop`.
+  void end();
+  // Directly after a block's `end` or another `phi`: merges one value for each exit, in their order. Each value must
+  // have been visible at its exit.
+  Value phi(std::span<const Value> incoming);
+
+  bool is_reachable() const { return reachable_; }
+  bool is_visible(Value value) const { return !value.is_instruction() || dominance_.dominates(value.index()); }
+  void check_visible(Value value) const {
+    if (!is_visible(value)) fail_invisible();
+  }
+  // Whether no region marker lies between the instruction and here.
+  bool is_in_current_run(uint32_t index) const { return index >= dominance_.current_start(); }
+
+  // The instruction that makes `value`, if it is an `op`. The pointer lasts until the next one is emitted.
+  const Inst* match(Value value, Op op) const {
+    return value.is_instruction() && function_[value].op == op ? &function_[value] : nullptr;
+  }
+
+  // For the buffer combiner: one past the last instruction that may have written storage, or read or written it.
+  uint32_t storage_written_at() const { return storage_written_; }
+  uint32_t storage_accessed_at() const { return storage_accessed_; }
+  // Turns a store into a `nop`.
+  void erase_store(uint32_t index) { function_.code[index] = Inst{}; }
+
+ private:
+  struct OpenRegion {
+    uint32_t opener;
+    Dominance::Segment dominator;  // Of what follows the end: for a block, of all its exits so far.
+    uint32_t exits = 0;
+    uint32_t outermost_target;  // The depth of the outermost region that a jump from inside leaves.
+  };
+  // One past the last store to an array, and the last whose index was not constant.
+  struct ArrayWrites {
+    uint32_t any = 0;
+    uint32_t dynamic = 0;
+  };
+
+  // builder.cpp
+  [[noreturn]] void fail_invisible() const;
+  void check(const Inst& head, std::span<const Value> operands) const;
+  Value fold(const Inst& head, std::span<const Value> operands);
+  Value number(const Inst& head, std::span<const Value> operands);
+  Value append(const Inst& head, std::span<const Value> operands);
+
+  // builder_memory.cpp
+  Value emit_memory_op(const Inst& head, std::span<const Value> operands);
+  Value load_array(const Inst& head, Value index);
+  Value write_array(const Inst& head, std::span<const Value> operands);
+  Value load_resource(const Inst& head, std::span<const Value> operands);
+  ArrayWrites& writes_to(uint32_t array);
+  void forget_all_memory();
+
+  // builder_regions.cpp
+  Value append_marker(Op op, std::span<const Value> operands = {}, uint32_t imm = 0, uint8_t flags = 0);
+  Value open(Op op, std::span<const Value> operands, uint8_t hints);
+  uint32_t count_exit(Value block);
+
+  Shader& shader_;
+  Function& function_;
+  Dominance dominance_;
+  ValueTable values_;
+  Vec<OpenRegion> regions_;
+  Vec<ArrayWrites> array_writes_;
+  uint32_t arrays_forgotten_ = 0;
+  uint32_t shared_forgotten_ = 0;
+  uint32_t storage_written_ = 0;
+  uint32_t storage_accessed_ = 0;
+  uint32_t last_block_ = 0;
+  uint32_t last_block_exits_ = 0;
+  uint32_t word_ = 0;
+  uint32_t simplify_depth_ = 0;
+  bool optimise_;
+  bool precise_ = false;
+  bool reachable_ = true;
+};
+
+}  // namespace dovetail::ir

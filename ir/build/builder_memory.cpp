@@ -1,0 +1,107 @@
+// Loads and stores. A load equals an earlier one, or an earlier store to an array, if that dominates it and nothing
+// that may alias was written since.
+//
+// "Since" goes by position in the code. Every forward path between two instructions lies between them there, and a
+// loop header forgets everything, which covers the paths that go backward. All storage buffers and images may alias.
+#include <algorithm>
+
+#include "ir/build/builder.h"
+#include "ir/error.h"
+
+namespace dovetail::ir {
+
+void Builder::forget_all_memory() {
+  arrays_forgotten_ = shared_forgotten_ = storage_written_ = storage_accessed_ = function_.size();
+}
+
+Builder::ArrayWrites& Builder::writes_to(uint32_t array) {
+  if (array >= array_writes_.size()) array_writes_.resize(shader_.arrays.size());
+  return array_writes_[array];
+}
+
+Value Builder::emit_memory_op(const Inst& head, std::span<const Value> operands) {
+  switch (head.op) {
+    case Op::LoadArray: return load_array(head, operands[0]);
+    case Op::StoreArray:
+    case Op::ArrayAtomic:
+    case Op::ArrayCompareSwap: return write_array(head, operands);
+    case Op::LoadBuffer:
+    case Op::LoadTexel: return load_resource(head, operands);
+    default: break;
+  }
+  const Value result = append(head, operands);
+  storage_written_ = storage_accessed_ = function_.size();
+  // An atomic may be how the invocation learns that shared memory has changed.
+  if (head.op != Op::StoreBuffer && head.op != Op::StoreTexel) shared_forgotten_ = function_.size();
+  if (head.op == Op::Call) forget_all_memory();
+  return result;
+}
+
+Value Builder::load_array(const Inst& head, Value index) {
+  const Array& array = shader_.arrays[head.imm];
+  if (head.type != array.type) fail(ErrorKind::Invalid, word_, "a load's type is not that of its variable");
+  const std::span<const Value> operands(&index, 1);
+  // Instr.InBoundsAccess. SPIR-V leaves the result open.
+  if (index.is_constant() && bits(index) >= array.length) return zero(head.type);
+  if (array.storage == ArrayStorage::Constant) {
+    return index.is_constant() ? shader_.array_data[array.first_constant + bits(index)] : number(head, operands);
+  }
+  if (!optimise_ || (head.flags & kVolatile) != 0) return append(head, operands);
+
+  const bool is_own = array.storage == ArrayStorage::Local || array.storage == ArrayStorage::Private;
+  const ArrayWrites writes = writes_to(head.imm);
+  // A store with a constant index replaces the one entry that it outdates; other constant indices still hold.
+  const uint32_t stale_before =
+      std::max(is_own ? arrays_forgotten_ : shared_forgotten_, index.is_constant() ? writes.dynamic : writes.any);
+  uint32_t& known = values_.find(head, operands);
+  if (known != ValueTable::kEmpty && dominance_.dominates(known)) {
+    const Inst& inst = function_[known];
+    if (inst.op == Op::LoadArray && known >= stale_before) return function_.value(known);
+    const bool is_last_write = known + 1 == writes.any && known >= (is_own ? arrays_forgotten_ : shared_forgotten_);
+    if (inst.op == Op::StoreArray && (known >= stale_before || is_last_write)) return inst.operands[1];
+  }
+  const Value made = append(head, operands);
+  known = made.index();
+  return made;
+}
+
+Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
+  const Array& array = shader_.arrays[head.imm];
+  const Value index = operands[0];
+  const bool is_store = head.op == Op::StoreArray;
+  if (head.type != array.type || array.storage == ArrayStorage::Constant) {
+    fail(ErrorKind::Invalid, word_, "a store's type is not that of its variable, or the variable is constant");
+  }
+  if (index.is_constant() && bits(index) >= array.length) return is_store ? Value() : zero(head.type);
+
+  const Value result = append(head, operands);
+  ArrayWrites& writes = writes_to(head.imm);
+  writes.any = function_.size();
+  if (!is_store || !index.is_constant()) writes.dynamic = writes.any;
+  if (!is_store) {
+    shared_forgotten_ = storage_written_ = storage_accessed_ = function_.size();
+  } else if (optimise_) {
+    values_.find(Inst{Op::LoadArray, head.type, 0, 0, head.imm}, operands.first(1)) = function_.size() - 1;
+  }
+  return result;
+}
+
+Value Builder::load_resource(const Inst& head, std::span<const Value> operands) {
+  const Resource& resource = shader_.resources[function_[operands[0]].imm];
+  if (!resource.storage) return number(head, operands);
+  Value result;
+  if (!optimise_ || resource.coherent || (head.flags & kVolatile) != 0) {
+    result = append(head, operands);
+  } else {
+    uint32_t& known = values_.find(head, operands);
+    if (known != ValueTable::kEmpty && known >= storage_written_ && dominance_.dominates(known)) {
+      return function_.value(known);
+    }
+    result = append(head, operands);
+    known = result.index();
+  }
+  storage_accessed_ = function_.size();
+  return result;
+}
+
+}  // namespace dovetail::ir

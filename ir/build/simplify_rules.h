@@ -1,0 +1,40 @@
+// What the files of identities share.
+//
+// A rule replaces one instruction by at most one, or by fewer operations than it stands for, so it cannot make code
+// larger even if what it looks through has other uses. It looks a fixed distance, and what it emits is closer to the
+// canonical form, so the builder's recursion is shallow.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "ir/build/builder.h"
+
+namespace dovetail::ir {
+
+// An instruction's first operands, by value, since emitting moves the code.
+struct Match {
+  Value x;
+  Value y;
+  Value z;
+  bool precise;
+};
+
+inline std::optional<Match> match(const Builder& b, Value value, Op op) {
+  const Inst* inst = b.match(value, op);
+  if (inst == nullptr) return std::nullopt;
+  return Match{inst->operands[0], inst->operands[1], inst->operands[2], (inst->flags & kPrecise) != 0};
+}
+
+// The same, if the second operand is a constant.
+inline std::optional<Match> match_with_constant(const Builder& b, Value value, Op op) {
+  const std::optional<Match> found = match(b, value, op);
+  return found && found->y.is_constant() ? found : std::nullopt;
+}
+
+// For an op on two integers or booleans.
+Value simplify_integer(Builder& b, Op op, Value x, Value y);
+// For an op whose overload is a float, other than a selection or a conversion.
+Value simplify_float(Builder& b, Op op, std::span<const Value> operands);
+
+}  // namespace dovetail::ir

@@ -1,0 +1,105 @@
+// Keeps wave operations inside the loops that the source put them in.
+//
+//   loop                                 loop
+//     if %mine                             %latch = block
+//       %sum = wave_reduce %x                if %mine
+//       exit %done                  ->         %sum = wave_reduce %x
+//     end                                      if not opaque: exit %latch
+//     repeat                                   exit %done
+//
+// DXIL has only a control-flow graph, in which code that cannot reach the back edge is not part of the loop. A driver
+// may run it once, for the lanes of all iterations together. A branch that is never taken, but that the driver cannot
+// see through, puts it back inside. This is needed for correctness, so no option turns it off.
+#include "ir/transform/plan.h"
+
+namespace dovetail::ir {
+namespace {
+
+// Walks backward, knowing whether the present point can reach the back edge of the innermost loop.
+class ConvergencePlanner {
+ public:
+  ConvergencePlanner(const PlanInput& input, Plan& plan)
+      : input_(input),
+        function_(input.function),
+        plan_(plan),
+        loops_(input.shader.arena()),
+        repeats_after_(input.function.size(), input.shader.arena()) {}
+
+  void run() {
+    uint32_t next_marker = 0;
+    for (uint32_t index = function_.size(); index-- > input_.start;) {
+      if (input_.marks[index] == 0) continue;
+      const Inst& inst = function_[index];
+      if (depends_on_active_lanes(inst.op)) {
+        meet_wave_op(next_marker, kHoldBefore);
+      } else if (has_any(inst.op, kStructure | kTerminator)) {
+        follow_structure(index, inst);
+        next_marker = index;
+      }
+    }
+  }
+
+ private:
+  struct Loop {
+    uint32_t opener;
+    bool has_wave_op = false;
+    bool outer_repeats = false;  // An exit leads on to the back edge of the loop around it.
+  };
+
+  void meet_wave_op(uint32_t place, Decision hold) {
+    if (loops_.empty()) return;
+    loops_.back().has_wave_op = true;
+    if (std::exchange(repeats_, true)) return;
+    plan_.decisions[place] |= hold;
+    plan_.decisions[loops_.back().opener] |= kLatchedLoop;
+  }
+
+  void follow_structure(uint32_t index, const Inst& inst) {
+    switch (inst.op) {
+      case Op::End:
+        repeats_after_[inst.imm] = repeats_ ? 1 : 0;
+        if (function_[inst.imm].op == Op::Loop) loops_.push_back({inst.imm});
+        break;
+      case Op::If: repeats_ = repeats_ || repeats_after_[index] != 0; break;
+      case Op::Loop: {
+        const Loop loop = loops_.back();
+        loops_.pop_back();
+        repeats_ = loop.outer_repeats;
+        if (loop.has_wave_op) meet_wave_op(index, kHoldInHeader);
+        break;
+      }
+      case Op::Repeat: repeats_ = true; break;
+      case Op::Return:
+      case Op::Exit:
+      case Op::Switch:
+        repeats_ = false;
+        for (const Value operand : function_.operands(inst)) {
+          if (operand.type() == Type::Region) follow_jump(operand.index());
+        }
+        break;
+      default: break;
+    }
+  }
+
+  void follow_jump(uint32_t block) {
+    if (loops_.empty() || repeats_after_[block] == 0) return;
+    if (block > loops_.back().opener) {
+      repeats_ = true;
+    } else if (loops_.size() > 1 && block > loops_[loops_.size() - 2].opener) {
+      loops_.back().outer_repeats = true;
+    }
+  }
+
+  const PlanInput& input_;
+  const Function& function_;
+  Plan& plan_;
+  Vec<Loop> loops_;
+  Vec<uint8_t> repeats_after_;  // For each opener, `repeats_` just after its end.
+  bool repeats_ = false;
+};
+
+}  // namespace
+
+void plan_convergence(const PlanInput& input, Plan& plan) { ConvergencePlanner(input, plan).run(); }
+
+}  // namespace dovetail::ir

@@ -1,0 +1,60 @@
+#include "ir/transform/plan.h"
+
+namespace dovetail::ir {
+namespace {
+
+bool is_indexed(Value index) { return index.is_instruction(); }
+
+// Only the planners that have something to work on are run.
+struct Survey {
+  bool loops = false;
+  bool wave_ops = false;
+  bool reason_to_unroll = false;
+};
+
+Survey survey(const PlanInput& input) {
+  Survey found;
+  for (uint32_t index = input.start; index < input.function.size(); ++index) {
+    if (input.marks[index] == 0) continue;
+    const Inst& inst = input.function[index];
+    found.wave_ops |= depends_on_active_lanes(inst.op);
+    found.loops |= inst.op == Op::Repeat;
+    found.reason_to_unroll |=
+        (is_own_array_access(input.shader, inst) && is_indexed(inst.operands[0])) || (inst.flags & kUnroll) != 0;
+  }
+  return found;
+}
+
+}  // namespace
+
+Speculation speculation_of(const PlanInput& input, const Inst& inst) {
+  if (has_any(inst.op, kStructure | kTerminator | kSideEffect | kConvergent | kGuarded)) return Speculation::Never;
+  const std::span<const Value> operands = input.function.operands(inst);
+  if (operands.empty()) return Speculation::Safe;
+  if (inst.op == Op::LoadInput) return is_indexed(operands[0]) ? Speculation::Never : Speculation::Safe;
+  if (inst.op == Op::Handle) {
+    if (is_indexed(operands[0])) return Speculation::Never;
+    const ResourceOrigin origin = input.shader.resources[inst.imm].origin;
+    const bool always_bound = origin == ResourceOrigin::PushConstants || origin == ResourceOrigin::RuntimeData;
+    return always_bound ? Speculation::Safe : Speculation::OnRequest;
+  }
+  if (operands[0].type() != Type::Handle) return Speculation::Safe;
+  for (const Value operand : operands) {
+    if (operand.type() == Type::Handle && is_indexed(input.function[operand].operands[0])) return Speculation::Never;
+  }
+  if (inst.op != Op::LoadConstants) return Speculation::OnRequest;
+  // Root descriptors and root constants have no bounds check.
+  return is_indexed(operands[1]) ? Speculation::Never : Speculation::Safe;
+}
+
+Plan make_plan(const PlanInput& input, const CopyOptions& options) {
+  Plan plan{.decisions = input.shader.arena().make_span<uint16_t>(input.function.size())};
+  const Survey found = survey(input);
+  if (found.loops && found.wave_ops) plan_convergence(input, plan);
+  if (found.loops && options.unroll) plan_unrolling(input, found.reason_to_unroll, plan);
+  if (found.loops && options.hoist) plan_hoisting(input, plan);
+  if (options.flatten) plan_flattening(input, options.flatten_limit, plan);
+  return plan;
+}
+
+}  // namespace dovetail::ir

@@ -1,0 +1,131 @@
+#include "linker/cross_stage/forwarding.h"
+
+#include <algorithm>
+
+#include "linker/cross_stage/transplant.h"
+#include "linker/layout/bindings.h"
+#include "linker/ports.h"
+
+namespace dovetail::linker {
+namespace {
+
+// A later stage runs more often, so only this much arithmetic may move there for each scalar that stops crossing.
+constexpr int kUniformOperations = 4;
+
+struct Stores {
+  Value value;                // The last one stored; none if the port is never stored.
+  bool varies = false;        // Another store has another value.
+  uint32_t leader = kNoPort;  // Ports with one leader are equal at every vertex.
+  Value current;              // For the vertex being put together.
+};
+
+// Splits the groups of equal ports where the vertex just finished tells them apart.
+void finish_vertex(std::span<Stores> ports) {
+  // Backward, so that the ports before each one still have their old leaders.
+  for (size_t i = ports.size(); i-- > 0;) {
+    Stores& port = ports[i];
+    const auto equal = std::ranges::find_if(
+        ports, [&](const Stores& other) { return other.current == port.current && other.leader == port.leader; });
+    port.leader = static_cast<uint32_t>(equal - ports.begin());
+    port.current = {};
+  }
+}
+
+Vec<Stores> survey_stores(const Shader& shader) {
+  Vec<Stores> ports(shader.outputs.size(), shader.arena());
+  // In the other stages outputs are memory, and no point in the code sees a whole vertex.
+  const bool has_whole_vertices = shader.stage != Stage::TessControl && shader.stage != Stage::Mesh;
+  for (const Inst& inst : shader.functions[0].code) {
+    if (inst.op == Op::StoreOutput) {
+      Stores& port = ports[inst.imm];
+      port.varies = port.varies || (port.value && port.value != inst.operands[0]);
+      port.value = port.current = inst.operands[0];
+    } else if (has_whole_vertices && (inst.op == Op::EmitVertex || inst.op == Op::Return)) {
+      finish_vertex(ports);
+    }
+  }
+  return ports;
+}
+
+class Forwarder {
+ public:
+  Forwarder(const Pipeline& pipeline, Unit& unit)
+      : pipeline_(pipeline), unit_(unit), producer_(*unit.producer->shader), stores_(survey_stores(producer_)) {}
+
+  void decide(uint32_t index) {
+    Source& source = unit_.sources[index];
+    const Stores& stores = stores_[source.output];
+    if (!stores.value) {
+      source.fate = Fate::Zero;
+    } else if (!pipeline_.options.optimise) {
+      return;
+    } else if (!stores.varies && may_replace(unit_.shader->inputs[index], stores.value)) {
+      source.fate = stores.value.is_constant() ? Fate::Constant : Fate::Uniform;
+      source.value = stores.value;
+    } else if (stores.leader != kNoPort) {
+      source.twin = find_twin(index);
+      if (source.twin != kNoPort) source.fate = Fate::Merged;
+    }
+  }
+
+ private:
+  bool may_replace(const Port& input, Value value) const {
+    // Interpolation turns an infinity into NaN.
+    const bool must_stay_finite = (producer_.modes.exact_floats || unit_.shader->modes.exact_floats) &&
+                                  unit_.stage() == Stage::Fragment && input.interpolation != Interpolation::Constant;
+    if (value.is_constant()) {
+      constexpr uint64_t kExponent = 0x7f800000;
+      return !must_stay_finite || (producer_.constants.bits(value) & kExponent) != kExponent;
+    }
+    // Arithmetic stays under the float controls that it was written for.
+    const bool same_floats = producer_.modes.denorms == unit_.shader->modes.denorms &&
+                             producer_.modes.exact_floats == unit_.shader->modes.exact_floats;
+    int budget = same_floats ? kUniformOperations : 0;
+    return !must_stay_finite && is_cheap_uniform(value, budget);
+  }
+
+  // The budget bounds the depth.
+  bool is_cheap_uniform(Value value, int& budget) const {
+    if (value.is_constant()) return true;
+    const ir::Function& function = producer_.functions[0];
+    const Inst& inst = function[value];
+    if (inst.op == Op::Extract)
+      return is_shareable_row(pipeline_, producer_, function[inst.operands[0]], *unit_.shader);
+    if (!is_portable_arithmetic(inst) || --budget < 0) return false;
+    return std::ranges::all_of(function.operands(inst),
+                               [&](Value operand) { return is_cheap_uniform(operand, budget); });
+  }
+
+  uint32_t find_twin(uint32_t index) const {
+    const Port& input = unit_.shader->inputs[index];
+    if (input.built_in != BuiltIn::None) return kNoPort;
+    const uint32_t leader = stores_[unit_.sources[index].output].leader;
+    for (uint32_t i = 0; i < index; ++i) {
+      const Source& source = unit_.sources[i];
+      if (source.output == kNoPort || stores_[source.output].leader != leader) continue;
+      const Port& other = unit_.shader->inputs[i];
+      const bool same_mode = unit_.stage() != Stage::Fragment || other.interpolation == input.interpolation;
+      if (source.fate == Fate::Kept && unit_.reads(i) && other.built_in == BuiltIn::None && same_mode &&
+          other.arrayed == input.arrayed) {
+        return i;
+      }
+    }
+    return kNoPort;
+  }
+
+  const Pipeline& pipeline_;
+  Unit& unit_;
+  const Shader& producer_;
+  Vec<Stores> stores_;
+};
+
+}  // namespace
+
+void forward_outputs(const Pipeline& pipeline, Unit& unit) {
+  Forwarder forwarder(pipeline, unit);
+  for (uint32_t i = 0; i < unit.sources.size(); ++i) {
+    if (unit.sources[i].output != kNoPort && unit.reads(i)) forwarder.decide(i);
+  }
+}
+
+}  // namespace dovetail::linker

@@ -1,0 +1,256 @@
+#include "linker/cross_stage/motion.h"
+
+#include <algorithm>
+
+#include "linker/cross_stage/transplant.h"
+#include "linker/layout/bindings.h"
+#include "linker/lower/lower.h"
+#include "linker/ports.h"
+
+namespace dovetail::linker {
+namespace {
+
+// How a value varies over a primitive.
+enum class Kind : uint8_t { Fixed, Uniform, Varying };
+
+struct Fact {
+  Kind kind = Kind::Fixed;
+  bool crosses = false;   // Code that stays uses it.
+  uint16_t input = 0;     // Of a Varying: one of the inputs that it is made from.
+  bool is_steep = false;  // Of a Uniform: it may be huge or infinite, though the uniforms are ordinary.
+};
+
+// Shaders count on `saturate(x / width)` to be a step if the width is 0, but interpolation turns an infinity into NaN.
+constexpr bool may_overflow(Op op) {
+  return op == Op::FDiv || op == Op::Rsqrt || op == Op::Log2 || op == Op::Exp2 || op == Op::Tan || op == Op::Sinh ||
+         op == Op::Cosh;
+}
+
+// A set of inputs that movable arithmetic ties together.
+struct Group {
+  uint32_t parent = 0;
+  int32_t scalars_saved = 0;
+  bool has_work = false;
+  bool is_pinned = false;
+
+  bool moves() const { return has_work && !is_pinned && scalars_saved >= 0; }
+};
+
+class Motion {
+ public:
+  Motion(const Pipeline& pipeline, Unit& fragment)
+      : pipeline_(pipeline),
+        unit_(fragment),
+        shader_(*fragment.shader),
+        producer_(*fragment.producer->shader),
+        function_(shader_.functions[0]),
+        facts_(function_.size(), pipeline.arena),
+        groups_(shader_.inputs.size(), pipeline.arena),
+        results_(pipeline.arena),
+        loads_(pipeline.arena) {
+    for (uint32_t i = 0; i < groups_.size(); ++i) groups_[i].parent = i;
+  }
+
+  bool plan() {
+    const ir::Marks& marks = unit_.liveness.functions[0];
+    for (uint32_t i = 0; i < function_.size(); ++i) {
+      if (marks[i] != 0) classify(i);
+    }
+    if (!has_work_) return false;
+    count_scalars();
+    for (uint32_t i = 0; i < function_.size(); ++i) {
+      if (facts_[i].kind != Kind::Varying || !group_of(facts_[i].input).moves()) continue;
+      if (function_[i].op == Op::LoadInput) {
+        loads_.push_back(i);
+      } else if (facts_[i].crosses) {
+        results_.push_back(i);
+      }
+    }
+    return !results_.empty();
+  }
+
+  void apply() {
+    const uint32_t first_output = size32(producer_.outputs);
+    for (const uint32_t result : results_) producer_.outputs.push_back(new_port(result));
+    extend_producer(first_output);
+    for (const uint32_t load : loads_) {
+      if (!facts_[load].crosses) unit_.sources[function_[load].imm].fate = Fate::Moved;
+    }
+    for (uint32_t i = 0; i < results_.size(); ++i) {
+      const Port port = producer_.outputs[first_output + i];
+      Inst& inst = function_.code[results_[i]];
+      inst = {.op = Op::LoadInput, .type = port.type, .count = 1, .imm = size32(shader_.inputs), .word = inst.word};
+      shader_.inputs.push_back(port);
+      unit_.sources.push_back({first_output + i});
+    }
+  }
+
+ private:
+  Fact fact(Value value) const {
+    if (value.is_instruction()) return facts_[value.index()];
+    constexpr uint64_t kMagnitude = 0x7fffffff;
+    constexpr uint64_t kHuge = 0x4f800000;  // 2^32
+    return {.kind = Kind::Uniform,
+            .is_steep = value.type() == Type::F32 && (shader_.constants.bits(value) & kMagnitude) > kHuge};
+  }
+  Interpolation mode_of(const Fact& fact) const { return shader_.inputs[fact.input].interpolation; }
+
+  uint32_t root_of(uint32_t input) {
+    while (groups_[input].parent != input) input = groups_[input].parent = groups_[groups_[input].parent].parent;
+    return input;
+  }
+  Group& group_of(uint32_t input) { return groups_[root_of(input)]; }
+
+  void classify(uint32_t index) {
+    const Inst& inst = function_[index];
+    Fact own;
+    if (inst.op == Op::LoadInput) {
+      const Port& port = shader_.inputs[inst.imm];
+      if (port.built_in == BuiltIn::None && !port.arrayed)
+        own = {Kind::Varying, false, static_cast<uint16_t>(inst.imm)};
+    } else if (ir::is_opener(inst.op)) {
+      branches_end_ = std::max(branches_end_, inst.imm);
+    } else if (inst.op == Op::Handle) {
+      // A partly bound set may lack a descriptor that only a branch uses.
+      const bool is_bound =
+          index >= branches_end_ || shader_.resources[inst.imm].origin != ir::ResourceOrigin::Descriptor;
+      if (is_bound) own.kind = Kind::Uniform;
+    } else if (inst.op == Op::Extract) {
+      const Inst& load = function_[inst.operands[0]];
+      if (is_shareable_row(pipeline_, shader_, load, producer_)) own.kind = fact(load.operands[0]).kind;
+    } else if (is_portable_arithmetic(inst)) {
+      own = classify_arithmetic(inst);
+    }
+    // A loop's param uses its next value before that is classified.
+    own.crosses = facts_[index].crosses;
+    facts_[index] = own;
+    if (own.kind == Kind::Uniform) return;
+    for (const Value operand : function_.operands(inst)) {
+      if (!operand.is_instruction()) continue;
+      Fact& used = facts_[operand.index()];
+      if (own.kind == Kind::Fixed) {
+        used.crosses = true;
+      } else if (used.kind == Kind::Varying) {
+        group_of(used.input).parent = root_of(own.input);
+        has_work_ = true;
+      }
+    }
+  }
+
+  Fact classify_arithmetic(const Inst& inst) const {
+    Fact result{Kind::Uniform};
+    uint32_t varying = 0;  // One bit for each operand.
+    bool is_steep = may_overflow(inst.op);
+    const auto operands = function_.operands(inst);
+    for (uint32_t i = 0; i < operands.size(); ++i) {
+      const Fact operand = fact(operands[i]);
+      if (operand.kind == Kind::Fixed) return {};
+      is_steep = is_steep || operand.is_steep;
+      if (operand.kind == Kind::Uniform) continue;
+      if (varying != 0 && mode_of(result) != mode_of(operand)) return {};
+      result = {Kind::Varying, false, operand.input};
+      varying |= 1U << i;
+    }
+    if (varying == 0) return {.kind = Kind::Uniform, .is_steep = is_steep};
+    const bool may_move = mode_of(result) == Interpolation::Constant || (!is_steep && is_affine(inst, varying));
+    return may_move ? result : Fact{};
+  }
+
+  bool is_affine(const Inst& inst, uint32_t varying) const {
+    if ((inst.flags & ir::kPrecise) != 0 || shader_.modes.exact_floats) return false;
+    switch (inst.op) {
+      case Op::FAdd:
+      case Op::FSub:
+      case Op::FNeg: return true;
+      case Op::FMul:
+      case Op::FMad: return (varying & 3U) != 3;
+      case Op::Dot2: return (varying & varying >> 2U) == 0;
+      case Op::Dot3: return (varying & varying >> 3U) == 0;
+      case Op::Dot4: return (varying & varying >> 4U) == 0;
+      default: return false;
+    }
+  }
+
+  void count_scalars() {
+    Vec<uint8_t> stays(shader_.inputs.size(), 0, pipeline_.arena);
+    const ir::Marks& marks = unit_.liveness.functions[0];
+    for (uint32_t i = 0; i < function_.size(); ++i) {
+      const Inst& inst = function_[i];
+      const bool is_evaluated = inst.op >= Op::EvalOffset && inst.op <= Op::EvalCentroid && marks[i] != 0;
+      if (is_evaluated || (inst.op == Op::LoadInput && facts_[i].crosses)) stays[inst.imm] = 1;
+      if (facts_[i].kind != Kind::Varying || inst.op == Op::LoadInput) continue;
+      Group& group = group_of(facts_[i].input);
+      group.has_work = true;
+      if (!facts_[i].crosses) continue;
+      --group.scalars_saved;
+      group.is_pinned = group.is_pinned || function_.value(i).type() == Type::Bool;
+    }
+    for (uint32_t i = 0; i < stays.size(); ++i) {
+      const uint32_t output = unit_.source(i).output;
+      if (unit_.reads(i) && stays[i] == 0 && output != kNoPort && !is_captured(producer_.outputs[output])) {
+        ++group_of(i).scalars_saved;
+      }
+    }
+  }
+
+  Port new_port(uint32_t result) const {
+    const Type type = function_.value(result).type();
+    return {.type = type,
+            .location = kNoLocation,
+            .interpolation = mode_of(facts_[result]),
+            .declared_float = type == Type::F32};
+  }
+
+  // The builder does no algebra here, so the producer's own arithmetic stays as it is in every other pipeline.
+  void extend_producer(uint32_t first_output) {
+    unit_.producer->refresh_liveness();
+    const ir::Function source = take_function(producer_, 0);
+    Builder b(producer_, producer_.functions[0], false, source.size() + 32);
+    Vec<Value> stored(first_output, Value(), pipeline_.arena);
+    ir::Copier copier(source, unit_.producer->liveness.functions[0], b);
+    while (const Inst* inst = copier.next()) {
+      if (inst->op == Op::StoreOutput) stored[inst->imm] = copier.operands()[0];
+      if (inst->op == Op::Return) compute_results(b, stored, first_output);
+      copier.copy();
+    }
+  }
+
+  void compute_results(Builder& b, std::span<const Value> stored, uint32_t first_output) const {
+    Transplant transplant(shader_, b);
+    for (const uint32_t load : loads_)
+      transplant.bind(function_.value(load), stored[unit_.sources[function_[load].imm].output]);
+    for (uint32_t i = 0; i < results_.size(); ++i) {
+      const Value value = transplant.bring(function_.value(results_[i]));
+      b.emit(Op::StoreOutput, value.type(), {value}, first_output + i);
+    }
+  }
+
+  const Pipeline& pipeline_;
+  Unit& unit_;
+  Shader& shader_;
+  Shader& producer_;
+  ir::Function& function_;
+  Vec<Fact> facts_;
+  Vec<Group> groups_;      // For each input.
+  Vec<uint32_t> results_;  // The instructions that become inputs.
+  Vec<uint32_t> loads_;    // The loads that they are made from.
+  uint32_t branches_end_ = 0;
+  bool has_work_ = false;
+};
+
+}  // namespace
+
+void move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
+  if (fragment.producer == nullptr) return;
+  const Shader& producer = *fragment.producer->shader;
+  const ir::Modes& modes = fragment.shader->modes;
+  if (producer.stage != Stage::Vertex && producer.stage != Stage::TessEval) return;
+  if (producer.modes.denorms != modes.denorms || producer.modes.exact_floats != modes.exact_floats) return;
+  Motion motion(pipeline, fragment);
+  if (!motion.plan() || std::ranges::count(producer.functions[0].code, Op::Return, &Inst::op) != 1) return;
+  motion.apply();
+  fragment.liveness_is_stale = fragment.producer->liveness_is_stale = true;
+  fragment.refresh_liveness();
+}
+
+}  // namespace dovetail::linker

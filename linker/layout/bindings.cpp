@@ -1,0 +1,286 @@
+#include "linker/layout/bindings.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace dovetail::linker {
+namespace {
+
+using ir::Resource;
+using ir::ResourceClass;
+using ir::ResourceOrigin;
+
+constexpr uint32_t kFirstSpareSpace = 32;
+constexpr uint32_t kFirstReservedSpace = 0xfffffff0;
+constexpr uint64_t kRegisters = uint64_t{1} << 32;
+constexpr uint64_t kTableEntries = uint64_t{1} << 28;
+
+// One stage's declaration of a descriptor.
+struct View {
+  Resource* resource;
+  const Shader* shader;
+
+  auto binding() const { return std::tuple(resource->set, resource->binding); }
+  auto registers() const { return std::tuple(resource->set, resource->resource_class); }
+  auto range() const { return std::tuple(resource->set, resource->resource_class, resource->binding); }
+  auto shape() const { return std::tuple(resource->kind, resource->component_type, resource->comparison); }
+  // Resources of one stage are in one array, so their addresses give their order.
+  auto order() const { return std::tuple(range(), shape(), shader->stage, resource); }
+};
+
+char letter_of(ResourceClass resource_class) { return "tubs"[static_cast<size_t>(resource_class)]; }
+
+uint64_t length_of(const Resource& resource) { return resource.count == ir::kUnbounded ? kRegisters : resource.count; }
+
+uint64_t longest(std::span<const View> views) {
+  uint64_t length = 0;
+  for (const View& view : views) length = std::max(length, length_of(*view.resource));
+  return length;
+}
+
+// Removes and returns the leading views that have the first one's key.
+template <class Key>
+std::span<const View> take_group(std::span<const View>& views, Key key) {
+  size_t count = 1;
+  while (count < views.size() && (views[count].*key)() == (views[0].*key)()) ++count;
+  return std::exchange(views, views.subspan(count)).first(count);
+}
+
+auto key_of(const BindingSlot* slot) { return std::tuple(slot->set, slot->binding); }
+
+const BindingSlot* find_slot(const Pipeline& pipeline, const Resource& resource) {
+  const auto key = std::tuple(resource.set, resource.binding);
+  const auto found = std::ranges::lower_bound(pipeline.slots, key, {}, key_of);
+  return found != pipeline.slots.end() && key_of(*found) == key ? *found : nullptr;
+}
+
+void index_slots(Pipeline& pipeline) {
+  for (const BindingSlot& slot : pipeline.options.bindings.slots) pipeline.slots.push_back(&slot);
+  std::ranges::sort(pipeline.slots, {}, key_of);
+  const auto twice = std::ranges::adjacent_find(pipeline.slots, {}, key_of);
+  if (twice != pipeline.slots.end()) {
+    fail(ErrorKind::Invalid, 0, "the layout lists set %u, binding %u twice", (*twice)->set, (*twice)->binding);
+  }
+}
+
+void place(Resource& resource, Register where) {
+  resource.space = where.space;
+  resource.base_register = where.index;
+}
+
+void place_descriptor(const Pipeline& pipeline, Resource& resource) {
+  const BindingLayout& layout = pipeline.options.bindings;
+  const BindingSlot* slot = find_slot(pipeline, resource);
+  const bool as_srv =
+      slot != nullptr ? slot->read_only_as_srv.value_or(layout.read_only_as_srv) : layout.read_only_as_srv;
+  // An SRV would not see what others write meanwhile.
+  if (resource.read_only && as_srv && !resource.coherent) {
+    resource.resource_class = ResourceClass::Srv;
+    resource.rasterizer_ordered = false;
+  }
+  resource.in_heap = layout.bindless;
+  place(resource, slot != nullptr ? slot->first : Register{resource.set, resource.binding});
+  if (slot == nullptr) return;
+  if (resource.count == ir::kUnbounded) resource.count = slot->count;
+  if (slot->sampler && resource.resource_class == ResourceClass::Sampler) {
+    place(resource, *slot->sampler);
+    resource.in_heap = false;
+  }
+}
+
+// Moves ranges that would overlap to spaces of their own.
+class Separator {
+ public:
+  Separator(Pipeline& pipeline, std::span<const View> views) : pipeline_(pipeline) {
+    const BindingLayout& layout = pipeline.options.bindings;
+    reserve(layout.push_constants.space);
+    reserve(layout.runtime_data.space);
+    for (const BindingSlot& slot : layout.slots)
+      reserve(std::max(slot.first.space, slot.sampler.value_or(slot.first).space));
+    for (const View& view : views) reserve(view.resource->space);
+  }
+
+  // `group` has all views of one binding in one class, and `next` is the first of the following binding.
+  void separate(std::span<const View> group, const View* next) {
+    const char* crowded = pipeline_.slots.empty() ? find_overlap(group, next) : nullptr;
+    if (!has_alias(group)) {
+      if (crowded != nullptr) move(group, crowded);
+      return;
+    }
+    for (bool is_first = true; !group.empty(); is_first = false) {
+      const auto alike = take_alike(group);
+      if (!is_first || crowded != nullptr) move(alike, is_first ? crowded : "it is declared in more than one way");
+    }
+  }
+
+ private:
+  void reserve(uint32_t space) {
+    if (space < kFirstReservedSpace) spare_space_ = std::max(spare_space_, space + 1);
+  }
+
+  static bool has_alias(std::span<const View> group) {
+    ir::StageMask seen = 0;
+    return std::ranges::any_of(group, [&](const View& view) {
+      const ir::StageMask stage = ir::mask_of(view.shader->stage);
+      return (std::exchange(seen, seen | stage) & stage) != 0;
+    });
+  }
+
+  // The leading views of one shape, with no two from one stage.
+  static std::span<const View> take_alike(std::span<const View>& views) {
+    size_t count = 1;
+    while (count < views.size() && views[count].shape() == views[0].shape() &&
+           views[count].shader != views[count - 1].shader) {
+      ++count;
+    }
+    return std::exchange(views, views.subspan(count)).first(count);
+  }
+
+  const char* find_overlap(std::span<const View> group, const View* next) const {
+    const Resource& resource = *group[0].resource;
+    const uint64_t end = resource.binding + longest(group);
+    if (next != nullptr && next->registers() == group[0].registers() && next->resource->binding < end) {
+      return "the array would overlap the next binding";
+    }
+    const auto covers = [&](Register other) {
+      return resource.resource_class == ResourceClass::Cbv && other.space == resource.set &&
+             other.index >= resource.binding && other.index < end;
+    };
+    const BindingLayout& layout = pipeline_.options.bindings;
+    if (covers(layout.push_constants)) return "the push constants are there";
+    if (covers(layout.runtime_data)) return "the runtime data is there";
+    const bool wraps = resource.count != ir::kUnbounded && end >= kRegisters;
+    return wraps || resource.set >= kFirstReservedSpace ? "D3D12 has no such register" : nullptr;
+  }
+
+  void move(std::span<const View> views, const char* reason) {
+    if (spare_space_ >= kFirstReservedSpace) fail(ErrorKind::OverLimit, 0, "no register space is left for a binding");
+    for (const View& view : views) place(*view.resource, {spare_space_, 0});
+    const Resource& resource = *views[0].resource;
+    ir::append_format(pipeline_.add_notice(), "set %u, binding %u ('%s') moved to %c0, space%u: %s", resource.set,
+                      resource.binding, views[0].shader->name(resource.name), letter_of(resource.resource_class),
+                      spare_space_++, reason);
+  }
+
+  Pipeline& pipeline_;
+  uint32_t spare_space_ = kFirstSpareSpace;
+};
+
+void separate_ranges(Pipeline& pipeline, Vec<View>& all) {
+  std::ranges::sort(all, {}, &View::order);
+  Separator separator(pipeline, all);
+  for (std::span<const View> views = all; !views.empty();) {
+    const auto group = take_group(views, &View::range);
+    separator.separate(group, views.empty() ? nullptr : views.data());
+  }
+}
+
+// Without a layout, binding n has entry n of its table, unless an array before it reaches that far.
+void number_table_entries(Pipeline& pipeline, Vec<View>& all) {
+  std::ranges::sort(all, {}, [](const View& view) { return std::tuple(view.binding(), view.order()); });
+  uint64_t free_entry = 0;
+  for (std::span<const View> views = all; !views.empty();) {
+    const auto group = take_group(views, &View::binding);
+    const Resource& resource = *group[0].resource;
+    const uint64_t entry = std::max<uint64_t>(free_entry, resource.binding);
+    if (entry >= kTableEntries) {
+      fail(ErrorKind::Unsupported, 0,
+           "set %u, binding %u has no place in the set's heap table; give a layout that bounds the arrays before it",
+           resource.set, resource.binding);
+    }
+    for (const View& view : group) view.resource->base_register = static_cast<uint32_t>(entry);
+    if (entry != resource.binding) {
+      ir::append_format(pipeline.add_notice(), "set %u, binding %u ('%s') moved to entry %u: an array comes before it",
+                        resource.set, resource.binding, group[0].shader->name(resource.name), resource.base_register);
+    }
+    free_entry = !views.empty() && views[0].resource->set == resource.set ? entry + longest(group) : 0;
+  }
+}
+
+void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& resource) {
+  const BindingSlot* slot = find_slot(pipeline, resource);
+  const char* fault = nullptr;
+  if (slot == nullptr) {
+    fault = "is not in the layout";
+  } else if ((slot->stages & ir::mask_of(shader.stage)) == 0) {
+    fault = "is not visible to this stage in the layout";
+  } else if (slot->count != 0 && resource.count > slot->count) {
+    fault = "has more descriptors than the layout gives it";
+  } else {
+    return;
+  }
+  fail(ErrorKind::Invalid, resource.word, "set %u, binding %u ('%.200s') %s", resource.set, resource.binding,
+       shader.name(resource.name), fault);
+}
+
+void check_no_overlap(Vec<const Resource*>& bound) {
+  const auto registers = [](const Resource* resource) { return std::tuple(resource->resource_class, resource->space); };
+  std::ranges::sort(bound, {}, [&](const Resource* r) { return std::tuple(registers(r), r->base_register, r); });
+  const auto overlap = std::ranges::adjacent_find(bound, [&](const Resource* a, const Resource* b) {
+    return registers(a) == registers(b) && a->base_register + length_of(*a) > b->base_register;
+  });
+  if (overlap == bound.end()) return;
+  const Resource& second = *overlap[1];
+  fail(ErrorKind::Invalid, second.word, "the layout puts two resources at %c%u, space%u",
+       letter_of(second.resource_class), second.base_register, second.space);
+}
+
+}  // namespace
+
+void assign_bindings(Pipeline& pipeline) {
+  index_slots(pipeline);
+  Vec<View> bound(pipeline.arena);
+  Vec<View> in_heap(pipeline.arena);
+  for (const Unit& unit : pipeline.units) {
+    for (Resource& resource : unit.shader->resources) {
+      if (resource.origin == ResourceOrigin::PushConstants) place(resource, pipeline.options.bindings.push_constants);
+      if (resource.origin != ResourceOrigin::Descriptor) continue;
+      place_descriptor(pipeline, resource);
+      (resource.in_heap ? in_heap : bound).push_back({&resource, unit.shader});
+    }
+  }
+  if (!bound.empty()) separate_ranges(pipeline, bound);
+  if (!in_heap.empty() && pipeline.slots.empty()) number_table_entries(pipeline, in_heap);
+}
+
+void check_bindings(const Pipeline& pipeline, const Unit& unit) {
+  Vec<const Resource*> bound(pipeline.arena);
+  for (uint32_t i = 0; i < unit.liveness.resources.size(); ++i) {
+    if (unit.liveness.resources[i] == 0) continue;
+    const Resource& resource = unit.shader->resources[i];
+    if (resource.origin == ResourceOrigin::Descriptor && !pipeline.slots.empty()) {
+      check_slot(pipeline, *unit.shader, resource);
+    }
+    if (!resource.in_heap) bound.push_back(&resource);
+  }
+  if (bound.size() > 1) check_no_overlap(bound);
+}
+
+uint32_t find_constant_buffer(const Shader& shader, const Resource& other) {
+  for (uint32_t i = 0; i < shader.resources.size(); ++i) {
+    const Resource& resource = shader.resources[i];
+    if (resource.resource_class == ResourceClass::Cbv && resource.origin == other.origin && resource.set == other.set &&
+        resource.binding == other.binding) {
+      return i;
+    }
+  }
+  return kNoResource;
+}
+
+bool is_shareable_row(const Pipeline& pipeline, const Shader& from, const Inst& load, const Shader& to) {
+  if (load.op != Op::LoadConstants || !load.operands[1].is_constant()) return false;
+  const Inst& handle = from.functions[0][load.operands[0]];
+  const Resource& resource = from.resources[handle.imm];
+  if (resource.in_heap || resource.count != 1 || !handle.operands[0].is_constant()) return false;
+  // Vulkan demands that a stage can see what it uses itself.
+  if (resource.origin == ResourceOrigin::RuntimeData || find_constant_buffer(to, resource) != kNoResource) return true;
+  ir::StageMask visible = pipeline.options.bindings.push_constant_stages;
+  if (resource.origin == ResourceOrigin::Descriptor) {
+    const BindingSlot* slot = find_slot(pipeline, resource);
+    visible = slot != nullptr ? slot->stages : 0;
+  }
+  return (visible & ir::mask_of(to.stage)) != 0;
+}
+
+}  // namespace dovetail::linker

@@ -1,0 +1,219 @@
+#include "linker/lower/lower.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "linker/lower/lower_inputs.h"
+#include "linker/lower/lower_outputs.h"
+#include "linker/lower/lower_resources.h"
+#include "linker/lower/points.h"
+#include "linker/ports.h"
+
+namespace dovetail::linker {
+namespace {
+
+constexpr uint32_t kHeapShaderModel = 6;
+constexpr uint32_t kHelperShaderModel = 6;
+
+bool has_live(const Unit& unit, Op op) {
+  for (uint32_t f = 0; f < unit.shader->functions.size(); ++f) {
+    const ir::Marks& marks = unit.liveness.functions[f];
+    for (uint32_t i = 0; i < marks.size(); ++i) {
+      if (unit.shader->functions[f][i].op == op && marks[i] != 0) return true;
+    }
+  }
+  return false;
+}
+
+bool reads_built_in(const Unit& unit, BuiltIn built_in) {
+  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
+    if (unit.shader->inputs[i].built_in == built_in && unit.reads(i)) return true;
+  }
+  return false;
+}
+
+// Whether the shader is one run of code with nothing in it, besides inputs and outputs, that may need lowering.
+bool has_plain_code(const Options& options, const Unit& unit) {
+  const Shader& shader = *unit.shader;
+  if (shader.functions.size() != 1 || options.bindings.bindless) return false;
+  return std::ranges::none_of(shader.functions[0].code, [](const Inst& inst) {
+    return ir::is_opener(inst.op) || (inst.op >= Op::EvalOffset && inst.op <= Op::EvalCentroid) ||
+           inst.op == Op::IsHelper;
+  });
+}
+
+// The translator's builder has already done all that can be done to straight code, so most small shaders need no copy.
+bool needs_copy(const Pipeline& pipeline, const Unit& unit) {
+  const bool is_vertex = unit.stage() == Stage::Vertex;
+  if (!is_vertex && unit.stage() != Stage::Fragment) return true;
+  return !has_plain_inputs(pipeline.state, unit) || (is_vertex && !has_plain_outputs(pipeline.state, unit)) ||
+         !has_plain_code(pipeline.options, unit);
+}
+
+// Whether a straight vertex shader without built-in inputs is copied depends on the rest of the pipeline, and its
+// arithmetic must not.
+bool may_rewrite(const Options& options, const Unit& unit, const ir::Function& function) {
+  if (!options.optimise) return false;
+  if (unit.stage() != Stage::Vertex || std::ranges::any_of(function.code, ir::is_opener, &Inst::op)) return true;
+  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
+    if (unit.shader->inputs[i].built_in != BuiltIn::None && unit.reads(i)) return true;
+  }
+  return false;
+}
+
+class Lowering {
+ public:
+  Lowering(const Pipeline& pipeline, Unit& unit) : pipeline_(pipeline), unit_(unit), shader_(*unit.shader) {
+    if (shader_.stage == Stage::Fragment) prepare_fragment();
+  }
+
+  void copy_function(uint32_t index) {
+    const ir::Function source = take_function(shader_, index);
+    Builder b(shader_, shader_.functions[index], may_rewrite(pipeline_.options, unit_, source), source.size() + 16);
+    if (index == 0) {
+      inputs_.emplace(pipeline_, unit_, b);
+      outputs_.emplace(pipeline_, unit_, b);
+      if (helper_flag_) start_helper_flag(b);
+    }
+    ir::Copier copier(source, unit_.liveness.functions[index], b, copy_options(pipeline_.options));
+    while (const Inst* inst = copier.next()) {
+      if (const Value value = replace(b, *inst, copier.operands())) {
+        copier.bind(copier.index(), value);
+      } else if (index != 0 || !lower_output(*inst, copier.operands())) {
+        copier.copy();
+      }
+    }
+  }
+
+ private:
+  // Before shader model 6.6, a helper is a lane that covers no sample or has discarded.
+  void prepare_fragment() {
+    if (pipeline_.options.max_shader_model < kHelperShaderModel && has_live(unit_, Op::IsHelper)) {
+      helper_flag_ = size32(shader_.arrays);
+      const bool is_alone = shader_.functions.size() == 1;
+      shader_.arrays.push_back(
+          {.storage = is_alone ? ir::ArrayStorage::Local : ir::ArrayStorage::Private, .length = 1});
+    }
+    if (reads_built_in(unit_, BuiltIn::FullyCovered) && (helper_flag_ || reads_built_in(unit_, BuiltIn::SampleMask))) {
+      fail(ErrorKind::Unsupported, 0, "D3D12 cannot give FullyCovered together with %s",
+           helper_flag_ ? "HelperInvocation below shader model 6.6" : "the input SampleMask");
+    }
+  }
+
+  void start_helper_flag(Builder& b) const {
+    const Value covered = b.emit(Op::Coverage, Type::I32, {});
+    b.emit(Op::StoreArray, Type::I32, {b.i32(0), covered}, *helper_flag_);
+  }
+
+  // The value that stands for the instruction; or none, and it is copied with `operands` as they are left.
+  Value replace(Builder& b, const Inst& inst, std::span<Value> operands) {
+    switch (inst.op) {
+      case Op::LoadInput:
+      case Op::EvalOffset:
+      case Op::EvalSample:
+      case Op::EvalCentroid: return inputs_->load(inst, operands);
+      case Op::Handle: lower_handle(b, inst, operands[0]); return {};
+      case Op::WaveSize: return shader_.modes.wave_size != 0 ? b.i32(shader_.modes.wave_size) : Value();
+      case Op::DispatchMesh:
+        for (uint32_t axis = 0; unit_.group_counts && axis < operands.size(); ++axis) {
+          b.emit(Op::StoreArray, Type::I32, {b.i32(axis), operands[axis]}, *unit_.group_counts);
+        }
+        return {};
+      case Op::IsHelper:
+      case Op::Discard: return helper_flag_ ? track_helper(b, inst, operands) : Value();
+      default: return {};
+    }
+  }
+
+  void lower_handle(Builder& b, const Inst& inst, Value& element) const {
+    const ir::Resource& resource = shader_.resources[inst.imm];
+    if (!resource.in_heap || resource.origin != ir::ResourceOrigin::Descriptor) return;
+    if (pipeline_.options.max_shader_model < kHeapShaderModel) {
+      fail(ErrorKind::Unsupported, inst.word, "bindless descriptors need shader model 6.6, but only 6.%u is allowed",
+           pipeline_.options.max_shader_model);
+    }
+    element = load_heap_index(b, inst.imm, element);
+  }
+
+  Value track_helper(Builder& b, const Inst& inst, std::span<const Value> operands) const {
+    const Value zero = b.i32(0);
+    const Value covered = b.emit(Op::LoadArray, Type::I32, {zero}, *helper_flag_);
+    if (inst.op == Op::IsHelper) return b.binary(Op::IEq, covered, zero);
+    b.emit(Op::StoreArray, Type::I32, {zero, b.select(operands[0], zero, covered)}, *helper_flag_);
+    return {};
+  }
+
+  // Whether the instruction has been dealt with.
+  bool lower_output(const Inst& inst, std::span<const Value> operands) {
+    switch (inst.op) {
+      case Op::StoreOutput: outputs_->store(inst.imm, operands); return true;
+      case Op::EmitVertex: outputs_->emit_vertex(operands[0]); return true;
+      case Op::Return: outputs_->finish(); return false;
+      default: return false;
+    }
+  }
+
+  const Pipeline& pipeline_;
+  Unit& unit_;
+  Shader& shader_;
+  std::optional<InputLowering> inputs_;
+  std::optional<OutputLowering> outputs_;
+  std::optional<uint32_t> helper_flag_;  // An array whose one element is 0 in a helper.
+};
+
+void settle_points(const Pipeline& pipeline, const Unit& unit) {
+  const PipelineState& state = pipeline.state;
+  ir::Modes& modes = unit.shader->modes;
+  if (unit.expands_points) {
+    modes.output_primitive = ir::OutputPrimitive::TriangleStrip;
+    modes.output_vertices *= 4;
+  } else if (state.large_points != LargePoints::Clamp && !pipeline.result.rasterization_off &&
+             draws_points(state, *unit.shader) && may_size_points(*unit.shader)) {
+    fail(
+        ErrorKind::Unsupported, 0,
+        "points are drawn with a PointSize that may not be 1, the only size that D3D12 has; ask for large points to be "
+        "expanded or clamped");
+  }
+}
+
+// D3D11.3 functional specification, Alpha-to-Coverage: a shader that outputs its coverage turns it off.
+void check_coverage(const PipelineState& state, const Unit& fragment) {
+  const uint32_t mask = find_port(fragment.shader->outputs, BuiltIn::SampleMask);
+  if (!state.alpha_to_coverage || !fragment.writes(mask)) return;
+  fail(ErrorKind::Unsupported, fragment.shader->outputs[mask].word,
+       "D3D12 has no alpha-to-coverage for a shader that writes SampleMask");
+}
+
+}  // namespace
+
+ir::CopyOptions copy_options(const Options& options) {
+  ir::CopyOptions copy = options.optimise ? ir::CopyOptions::optimised() : ir::CopyOptions{};
+  if (options.flatten_limit) {
+    copy.flatten = true;
+    copy.flatten_limit = *options.flatten_limit;
+  }
+  return copy;
+}
+
+ir::Function take_function(Shader& shader, uint32_t index) {
+  ir::Function& slot = shader.functions[index];
+  ir::Function taken = std::exchange(slot, ir::Function(shader.arena()));
+  slot.parameters = taken.parameters;
+  slot.result = taken.result;
+  return taken;
+}
+
+void lower(const Pipeline& pipeline, Unit& unit) {
+  if (unit.stage() == Stage::Fragment) check_coverage(pipeline.state, unit);
+  if (needs_copy(pipeline, unit)) {
+    Lowering lowering(pipeline, unit);
+    for (uint32_t i = 0; i < unit.shader->functions.size(); ++i) {
+      if (!unit.liveness.functions[i].empty()) lowering.copy_function(i);
+    }
+    unit.liveness_is_stale = true;
+  }
+  if (unit.feeds_rasterizer) settle_points(pipeline, unit);
+}
+
+}  // namespace dovetail::linker

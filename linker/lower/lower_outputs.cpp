@@ -1,0 +1,274 @@
+#include "linker/lower/lower_outputs.h"
+
+#include <algorithm>
+
+#include "linker/lower/clip_space.h"
+#include "linker/lower/lower_inputs.h"
+#include "linker/ports.h"
+
+namespace dovetail::linker {
+namespace {
+
+// Outside every clip volume, so that a primitive without a position draws nothing.
+constexpr std::array<float, 4> kNowhere = {0, 0, 0, -1};
+constexpr std::array<float, 4> kOrigin = {0, 0, 0, 1};
+
+[[noreturn]] void fail_mesh_depth(uint32_t word) {
+  fail(ErrorKind::Unsupported, word,
+       "to flip z or change the depth range, a mesh shader must store z and w of a position together");
+}
+
+bool changes_position(const PipelineState& state) {
+  return may_flip(state.flip_y) || adjusts_depth(state) || state.rasterizer_discard;
+}
+
+bool adds_view_to_layer(const PipelineState& state) {
+  return state.view_mask != 0 && state.view_source == ViewSource::RuntimeData;
+}
+
+bool needs_point_coordinates(const PipelineState& state, const Unit& unit) {
+  const bool points = draws_points(state, *unit.shader);
+  if (unit.consumer == nullptr) return unit.open_outputs && points;
+  // A vertex shader's topology may be dynamic, or simply not given.
+  return (points || unit.stage() == Stage::Vertex) &&
+         std::ranges::count(unit.consumer->shader->inputs, BuiltIn::PointCoord, &Port::built_in) != 0;
+}
+
+}  // namespace
+
+bool has_plain_outputs(const PipelineState& state, const Unit& unit) {
+  uint32_t position_components = 0;
+  for (uint32_t i = 0; i < unit.shader->outputs.size(); ++i) {
+    const BuiltIn built_in = unit.writes(i) ? unit.shader->outputs[i].built_in : BuiltIn::None;
+    if (built_in == BuiltIn::Position) ++position_components;
+    if (is_distance(built_in) && unit.open_outputs) return false;
+  }
+  return position_components == kColumns && !changes_position(state) && !adds_view_to_layer(state) &&
+         !needs_point_coordinates(state, unit);
+}
+
+OutputLowering::OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder)
+    : pipeline_(pipeline),
+      options_(pipeline.options),
+      unit_(unit),
+      shader_(*unit.shader),
+      b_(builder),
+      stores_in_place_(shader_.stage == Stage::TessControl || shader_.stage == Stage::Mesh ||
+                       shader_.stage == Stage::Fragment),
+      pending_(pipeline.arena),
+      defaults_(pipeline.arena),
+      captures_(pipeline.arena) {
+  if (unit.feeds_rasterizer || unit.open_outputs) require_position();
+  if (unit.open_outputs) require_distances();
+  if (shader_.stage == Stage::TessControl) require_tess_factors();
+  if (unit.feeds_rasterizer) prepare_rasterizer();
+  if (!stores_in_place_) pending_.resize(shader_.outputs.size());
+}
+
+void OutputLowering::require_position() {
+  bool is_written = false;
+  for (uint8_t i = 0; i < kColumns; ++i) {
+    position_[i] = ensure_output(shader_, BuiltIn::Position, i, Type::F32);
+    is_written = is_written || unit_.writes(position_[i]);
+  }
+  if (shader_.outputs[position_[0]].stream != 0) {
+    // Only stream 0 is rasterised, so this position is just data.
+    position_.fill(kNoPort);
+    is_written = false;
+  }
+  if (!is_written && !unit_.open_outputs) pipeline_.result.rasterization_off = true;
+  for (uint32_t i = 0; i < kColumns && position_[0] != kNoPort; ++i) {
+    const bool is_stored_anyway = stores_in_place_ && unit_.writes(position_[i]);
+    if (!is_stored_anyway) defaults_.push_back({position_[i], b_.f32((is_written ? kOrigin : kNowhere)[i])});
+  }
+}
+
+// Where locations decide the layout, an array of distances keeps its declared length.
+void OutputLowering::require_distances() {
+  for (const BuiltIn distance : {BuiltIn::ClipDistance, BuiltIn::CullDistance}) {
+    bool is_written = false;
+    for (uint32_t i = 0; i < shader_.outputs.size(); ++i) {
+      is_written = is_written || (shader_.outputs[i].built_in == distance && unit_.writes(i));
+    }
+    for (uint32_t i = 0; is_written && i < shader_.outputs.size(); ++i) {
+      if (shader_.outputs[i].built_in == distance && !unit_.writes(i)) defaults_.push_back({i, b_.f32(0)});
+    }
+  }
+}
+
+void OutputLowering::require_tess_factors() {
+  for (const BuiltIn levels : {BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner}) {
+    for (uint8_t i = 0; i < tess_factor_count(shader_.modes.domain, levels); ++i) {
+      const uint32_t port = ensure_output(shader_, levels, i, Type::F32, Rate::Patch);
+      if (!unit_.writes(port)) emit_store(port, b_.f32(1));
+    }
+  }
+}
+
+void OutputLowering::prepare_rasterizer() {
+  const PipelineState& state = options_.state;
+  const bool is_mesh = shader_.stage == Stage::Mesh;
+  viewport_ = find_port(shader_.outputs, BuiltIn::ViewportIndex);
+  if (is_mesh && unit_.writes(viewport_) && (depends_on_viewport(state.flip_y) || depends_on_viewport(state.flip_z))) {
+    fail(ErrorKind::Unsupported, shader_.outputs[viewport_].word,
+         "a mesh shader chooses the viewport for each primitive, so its vertices cannot be flipped for each viewport");
+  }
+  if (adds_view_to_layer(state)) {
+    view_layer_ = ensure_output(shader_, BuiltIn::Layer, 0, Type::I32, is_mesh ? Rate::Primitive : Rate::Vertex);
+  }
+  if (is_mesh || position_[0] == kNoPort) return;
+  prepare_points();
+  if (changes_position(state)) separate_captures();
+}
+
+// The runtime data describes one viewport.
+void OutputLowering::prepare_points() {
+  const bool has_coordinates = needs_point_coordinates(options_.state, unit_);
+  if (unit_.writes(viewport_)) {
+    if (!unit_.expands_points && (!has_coordinates || unit_.open_outputs)) return;
+    fail(ErrorKind::Unsupported, shader_.outputs[viewport_].word,
+         "points that choose their ViewportIndex cannot be expanded or have a PointCoord");
+  }
+  if (!has_coordinates) return;
+  for (uint8_t axis = 0; axis < 2; ++axis) {
+    point_coordinates_[axis] = ensure_output(shader_, BuiltIn::PointCoord, axis, Type::F32);
+  }
+  if (!unit_.open_outputs) return;
+  const uint32_t weight = ensure_output(shader_, BuiltIn::PointCoord, kPixelWeight, Type::F32);
+  defaults_.push_back({weight, b_.f32(unit_.expands_points ? 0 : 1)});
+}
+
+// Transform feedback wants the position as the shader wrote it.
+void OutputLowering::separate_captures() {
+  for (const uint32_t port : position_) {
+    if (!is_captured(shader_.outputs[port]) || !unit_.writes(port)) continue;
+    Port copy = shader_.outputs[port];
+    copy.built_in = BuiltIn::None;
+    copy.location = kNoLocation;
+    copy.name = shader_.add_name("Position, as captured");
+    shader_.outputs[port].capture_buffer = ir::kNotCaptured;
+    captures_.push_back({port, size32(shader_.outputs)});
+    shader_.outputs.push_back(copy);
+  }
+}
+
+void OutputLowering::emit_store(uint32_t port, Value value, Value vertex) {
+  b_.emit(Op::StoreOutput, value.type(), {value, vertex}, port);
+}
+
+void OutputLowering::store(uint32_t port, std::span<const Value> operands) {
+  if (stores_in_place_) {
+    store_in_place(port, operands[0], operands[1]);
+  } else {
+    pending_[port] = operands[0];
+  }
+}
+
+void OutputLowering::store_in_place(uint32_t port, Value value, Value vertex) {
+  const BuiltIn built_in = shader_.outputs[port].built_in;
+  if (built_in == BuiltIn::PrimitiveIndex && view_layer_ != kNoPort && !unit_.writes(view_layer_) &&
+      shader_.outputs[port].component == 0) {
+    emit_store(view_layer_, view_index(options_, b_), vertex);
+  }
+  const auto adjust_and_store = [&](uint32_t to, Value stored) {
+    const bool is_adjusted = unit_.feeds_rasterizer;
+    if (to == view_layer_) stored = b_.binary(Op::IAdd, stored, view_index(options_, b_));
+    if (is_adjusted && to == position_[1]) stored = adjust_y(options_, b_, stored, {});
+    const bool is_depth = is_adjusted && adjusts_depth(options_.state) && (to == position_[2] || to == position_[3]);
+    if (!is_depth || to == position_[3]) emit_store(to, stored, vertex);
+    if (is_depth) store_mesh_depth(to == position_[3], stored, vertex);
+  };
+  adjust_and_store(port, value);
+  for (const Default& missing : defaults_) {
+    if (shader_.outputs[missing.port].built_in == built_in) adjust_and_store(missing.port, missing.value);
+  }
+}
+
+// Outputs cannot be read back, so z waits for the w that is stored beside it.
+void OutputLowering::store_mesh_depth(bool is_w, Value value, Value vertex) {
+  const MeshDepth& other = mesh_depth_[is_w ? 0 : 1];
+  const bool is_paired = other.value && other.vertex == vertex && b_.is_in_current_run(other.position);
+  if (mesh_depth_waits_ && !is_paired) fail_mesh_depth(b_.word());
+  mesh_depth_[is_w ? 1 : 0] = {value, vertex, b_.function().size()};
+  mesh_depth_waits_ = !is_paired;
+  if (is_paired)
+    emit_store(position_[2], adjust_z(options_, b_, mesh_depth_[0].value, mesh_depth_[1].value, {}), vertex);
+}
+
+Position OutputLowering::position() const {
+  return {pending_[position_[0]], pending_[position_[1]], pending_[position_[2]], pending_[position_[3]]};
+}
+
+void OutputLowering::complete_vertex() {
+  for (const Capture& capture : captures_) pending_[capture.copy] = pending_[capture.port];
+  for (const Default& missing : defaults_) {
+    if (!pending_[missing.port]) pending_[missing.port] = missing.value;
+  }
+  if (unit_.feeds_rasterizer && position_[0] != kNoPort) adjust_vertex();
+}
+
+void OutputLowering::adjust_vertex() {
+  if (options_.state.rasterizer_discard) {
+    for (uint32_t i = 0; i < kColumns; ++i) pending_[position_[i]] = b_.f32(kNowhere[i]);
+    return;
+  }
+  const Position given = position();
+  pending_[position_[1]] = adjust_y(options_, b_, given[1], pending(viewport_));
+  pending_[position_[2]] = adjust_z(options_, b_, given[2], given[3], pending(viewport_));
+  if (view_layer_ != kNoPort) {
+    const Value view = view_index(options_, b_);
+    pending_[view_layer_] = pending_[view_layer_] ? b_.binary(Op::IAdd, pending_[view_layer_], view) : view;
+  }
+  for (uint32_t axis = 0; axis < 2 && point_coordinates_[0] != kNoPort && !unit_.expands_points; ++axis) {
+    pending_[point_coordinates_[axis]] = single_pixel_coordinate(options_, b_, position(), axis);
+  }
+}
+
+void OutputLowering::write_vertex(uint32_t stream) {
+  for (uint32_t i = 0; i < pending_.size(); ++i) {
+    if (pending_[i] && shader_.outputs[i].stream == stream) emit_store(i, pending_[i]);
+  }
+}
+
+void OutputLowering::emit_square() {
+  const Position centre = position();
+  const Value given_size = pending(find_port(shader_.outputs, BuiltIn::PointSize));
+  // Vulkan clamps the size to the device's range, which starts at 1.
+  const Value size = given_size ? b_.binary(Op::FMax, given_size, b_.f32(1)) : b_.f32(1);
+  // Points are front-facing, and a strip that starts across and then goes down is clockwise.
+  const uint32_t first_axis = options_.state.clockwise_front ? 0 : 1;
+  for (uint32_t corner = 0; corner < 4; ++corner) {
+    for (uint32_t axis = 0; axis < 2; ++axis) {
+      const bool far = (corner >> (axis ^ first_axis) & 1U) != 0;
+      pending_[position_[axis]] = point_corner(options_, b_, centre, size, axis, far);
+      if (point_coordinates_[axis] != kNoPort) pending_[point_coordinates_[axis]] = b_.f32(far ? 1 : 0);
+    }
+    write_vertex(0);
+    b_.emit(Op::EmitVertex, Type::Void, {b_.i32(0)});
+  }
+  b_.emit(Op::EndPrimitive, Type::Void, {b_.i32(0)});
+}
+
+void OutputLowering::emit_vertex(Value stream) {
+  const auto number = static_cast<uint32_t>(b_.bits(stream));
+  if (number == 0) complete_vertex();
+  has_emitted_ = has_emitted_ || number == 0;
+  if (unit_.expands_points) {
+    emit_square();
+  } else {
+    write_vertex(number);
+    b_.emit(Op::EmitVertex, Type::Void, {stream});
+  }
+  std::ranges::fill(pending_, Value());
+}
+
+void OutputLowering::finish() {
+  if (mesh_depth_waits_) fail_mesh_depth(b_.word());
+  // The validator wants a store of each system value, even in a geometry shader that emits nothing.
+  if (stores_in_place_ || has_emitted_) return;
+  complete_vertex();
+  write_vertex(0);
+  std::ranges::fill(pending_, Value());
+}
+
+}  // namespace dovetail::linker

@@ -1,0 +1,80 @@
+// Stores outputs as D3D12's fixed function wants them: system values complete, the position in its clip space, and
+// what Vulkan's rasteriser would derive (point coordinates, a view's layer) worked out in the shader.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "linker/lower/points.h"
+#include "linker/pipeline.h"
+
+namespace dovetail::linker {
+
+// For a vertex shader: whether lowering would leave its stores as they are.
+bool has_plain_outputs(const PipelineState& state, const Unit& unit);
+
+// For the entry function. The constructor adds the ports that lowering stores.
+class OutputLowering {
+ public:
+  OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder);
+
+  // In place of a `store_output`.
+  void store(uint32_t port, std::span<const Value> operands);
+  // In place of an `emit_vertex`.
+  void emit_vertex(Value stream);
+  // Before a `return`.
+  void finish();
+
+ private:
+  // A component of a system value that must be stored even if the shader does not.
+  struct Default {
+    uint32_t port;
+    Value value;
+  };
+  struct Capture {
+    uint32_t port;
+    uint32_t copy;
+  };
+  // The last store of a mesh vertex's z or w.
+  struct MeshDepth {
+    Value value;
+    Value vertex;
+    uint32_t position = 0;
+  };
+
+  void require_position();
+  void require_distances();
+  void require_tess_factors();
+  void prepare_rasterizer();
+  void prepare_points();
+  void separate_captures();
+
+  void emit_store(uint32_t port, Value value, Value vertex = {});
+  void store_in_place(uint32_t port, Value value, Value vertex);
+  void store_mesh_depth(bool is_w, Value value, Value vertex);
+  void complete_vertex();
+  void adjust_vertex();
+  void write_vertex(uint32_t stream);
+  void emit_square();
+  Position position() const;
+  Value pending(uint32_t port) const { return port != kNoPort ? pending_[port] : Value(); }
+
+  const Pipeline& pipeline_;
+  const Options& options_;
+  Unit& unit_;
+  Shader& shader_;
+  Builder& b_;
+  bool stores_in_place_;  // Outputs are memory, as in tessellation control and mesh shaders.
+  Vec<Value> pending_;    // Otherwise: the vertex being put together.
+  Vec<Default> defaults_;
+  Vec<Capture> captures_;
+  std::array<uint32_t, 4> position_{kNoPort, kNoPort, kNoPort, kNoPort};
+  std::array<uint32_t, 2> point_coordinates_{kNoPort, kNoPort};
+  uint32_t viewport_ = kNoPort;
+  uint32_t view_layer_ = kNoPort;  // The layer, if the view index is added to it.
+  std::array<MeshDepth, 2> mesh_depth_{};
+  bool mesh_depth_waits_ = false;
+  bool has_emitted_ = false;
+};
+
+}  // namespace dovetail::linker

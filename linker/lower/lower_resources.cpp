@@ -1,0 +1,88 @@
+#include "linker/lower/lower_resources.h"
+
+#include <algorithm>
+
+namespace dovetail::linker {
+namespace {
+
+using ir::Resource;
+using ir::ResourceOrigin;
+
+constexpr uint32_t kRowBytes = 16;
+constexpr uint32_t kRowWords = 4;
+constexpr uint32_t kEntryBytes = 8;
+
+// The linker's resources come last, so the search starts there.
+uint32_t ensure_resource(Shader& shader, const Resource& wanted) {
+  for (uint32_t i = size32(shader.resources); i-- > 0;) {
+    if (shader.resources[i].origin == wanted.origin && shader.resources[i].set == wanted.set) return i;
+  }
+  shader.resources.push_back(wanted);
+  return size32(shader.resources) - 1;
+}
+
+// Calls `visit(word, load)` for each word that live code reads from a fixed row of the constant buffer of an origin.
+template <class Visit>
+void for_each_word_read(const Unit& unit, ResourceOrigin origin, Visit visit) {
+  const Shader& shader = *unit.shader;
+  if (std::ranges::count(shader.resources, origin, &Resource::origin) == 0) return;
+  for (uint32_t f = 0; f < shader.functions.size(); ++f) {
+    const ir::Function& function = shader.functions[f];
+    const ir::Marks& marks = unit.liveness.functions[f];
+    for (uint32_t i = 0; i < marks.size(); ++i) {
+      const Inst& inst = function[i];
+      if (inst.op != Op::LoadConstants || !inst.operands[1].is_constant()) continue;
+      if (shader.resources[function[inst.operands[0]].imm].origin != origin) continue;
+      for (uint32_t column = 0; column < kRowWords; ++column) {
+        if ((marks[i] >> column & 1U) != 0) visit(kRowWords * shader.constants.bits(inst.operands[1]) + column, inst);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Value load_runtime_word(const Options& options, Builder& b, RuntimeWord word, uint32_t offset, Type type) {
+  const uint32_t at = static_cast<uint32_t>(word) + offset;
+  const Register where = options.bindings.runtime_data;
+  const uint32_t resource = ensure_resource(
+      b.shader(), {.origin = ResourceOrigin::RuntimeData, .space = where.space, .base_register = where.index});
+  uint32_t& bytes = b.shader().resources[resource].bytes;
+  bytes = std::max(bytes, (at / kRowWords + 1) * kRowBytes);
+  const Value handle = b.emit(Op::Handle, Type::Void, {b.i32(0)}, resource);
+  return b.extract(b.emit(Op::LoadConstants, type, {handle, b.i32(at / kRowWords)}), at % kRowWords);
+}
+
+uint32_t find_runtime_words(const Unit& unit) {
+  uint32_t words = 0;
+  for_each_word_read(unit, ResourceOrigin::RuntimeData, [&](uint64_t word, const Inst&) { words |= 1U << word; });
+  return words;
+}
+
+void check_push_constants(const Unit& unit, uint32_t bytes) {
+  for_each_word_read(unit, ResourceOrigin::PushConstants, [&](uint64_t word, const Inst& load) {
+    if (word * 4 < bytes) return;
+    fail(ErrorKind::Invalid, load.word, "the shader reads push constants at byte %u, but the layout has only %u bytes",
+         static_cast<uint32_t>(word * 4), bytes);
+  });
+}
+
+Value load_heap_index(Builder& b, uint32_t resource, Value element) {
+  const Resource descriptor = b.shader().resources[resource];
+  const uint32_t table = ensure_resource(b.shader(), {.origin = ResourceOrigin::HeapTable,
+                                                      .kind = ir::ResourceKind::RawBuffer,
+                                                      .resource_class = ir::ResourceClass::Srv,
+                                                      .set = descriptor.set,
+                                                      .space = descriptor.set});
+  const bool is_sampler = descriptor.resource_class == ir::ResourceClass::Sampler;
+  const Value handle = b.emit(Op::Handle, Type::Void, {b.i32(0)}, table);
+  // A root descriptor has no bounds check, and a handle may be made outside the branch that guards its use.
+  if (descriptor.count != ir::kUnbounded) {
+    element = descriptor.count == 1 ? b.i32(0) : b.binary(Op::UMin, element, b.i32(descriptor.count - 1));
+  }
+  const Value within = b.binary(Op::IMul, element, b.i32(kEntryBytes));
+  const Value offset = b.binary(Op::IAdd, within, b.i32(descriptor.base_register * kEntryBytes + (is_sampler ? 4 : 0)));
+  return b.extract(b.emit(Op::LoadBuffer, Type::I32, {handle, offset}), 0);
+}
+
+}  // namespace dovetail::linker

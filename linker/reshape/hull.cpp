@@ -1,0 +1,159 @@
+// Builds the two functions that hull_plan.cpp has planned.
+//
+// In general a function simulates all invocations, phase by phase, with the outputs in local arrays, and stores its
+// share of them at the end. Usually one invocation's work is enough: then it is a plain copy, in which an output that
+// is read back has a shadow, an array of one element that the builder mostly sees through.
+#include "linker/reshape/hull.h"
+
+#include "ir/error.h"
+#include "ir/transform/resumable.h"
+#include "linker/reshape/hull_plan.h"
+
+namespace dovetail::linker {
+namespace {
+
+using ir::Inst;
+using ir::Op;
+using ir::Rate;
+using ir::Type;
+using ir::Value;
+
+constexpr uint32_t kNoArray = ~0U;
+
+// A hull shader may have only the bare fence on storage (Instr.BarrierModeForNonCS).
+void keep_fence(ir::Builder& builder, Value flags) {
+  if ((builder.bits(flags) & ir::kFenceStorage) != 0)
+    builder.emit(Op::Barrier, Type::Void, {builder.i32(ir::kFenceStorage)});
+}
+
+// Gives an array to each output that the slice has an `op` for, other than a read of the final value.
+ir::Vec<uint32_t> add_output_arrays(ir::Shader& shader, const HullPart& part, Op op, uint32_t vertices) {
+  const ir::Function& source = shader.functions[0];
+  ir::Vec<uint32_t> arrays(shader.outputs.size(), kNoArray, shader.arena());
+  for (uint32_t index = 0; index < source.size(); ++index) {
+    const Inst& inst = source[index];
+    if (part.slice[index] == 0 || inst.op != op || part.seeds[index] == ir::Seed::Leaf || arrays[inst.imm] != kNoArray)
+      continue;
+    const ir::Port& port = shader.outputs[inst.imm];
+    arrays[inst.imm] =
+        ir::add_array(shader, ir::ArrayStorage::Local, port.type, port.rate == Rate::Vertex ? vertices : 1);
+  }
+  return arrays;
+}
+
+class Simulation final : ir::ResumableCopy {
+ public:
+  Simulation(ir::Builder& builder, const HullPart& part)
+      : ResumableCopy(builder.shader().functions[0], part.slice, builder, Op::Barrier,
+                      builder.shader().modes.output_vertices),
+        shader_(builder.shader()),
+        part_(part),
+        outputs_(add_output_arrays(shader_, part, Op::StoreOutput, shader_.modes.output_vertices)),
+        widened_(shader_.arrays.size(), kNoArray, shader_.arena()) {}
+
+  void emit() {
+    ir::Builder& b = builder();
+    run_all();
+    const Value row = part_.rate == Rate::Vertex ? b.emit(Op::ControlPointId, Type::I32, {}) : b.i32(0);
+    for (uint32_t number = 0; number < ir::size32(outputs_); ++number) {
+      const ir::Port& port = shader_.outputs[number];
+      if (outputs_[number] == kNoArray || port.rate != part_.rate) continue;
+      b.emit(Op::StoreOutput, port.type, {b.emit(Op::LoadArray, port.type, {row}, outputs_[number])}, number);
+    }
+    b.ret();
+  }
+
+ private:
+  Value lower(const Inst& inst, std::span<Value> operands) override {
+    ir::Builder& b = builder();
+    const auto row = [&](Value vertex) { return vertex ? vertex : b.i32(0); };
+    switch (inst.op) {
+      case Op::ControlPointId: return lane();
+      case Op::Barrier: keep_fence(b, operands[0]); return {};
+      case Op::StoreOutput:
+        return b.emit(Op::StoreArray, inst.type, {row(operands[1]), operands[0]}, outputs_[inst.imm]);
+      case Op::LoadOutput:
+        if (part_.seeds[static_cast<size_t>(&inst - shader_.functions[0].code.data())] == ir::Seed::Leaf) break;
+        if (outputs_[inst.imm] == kNoArray) return b.zero(inst.type);
+        return b.emit(Op::LoadArray, inst.type, {row(operands[0])}, outputs_[inst.imm]);
+      case Op::LoadArray:
+      case Op::StoreArray: return access_own_array(inst, operands);
+      default: break;
+    }
+    return b.emit(inst.op, inst.type, operands, inst.imm, inst.flags);
+  }
+
+  // An array must outlast the other invocations' turns, so each gets a part of a longer one.
+  Value access_own_array(const Inst& inst, std::span<Value> operands) {
+    ir::Builder& b = builder();
+    const ir::Array array = shader_.arrays[inst.imm];
+    if (array.storage == ir::ArrayStorage::Constant || !has_cuts())
+      return b.emit(inst.op, inst.type, operands, inst.imm);
+    uint32_t& widened = widened_[inst.imm];
+    if (widened == kNoArray) {
+      widened =
+          ir::add_array(shader_, ir::ArrayStorage::Local, array.type, array.length * shader_.modes.output_vertices);
+    }
+    operands[0] = b.binary(Op::IAdd, b.binary(Op::IMul, lane(), b.i32(array.length)), operands[0]);
+    return b.emit(inst.op, inst.type, operands, widened);
+  }
+
+  ir::Shader& shader_;
+  const HullPart& part_;
+  ir::Vec<uint32_t> outputs_;  // The array for each output.
+  ir::Vec<uint32_t> widened_;  // The array for each of the source's.
+};
+
+void copy_one_invocation(ir::Builder& b, const HullPart& part, const ir::CopyOptions& options) {
+  ir::Shader& shader = b.shader();
+  const ir::Vec<uint32_t> shadows = add_output_arrays(shader, part, Op::LoadOutput, 1);
+  const Value zero = b.i32(0);
+  ir::Copier copier(shader.functions[0], part.slice, b, options);
+  while (const Inst* inst = copier.next()) {
+    if (inst->op == Op::ControlPointId && part.rate == Rate::Patch) {
+      copier.bind(copier.index(), zero);
+    } else if (inst->op == Op::Barrier) {
+      keep_fence(b, copier.operands()[0]);
+    } else if (inst->op == Op::LoadOutput && part.seeds[copier.index()] != ir::Seed::Leaf) {
+      copier.bind(copier.index(), b.emit(Op::LoadArray, inst->type, {zero}, shadows[inst->imm]));
+    } else if (inst->op == Op::StoreOutput) {
+      const Value value = copier.operands()[0];
+      if (shadows[inst->imm] != kNoArray) b.emit(Op::StoreArray, inst->type, {zero, value}, shadows[inst->imm]);
+      if (shader.outputs[inst->imm].rate == part.rate) b.emit(Op::StoreOutput, inst->type, {value}, inst->imm);
+    } else {
+      copier.copy();
+    }
+  }
+}
+
+ir::Function build(ir::Shader& shader, const HullPart& part, bool optimise, const ir::CopyOptions& options) {
+  ir::Function function(shader.arena());
+  ir::Builder builder(shader, function, optimise, shader.functions[0].size());
+  if (part.simulated) {
+    Simulation(builder, part).emit();
+  } else {
+    copy_one_invocation(builder, part, options);
+  }
+  return function;
+}
+
+}  // namespace
+
+void split_hull(ir::Shader& shader, bool optimise, const ir::CopyOptions& options) {
+  if (shader.functions.size() != 1 || shader.modes.output_vertices == 0) {
+    ir::fail(ir::ErrorKind::Internal, 0, "the hull split needs one function and the size of the output patch");
+  }
+  const HullPlan plan = plan_hull(shader);
+  ir::Function control_point = build(shader, plan.control_point, optimise, options);
+  ir::Function patch = build(shader, plan.patch, optimise, options);
+  shader.functions[0] = std::move(control_point);
+  shader.functions.push_back(std::move(patch));
+  shader.patch_function = 1;
+
+  if (!optimise || !(plan.control_point.simulated || plan.patch.simulated)) return;
+  const ir::Liveness liveness = ir::find_liveness(shader);
+  if (plan.control_point.simulated) ir::recopy_function(shader, 0, liveness, options);
+  if (plan.patch.simulated) ir::recopy_function(shader, shader.patch_function, liveness, options);
+}
+
+}  // namespace dovetail::linker

@@ -1,0 +1,221 @@
+// Each function gets the slice of the source that its outputs depend on. Code in both slices runs twice, which is
+// harmless unless it writes storage or sees such a write, so all writes go to a function that can be alone in that.
+#include "linker/reshape/hull_plan.h"
+
+#include <algorithm>
+
+#include "ir/error.h"
+#include "ir/transform/plan.h"
+
+namespace dovetail::linker {
+namespace {
+
+using ir::Inst;
+using ir::Op;
+using ir::Rate;
+using ir::Seed;
+using ir::Value;
+
+// The positions between which some instructions run. One in a loop counts for the whole of the outermost loop.
+struct Extent {
+  uint32_t first = ~0U;
+  uint32_t last = 0;
+
+  bool empty() const { return first > last; }
+  void include(const Extent& other) { *this = {std::min(first, other.first), std::max(last, other.last)}; }
+};
+
+bool writes_storage(Op op) {
+  return op == Op::StoreBuffer || op == Op::StoreTexel || op == Op::Atomic || op == Op::CompareSwap;
+}
+
+bool changes_ray_query(Op op) { return op >= Op::RayTrace && op <= Op::RayCommitProcedural; }
+
+class HullPlanner {
+ public:
+  explicit HullPlanner(const ir::Shader& shader)
+      : shader_(shader),
+        code_(shader.functions[0]),
+        stores_(shader.outputs.size(), shader.arena()),
+        read_back_(shader.outputs.size(), shader.arena()) {
+    for_each([&](uint32_t, const Inst& inst, const Extent& when) {
+      if (inst.op == Op::StoreOutput) stores_[inst.imm].include(when);
+      if (inst.op == Op::LoadOutput) read_back_[inst.imm] = 1;
+      if (writes_storage(inst.op)) writes_.include(when);
+      if (writes_storage(inst.op) || reads_written_storage(inst)) accesses_.include(when);
+    });
+  }
+
+  HullPlan plan() const {
+    HullPlan plan{part(Rate::Vertex, false), part(Rate::Patch, false)};
+    if (!writes_.empty()) place_writes(plan);
+    if (plan.control_point.simulated) {
+      if (const Inst* wave =
+              find(plan.control_point, [](const Inst& inst) { return ir::depends_on_active_lanes(inst.op); })) {
+        ir::fail(
+            ir::ErrorKind::Unsupported, wave->word,
+            "D3D12 cannot run a subgroup operation for a control point that depends on other invocations' outputs");
+      }
+    }
+    return plan;
+  }
+
+ private:
+  template <class Visit>
+  void for_each(Visit visit) const {
+    Extent when;
+    for (uint32_t index = 0; index < code_.size(); ++index) {
+      const Inst& inst = code_[index];
+      if (when.empty() || index > when.last) when = {index, inst.op == Op::Loop ? inst.imm : index};
+      visit(index, inst, when);
+    }
+  }
+
+  template <class Predicate>
+  const Inst* find(const HullPart& part, Predicate predicate) const {
+    for (uint32_t index = 0; index < code_.size(); ++index) {
+      if (part.slice[index] != 0 && part.seeds[index] != Seed::Leaf && predicate(code_[index])) return &code_[index];
+    }
+    return nullptr;
+  }
+
+  bool reads_written_storage(const Inst& inst) const {
+    if (inst.op == Op::Atomic || inst.op == Op::CompareSwap) return true;
+    if (inst.op != Op::LoadBuffer && inst.op != Op::LoadTexel) return false;
+    const ir::Resource& resource = shader_.resources[code_[code_.operands(inst)[0]].imm];
+    return resource.storage && !resource.read_only;
+  }
+
+  // D3D12 runs the control-point function first. So if that one writes, any read in the patch function may see too
+  // much; if the patch function writes, only a read that should have seen a write is wrong.
+  void place_writes(HullPlan& plan) const {
+    bool ordered_by_barrier = false;
+    const Inst* sees_write = nullptr;
+    for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
+      ordered_by_barrier |= is_phase_boundary(inst) && index > accesses_.first && index < accesses_.last;
+      if (plan.control_point.slice[index] != 0 && reads_written_storage(inst) && when.last >= writes_.first) {
+        sees_write = &inst;
+      }
+    });
+    if (!ordered_by_barrier &&
+        find(plan.patch, [&](const Inst& inst) { return reads_written_storage(inst); }) == nullptr) {
+      HullPart writer = part(Rate::Vertex, true);
+      if (!writer.simulated) {
+        plan.control_point = std::move(writer);
+        return;
+      }
+    }
+    if (sees_write != nullptr) {
+      ir::fail(ir::ErrorKind::Unsupported, sees_write->word,
+               "a per-vertex output depends on this shader's own writes to storage, and so do other invocations or "
+               "the patch outputs; a D3D12 hull shader cannot share such a result");
+    }
+    plan.patch = part(Rate::Patch, true);
+  }
+
+  bool is_phase_boundary(const Inst& inst) const {
+    return inst.op == Op::Barrier && (shader_.constants.bits(inst.operands[0]) & ir::kSyncGroup) != 0;
+  }
+
+  bool is_port(const Inst& inst, Op op, Rate rate) const {
+    return inst.op == op && shader_.outputs[inst.imm].rate == rate;
+  }
+
+  HullPart part(Rate rate, bool with_writes) const {
+    HullPart part{rate, ir::Marks(shader_.arena()), ir::Vec<Seed>(code_.size(), shader_.arena())};
+    for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
+      const bool is_result =
+          is_port(inst, Op::StoreOutput, rate) && (shader_.outputs[inst.imm].needed || read_back_[inst.imm] != 0);
+      if (is_result || (with_writes && (writes_storage(inst.op) || inst.op == Op::Barrier))) {
+        part.seeds[index] = Seed::Root;
+      } else if (rate == Rate::Patch && is_port(inst, Op::LoadOutput, Rate::Vertex)) {
+        const Extent& stores = stores_[inst.imm];
+        if (!stores.empty() && when.first > stores.last) part.seeds[index] = Seed::Leaf;
+      }
+    });
+    part.slice = ir::find_slice(shader_, part.seeds);
+    const auto add_roots = [&](auto predicate) {
+      for (uint32_t index = 0; index < code_.size(); ++index) {
+        if (predicate(code_[index])) part.seeds[index] = Seed::Root;
+      }
+      part.slice = ir::find_slice(shader_, part.seeds);
+    };
+    const auto has_ray_query = [&] { return find(part, [](const Inst& inst) { return inst.op == Op::RayQuery; }); };
+    if (has_ray_query() != nullptr) add_roots([](const Inst& inst) { return changes_ray_query(inst.op); });
+
+    part.simulated = find(part, [&](const Inst& inst) { return involves_others(inst, rate); }) != nullptr ||
+                     (rate == Rate::Patch && !is_work_of_first_invocation(part));
+    if (part.simulated) {
+      add_roots([&](const Inst& inst) { return is_phase_boundary(inst); });
+      if (has_ray_query() != nullptr) add_roots([](const Inst& inst) { return changes_ray_query(inst.op); });
+    }
+    return part;
+  }
+
+  bool is_id(Value value) const { return value.is_instruction() && code_[value].op == Op::ControlPointId; }
+
+  bool involves_others(const Inst& inst, Rate rate) const {
+    if (is_port(inst, Op::LoadOutput, Rate::Vertex)) return !is_id(inst.operands[0]);
+    if (is_port(inst, Op::StoreOutput, Rate::Vertex)) return !is_id(inst.operands[1]);
+    return rate == Rate::Vertex && inst.op == Op::LoadOutput;
+  }
+
+  bool compares_id_with_zero(Value condition, Op op) const {
+    if (!condition.is_instruction()) return false;
+    const Inst& compare = code_[condition];
+    return compare.op == op && is_id(compare.operands[0]) && compare.operands[1].is_constant() &&
+           shader_.constants.bits(compare.operands[1]) == 0;
+  }
+
+  // Whether the other invocations add nothing to what invocation 0 does: each write lies behind a test for id 0, or
+  // stores a patch output alike in all of them. Whatever involves a loop or memory is taken to differ.
+  bool is_work_of_first_invocation(const HullPart& part) const {
+    ir::Vec<uint8_t> differs(code_.size(), shader_.arena());
+    ir::Vec<uint32_t> region_ends(1, code_.size(), shader_.arena());
+    uint32_t divergent_until = 0;
+    uint32_t only_first_until = 0;
+    for (uint32_t index = 0; index < code_.size(); ++index) {
+      if (part.slice[index] == 0) continue;
+      const Inst& inst = code_[index];
+      bool varies =
+          inst.op == Op::ControlPointId || inst.op == Op::Param || inst.op == Op::Loop || inst.op == Op::WaveLane ||
+          (inst.op == Op::Phi && code_[inst.imm].imm <= divergent_until) ||
+          (ir::has_any(inst.op, ir::kReadsMemory | ir::kUnique | ir::kConvergent) && part.seeds[index] != Seed::Leaf);
+      for (const Value operand : code_.operands(inst)) {
+        varies |= operand.is_instruction() && operand.type() != ir::Type::Region && differs[operand.index()] != 0;
+      }
+      differs[index] = varies ? 1 : 0;
+      const bool divergent = varies || index < divergent_until;
+
+      if (ir::is_opener(inst.op)) {
+        region_ends.push_back(inst.imm);
+        if (varies) divergent_until = std::max(divergent_until, inst.imm);
+        if (compares_id_with_zero(inst.operands[0], Op::IEq)) only_first_until = std::max(only_first_until, inst.imm);
+      } else if (inst.op == Op::End) {
+        region_ends.pop_back();
+        if (compares_id_with_zero(code_[inst.imm].operands[0], Op::INe)) {
+          only_first_until = std::max(only_first_until, region_ends.back());
+        }
+      } else if (divergent && ir::has_any(inst.op, ir::kTerminator)) {
+        const uint32_t landing = inst.op == Op::Return ? code_.size() : code_[ir::outermost_target(code_, inst)].imm;
+        divergent_until = std::max(divergent_until, landing);
+      } else if (index >= only_first_until) {
+        if (writes_storage(inst.op) || (divergent && is_port(inst, Op::StoreOutput, Rate::Patch))) return false;
+      }
+    }
+    return true;
+  }
+
+  const ir::Shader& shader_;
+  const ir::Function& code_;
+  ir::Vec<Extent> stores_;  // For each output.
+  ir::Vec<uint8_t> read_back_;
+  Extent writes_;  // To storage.
+  Extent accesses_;
+};
+
+}  // namespace
+
+HullPlan plan_hull(const ir::Shader& shader) { return HullPlanner(shader).plan(); }
+
+}  // namespace dovetail::linker

@@ -1,0 +1,143 @@
+#include "linker/reshape/mesh.h"
+
+#include <algorithm>
+#include <array>
+
+#include "ir/transform/copier.h"
+#include "ir/transform/resumable.h"
+#include "linker/reshape/mesh_indices.h"
+
+namespace dovetail::linker {
+namespace {
+
+using ir::Inst;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+bool writes_output(const Inst& inst) { return inst.op == Op::StoreOutput || inst.op == Op::EmitIndices; }
+
+uint32_t count_of(const ir::Function& function, Op op) {
+  return static_cast<uint32_t>(std::ranges::count(function.code, op, &Inst::op));
+}
+
+// A workgroup that sets no counts outputs nothing, so the usual way to cull a meshlet needs no call of its own.
+void drop_empty_counts(ir::Shader& shader) {
+  const Value zero = shader.constants.intern(Type::I32, 0);
+  uint32_t sites = count_of(shader.functions[0], Op::SetMeshCounts);
+  for (Inst& inst : shader.functions[0].code) {
+    if (sites == 1 || inst.op != Op::SetMeshCounts || inst.operands[0] != zero || inst.operands[1] != zero) continue;
+    inst = Inst{};
+    --sites;
+  }
+}
+
+// Instr.MultipleSetMeshOutputCounts and Instr.NonDominatingSetMeshOutputCounts.
+bool has_one_dominating_site(const ir::Function& function) {
+  if (count_of(function, Op::SetMeshCounts) != 1) return false;
+  const auto site =
+      static_cast<uint32_t>(std::ranges::find(function.code, Op::SetMeshCounts, &Inst::op) - function.code.begin());
+  uint32_t bypassed_from = function.size();
+  const auto may_land_at = [&](uint32_t end) {
+    bypassed_from = end > site ? std::min(bypassed_from, end) : bypassed_from;
+  };
+  for (uint32_t index = 0; index < site; ++index) {
+    const Inst& inst = function[index];
+    if (writes_output(inst)) return false;
+    if (inst.op == Op::If) may_land_at(inst.imm);
+    if (inst.op != Op::Exit && inst.op != Op::Switch) continue;
+    for (const Value operand : function.operands(inst)) {
+      if (operand.type() == Type::Region) may_land_at(function[operand].imm);
+    }
+  }
+  return std::none_of(function.code.begin() + bypassed_from, function.code.end(), writes_output);
+}
+
+// Runs the shader up to whichever site it reaches, makes the one call, and goes on from that site.
+class CountMerger final : ir::ResumableCopy {
+ public:
+  CountMerger(ir::Builder& builder, const ir::Marks& marks)
+      : ResumableCopy(builder.shader().functions[0], marks, builder, Op::SetMeshCounts, 1),
+        counts_(ir::add_array(builder.shader(), ir::ArrayStorage::Local, Type::I32, 2)) {}
+
+  void emit() {
+    ir::Builder& b = builder();
+    const Value zero = b.i32(0);
+    store_counts(std::array{zero, zero});
+    run_to_cut();
+    const Value vertices = b.emit(Op::LoadArray, Type::I32, {zero}, counts_);
+    b.emit(Op::SetMeshCounts, Type::Void, {vertices, b.emit(Op::LoadArray, Type::I32, {b.i32(1)}, counts_)});
+    counts_are_set_ = true;
+    if (has_cuts()) run_from_cut();
+    b.ret();
+  }
+
+ private:
+  // Vulkan allows no output to be written before the counts are set, and no second setting.
+  Value lower(const Inst& inst, std::span<Value> operands) override {
+    if (inst.op == Op::SetMeshCounts) {
+      if (!counts_are_set_) store_counts(operands);
+      return {};
+    }
+    if (writes_output(inst) && !counts_are_set_) return {};
+    return builder().emit(inst.op, inst.type, operands, inst.imm, inst.flags);
+  }
+
+  void store_counts(std::span<const Value> counts) {
+    for (uint32_t i = 0; i < 2; ++i) builder().emit(Op::StoreArray, Type::I32, {builder().i32(i), counts[i]}, counts_);
+  }
+
+  uint32_t counts_;
+  bool counts_are_set_ = false;
+};
+
+// Instr.NotOnceDispatchMesh and Instr.NonDominatingDispatchMesh. A return without a dispatch launches nothing.
+void merge_dispatches(ir::Builder& b, const ir::Marks& marks) {
+  ir::Arena& arena = b.shader().arena();
+  std::array incoming{ir::Vec<Value>(arena), ir::Vec<Value>(arena), ir::Vec<Value>(arena)};
+  std::array<Value, 3> groups{};
+  const Value body = b.open_block();
+  ir::Copier copier(b.shader().functions[0], marks, b);
+  while (const Inst* inst = copier.next()) {
+    if (inst->op == Op::DispatchMesh) {
+      std::ranges::copy(copier.operands(), groups.begin());
+    } else if (inst->op == Op::Return) {
+      for (size_t axis = 0; axis < groups.size(); ++axis)
+        incoming[axis].push_back(groups[axis] ? groups[axis] : b.i32(0));
+      groups = {};
+      b.exit(body);
+    } else {
+      copier.copy();
+    }
+  }
+  b.end();
+  for (size_t axis = 0; axis < groups.size(); ++axis) groups[axis] = b.phi(incoming[axis]);
+  b.emit(Op::DispatchMesh, Type::Void, groups);
+  b.ret();
+}
+
+template <class Rewrite>
+void rewrite_entry(ir::Shader& shader, bool optimise, Rewrite rewrite) {
+  const ir::Liveness liveness = ir::find_liveness(shader);
+  ir::Function function(shader.arena());
+  ir::Builder builder(shader, function, optimise, shader.functions[0].size());
+  rewrite(builder, liveness.functions[0]);
+  shader.functions[0] = std::move(function);
+}
+
+}  // namespace
+
+void legalise_mesh(ir::Shader& shader, bool optimise) {
+  lower_primitive_indices(shader, optimise);
+  drop_empty_counts(shader);
+  if (has_one_dominating_site(shader.functions[0])) return;
+  rewrite_entry(shader, optimise, [](ir::Builder& b, const ir::Marks& marks) { CountMerger(b, marks).emit(); });
+}
+
+void legalise_task(ir::Shader& shader, bool optimise) {
+  const ir::Function& entry = shader.functions[0];
+  if (count_of(entry, Op::DispatchMesh) == 1 && count_of(entry, Op::Return) == 1) return;
+  rewrite_entry(shader, optimise, merge_dispatches);
+}
+
+}  // namespace dovetail::linker

@@ -1,0 +1,186 @@
+#include "service/api/request.h"
+
+#include <algorithm>
+#include <cstring>
+#include <string_view>
+
+#include "service/api/boundary.h"
+#include "service/api/module.h"
+#include "service/api/vertex_formats.h"
+#include "service/layout/layout.h"
+
+namespace dovetail::service {
+namespace {
+
+// The newest minor versions that we write. A device that takes newer ones takes these too.
+constexpr uint32_t kNewestMinor = 8;
+
+uint32_t minor_of(uint32_t version) { return version == 0 ? kNewestMinor : std::min(version & 0xf, kNewestMinor); }
+
+void check_version(uint32_t version, uint32_t major, const char* name) {
+  if (version != 0 && version >> 4 != major) {
+    ir::fail(ErrorKind::Invalid, 0, "`%s` is 0x%x, and not DOVETAIL_VERSION_OF(%u, minor)", name, version, major);
+  }
+}
+
+std::span<const dovetail_specialization_entry> specializations_of(const dovetail_stage_desc& stage) {
+  if (stage.specialization == nullptr) return {};
+  return checked_span(stage.specialization->entries, stage.specialization->entry_count, "entries");
+}
+
+translator::Specialization read_specialization(const dovetail_specialization& all,
+                                               const dovetail_specialization_entry& entry) {
+  const Bytes data = checked_bytes(all.data, all.data_size, "data");
+  if (entry.offset > data.size() || entry.size > data.size() - entry.offset) {
+    ir::fail(ErrorKind::Invalid, 0, "specialization constant %u lies outside the %zu bytes of data", entry.id,
+             data.size());
+  }
+  // Vulkan puts no limit on the size of an entry that the module does not use.
+  const Bytes value = data.subspan(entry.offset, std::min(entry.size, sizeof(uint64_t)));
+  uint64_t bits = 0;
+  for (size_t i = 0; i < value.size(); ++i) bits |= std::to_integer<uint64_t>(value[i]) << 8 * i;
+  return {entry.id, bits};
+}
+
+void check_stage(const dovetail_stage_desc& stage) {
+  require_unused(stage.reserved, "stages");
+  if (stage.module != nullptr && stage.spirv != nullptr) {
+    ir::fail(ErrorKind::Invalid, 0, "a stage has both `module` and `spirv`");
+  }
+  if (stage.module == nullptr) checked_bytes(stage.spirv, stage.spirv_size, "spirv");
+}
+
+linker::Flip flip_of(uint32_t mask) { return {static_cast<uint16_t>(mask), (mask & DOVETAIL_FLIP_DYNAMIC) != 0}; }
+
+void read_state(const dovetail_pipeline_state& from, linker::PipelineState& state) {
+  static_assert(static_cast<int>(linker::DrawBases::Native) == DOVETAIL_BASES_NATIVE);
+  static_assert(static_cast<int>(linker::LargePoints::Expand) == DOVETAIL_LARGE_POINTS_EXPAND);
+  static_assert(linker::kInferPatchSize == DOVETAIL_PATCH_SIZE_FROM_SHADER);
+  state.draw_bases =
+      static_cast<linker::DrawBases>(checked_choice(from.draw_bases, DOVETAIL_BASES_NATIVE, "draw_bases"));
+  state.point_topology = from.point_topology != 0;
+  state.patch_size = from.patch_size;
+  state.lower_left_domain = from.lower_left_domain_origin != 0;
+  state.flip_y = flip_of(from.flip_y);
+  state.flip_z = flip_of(from.flip_z);
+  state.depth_minus_one_to_one = from.depth_minus_one_to_one != 0;
+  state.view_mask = from.view_mask;
+  if (from.view_index_from_runtime_data != 0) state.view_source = linker::ViewSource::RuntimeData;
+  state.large_points =
+      static_cast<linker::LargePoints>(checked_choice(from.large_points, DOVETAIL_LARGE_POINTS_EXPAND, "large_points"));
+  state.point_polygon_mode = from.point_polygon_mode != 0;
+  state.cull_front = (from.cull_mode & 1) != 0;
+  state.cull_back = (from.cull_mode & 2) != 0;
+  state.clockwise_front = from.front_face != 0;
+  state.depth_bias = from.depth_bias != 0;
+  state.rasterizer_discard = from.rasterizer_discard != 0;
+  state.depth_only = from.depth_only != 0;
+  state.force_sample_shading = from.sample_shading != 0;
+  for (uint32_t i = 0; i < linker::kColorTargets; ++i) state.color_write_masks[i] = ~from.masked_components[i] & 0xf;
+  state.alpha_to_coverage = from.alpha_to_coverage != 0;
+  state.dual_source_blend = from.dual_source_blend != 0;
+  state.dispatch_base = from.dispatch_base != 0;
+}
+
+// All that translation depends on and that is the same for every stage.
+Key translation_key(const dovetail_pipeline_desc& desc) {
+  Key key;
+  key.add(std::array{emitter_target(desc).max_shader_model, desc.options.prune_only, desc.options.strict_float,
+                     desc.options.keep_functions});
+  for (const dovetail_module* library : std::span(desc.libraries, desc.library_count)) key.add(library->key());
+  return key;
+}
+
+Key stage_key(Key key, const dovetail_stage_desc& stage) {
+  const Key code =
+      stage.module != nullptr ? stage.module->key() : Key::of(checked_bytes(stage.spirv, stage.spirv_size, "spirv"));
+  key.add(std::array<uint64_t, 3>{code.low, code.high, stage.stage});
+  // With its NUL, an empty name differs from none.
+  key.add_all(std::span(stage.entry_point, stage.entry_point != nullptr ? std::strlen(stage.entry_point) + 1 : 0));
+  for (const dovetail_specialization_entry& entry : specializations_of(stage)) {
+    key.add(std::array<uint64_t, 2>{entry.id, read_specialization(*stage.specialization, entry).bits});
+  }
+  return key;
+}
+
+}  // namespace
+
+void check_request(const dovetail_pipeline_desc& desc) {
+  if (desc.stage_count == 0 || desc.stage_count > ir::kStageCount) {
+    ir::fail(ErrorKind::Invalid, 0, "a pipeline cannot have %u stages", desc.stage_count);
+  }
+  for (const dovetail_stage_desc& stage : checked_span(desc.stages, desc.stage_count, "stages")) check_stage(stage);
+  for (const dovetail_module* library : checked_span(desc.libraries, desc.library_count, "libraries")) {
+    required(library, "libraries[i]");
+  }
+  checked_span(desc.vertex_attributes, desc.vertex_attribute_count, "vertex_attributes");
+  check_version(desc.device.max_shader_model, 6, "max_shader_model");
+  check_version(desc.device.validator_version, 1, "validator_version");
+  require_unused(desc.device.reserved, "device");
+  require_unused(desc.state.reserved, "state");
+  require_unused(desc.options.reserved, "options");
+}
+
+translator::Options translator_options(ir::Arena& arena, const dovetail_pipeline_desc& desc,
+                                       const dovetail_stage_desc& stage) {
+  const std::span entries = specializations_of(stage);
+  const std::span specializations = arena.make_span<translator::Specialization>(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i)
+    specializations[i] = read_specialization(*stage.specialization, entries[i]);
+  const std::span libraries = arena.make_span<const translator::Module*>(desc.library_count);
+  for (size_t i = 0; i < libraries.size(); ++i) libraries[i] = &desc.libraries[i]->scanned();
+  return {.specializations = specializations,
+          .libraries = libraries,
+          .max_shader_model = emitter_target(desc).max_shader_model,
+          .optimise = desc.options.prune_only == 0,
+          .strict_float = desc.options.strict_float != 0,
+          .keep_functions = desc.options.keep_functions != 0};
+}
+
+linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir::Shader* const> shaders) {
+  linker::Options options;
+  options.max_shader_model = emitter_target(desc).max_shader_model;
+  options.optimise = desc.options.prune_only == 0;
+  if (const uint32_t flatten = desc.options.flatten; flatten != 0) {
+    options.flatten_limit = flatten == DOVETAIL_FLATTEN_ALL ? linker::kFlattenAll : flatten - 1;
+  }
+  options.stages_apart = desc.options.stages_apart != 0;
+  options.report = desc.options.report != 0;
+  if (desc.layout != nullptr) options.bindings = desc.layout->for_linker;
+  read_state(desc.state, options.state);
+  set_vertex_conversions({desc.vertex_attributes, desc.vertex_attribute_count}, options.state);
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    options.state.subgroup_size[static_cast<size_t>(shaders[i]->stage)] = desc.stages[i].subgroup_size;
+  }
+  return options;
+}
+
+dxil::Target emitter_target(const dovetail_pipeline_desc& desc) {
+  // Validator 1.n knows no shader model past 6.n.
+  const uint32_t validator = minor_of(desc.device.validator_version);
+  dxil::Target target{.max_shader_model = std::min(minor_of(desc.device.max_shader_model), validator)};
+  if (desc.device.validator_version != 0) target.validator = validator;
+  return target;
+}
+
+CacheKeys cache_keys(const dovetail_pipeline_desc& desc) {
+  struct Linking {
+    std::array<Key, ir::kStageCount> stages;
+    std::array<uint32_t, ir::kStageCount> subgroup_sizes;
+    Key layout;
+    dovetail_device device;
+    dovetail_pipeline_state state;
+    dovetail_options options;
+  } linking{{}, {}, desc.layout != nullptr ? desc.layout->key : Key{}, desc.device, desc.state, desc.options};
+  const Key translation = translation_key(desc);
+  for (uint32_t i = 0; i < desc.stage_count; ++i) {
+    linking.stages[i] = stage_key(translation, desc.stages[i]);
+    linking.subgroup_sizes[i] = desc.stages[i].subgroup_size;
+  }
+  CacheKeys keys{linking.stages, {}};
+  keys.pipeline.add(linking);
+  keys.pipeline.add_all(std::span(desc.vertex_attributes, desc.vertex_attribute_count));
+  return keys;
+}
+
+}  // namespace dovetail::service

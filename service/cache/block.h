@@ -1,0 +1,57 @@
+// Immutable bytes in one allocation, shared by reference count between the cache and any number of callers.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+#include "ir/arena.h"
+#include "service/api/boundary.h"
+
+namespace dovetail::service {
+
+class Block {
+ public:
+  static constexpr size_t kAlignment = 8;
+
+  Block() = default;
+  // Fill in the bytes before sharing it.
+  Block(const ir::MemorySource& source, size_t size)
+      : header_(new (allocate(source, sizeof(Header) + size)) Header{source, size}) {}
+  Block(const Block& other) noexcept : header_(other.header_) {
+    if (header_ != nullptr) header_->references.fetch_add(1, std::memory_order_relaxed);
+  }
+  Block(Block&& other) noexcept : header_(std::exchange(other.header_, nullptr)) {}
+  Block& operator=(Block other) noexcept {
+    std::swap(header_, other.header_);
+    return *this;
+  }
+  ~Block() {
+    if (header_ == nullptr || header_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    header_->source.release(header_->source.user, header_);
+  }
+
+  explicit operator bool() const { return header_ != nullptr; }
+  std::span<std::byte> bytes() const { return {reinterpret_cast<std::byte*>(header_ + 1), header_->size}; }
+
+  // These two carry a reference across the C API, as a pointer to the bytes.
+  const void* release() { return std::exchange(header_, nullptr) + 1; }
+  static Block adopt(const void* released) {
+    Block block;
+    block.header_ = static_cast<Header*>(const_cast<void*>(released)) - 1;
+    return block;
+  }
+
+ private:
+  struct alignas(kAlignment) Header {
+    ir::MemorySource source;
+    size_t size;
+    std::atomic<size_t> references{1};
+  };
+
+  Header* header_ = nullptr;
+};
+
+}  // namespace dovetail::service

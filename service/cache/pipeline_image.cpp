@@ -1,0 +1,158 @@
+// `walk` lists a pipeline's pointers once, and each job is a visitor of that list. Targets lie in the block in the
+// order of the walk, so a saved pointer need only say whether it is null.
+#include "service/cache/pipeline_image.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+namespace dovetail::service {
+namespace {
+
+constexpr size_t padded(size_t bytes) { return (bytes + Block::kAlignment - 1) & ~(Block::kAlignment - 1); }
+
+// A visitor's `follow` may redirect a pointer, and returns how many of its items to walk. Only the visitors that fill a
+// block write to it.
+template <class Visitor>
+class Walk {
+ public:
+  explicit Walk(Visitor& visitor) : visitor_(visitor) {}
+
+  void pipeline(const dovetail_pipeline*& root) {
+    for (dovetail_pipeline& pipeline : items(root, 1)) {
+      for (dovetail_shader& shader : items(pipeline.shaders, pipeline.shader_count)) bytes(shader.code, shader.size);
+      for (auto& element : items(pipeline.input_elements, pipeline.input_element_count)) text(element.semantic_name);
+      for (auto& entry : items(pipeline.stream_outputs, pipeline.stream_output_count)) {
+        if (entry.semantic_name != nullptr) text(entry.semantic_name);
+      }
+      for (dovetail_resource& resource : items(pipeline.resources, pipeline.resource_count)) text(resource.name);
+      for (const char*& notice : items(pipeline.notices, pipeline.notice_count)) text(notice);
+      for (dovetail_root_signature& signature : items(pipeline.root_signature, 1)) {
+        bytes(signature.data, signature.size);
+        items(signature.parameters, signature.parameter_count);
+        items(signature.bindings, signature.binding_count);
+      }
+      if (pipeline.report == nullptr) continue;
+      for (dovetail_report& described : items(pipeline.report, 1)) report(described);
+    }
+  }
+
+ private:
+  void report(dovetail_report& report) {
+    for (dovetail_stage_report& stage : items(report.stages, report.stage_count)) {
+      for (const char*& note : items(stage.notes, stage.note_count)) text(note);
+    }
+    for (dovetail_edge_report& edge : items(report.edges, report.edge_count)) {
+      for (dovetail_varying_report& varying : items(edge.varyings, edge.varying_count)) {
+        for (const char** field : {&varying.name, &varying.declared, &varying.fate, &varying.placed, &varying.reason}) {
+          text(*field);
+        }
+      }
+    }
+  }
+
+  template <class T>
+  std::span<T> items(const T*& pointer, size_t count) {
+    const size_t found = visitor_.follow(pointer, count, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+    return {const_cast<T*>(pointer), found};
+  }
+  void bytes(const void*& pointer, size_t size) { visitor_.follow(pointer, size, 1); }
+  void text(const char*& pointer) { items(pointer, visitor_.text_size(pointer)); }
+
+  Visitor& visitor_;
+};
+
+struct TextMeasurer {
+  static size_t text_size(const char* text) { return std::strlen(text) + 1; }
+};
+
+struct Measurer : TextMeasurer {
+  size_t follow(const void* /*pointer*/, size_t count, size_t item_size) {
+    total += padded(count * item_size);
+    return count;
+  }
+
+  size_t total = 0;
+};
+
+struct Packer : TextMeasurer {
+  template <class T>
+  size_t follow(const T*& pointer, size_t count, size_t item_size) {
+    const size_t size = count * item_size;
+    if (size != 0) {
+      std::memset(next + padded(size) - Block::kAlignment, 0, Block::kAlignment);
+      std::memcpy(next, pointer, size);
+    }
+    pointer = reinterpret_cast<const T*>(next);
+    next += padded(size);
+    return count;
+  }
+
+  std::byte* next;
+};
+
+struct Saver : TextMeasurer {
+  template <class T>
+  size_t follow(const T* const& pointer, size_t count, size_t /*item_size*/) {
+    // The pointer to the whole pipeline is not in the block.
+    if (static_cast<const void*>(pointer) == block) return count;
+    const uintptr_t present = 1;
+    std::memcpy(saved + (reinterpret_cast<const std::byte*>(&pointer) - block), &present, sizeof present);
+    return count;
+  }
+
+  const std::byte* block;
+  std::byte* saved;
+};
+
+struct Loader {
+  size_t text_size(const char* /*saved*/) const {
+    return static_cast<size_t>(std::ranges::find(rest, std::byte{0}) - rest.begin()) + 1;
+  }
+
+  template <class T>
+  size_t follow(const T*& pointer, size_t count, size_t item_size) {
+    damaged |= count > rest.size() / item_size;
+    if (damaged) return 0;
+    pointer = reinterpret_cast<const T*>(rest.data());
+    rest = rest.subspan(padded(count * item_size));
+    return count;
+  }
+
+  Bytes rest;  // Always a multiple of the alignment.
+  bool damaged = false;
+};
+
+template <class Visitor>
+void walk(const dovetail_pipeline* pipeline, Visitor& visitor) {
+  Walk(visitor).pipeline(pipeline);
+}
+
+}  // namespace
+
+Block pack_pipeline(const ir::MemorySource& source, const dovetail_pipeline& pipeline) {
+  Measurer measurer;
+  walk(&pipeline, measurer);
+  Block block(source, measurer.total);
+  Packer packer{{}, block.bytes().data()};
+  walk(&pipeline, packer);
+  return block;
+}
+
+void save_pipeline(const Block& block, std::byte* saved) {
+  std::ranges::copy(block.bytes(), saved);
+  Saver saver{{}, block.bytes().data(), saved};
+  walk(reinterpret_cast<const dovetail_pipeline*>(saver.block), saver);
+}
+
+Block load_pipeline(const ir::MemorySource& source, Bytes saved) {
+  if (saved.size() != padded(saved.size())) return {};
+  Block block(source, saved.size());
+  std::ranges::copy(saved, block.bytes().begin());
+  Loader loader{block.bytes()};
+  walk(nullptr, loader);
+  return loader.damaged ? Block() : block;
+}
+
+}  // namespace dovetail::service

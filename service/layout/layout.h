@@ -1,0 +1,26 @@
+// A pipeline layout: gives each binding its registers and, where it knows their types, makes the root signature.
+#pragma once
+
+#include <dovetail.h>
+
+#include <optional>
+
+#include "ir/arena.h"
+#include "linker/options.h"
+#include "service/cache/key.h"
+#include "service/layout/root_signature.h"
+
+// Immutable once made.
+struct dovetail_layout {
+  dovetail_layout(const dovetail::ir::MemorySource& source, const dovetail_layout_desc& desc);
+
+  const dovetail::ir::MemorySource& source() const { return arena.source(); }
+
+  dovetail::ir::Arena arena;
+  dovetail::linker::BindingLayout for_linker;
+  uint32_t root_flags;
+  bool push_constants_in_buffer;
+  dovetail::service::RootPlan plan;  // Empty without a root signature.
+  std::optional<dovetail_root_signature> root_signature;
+  dovetail::service::Key key;
+};

@@ -1,0 +1,110 @@
+#include "service/result/reflection.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "service/api/boundary.h"
+#include "service/api/vertex_formats.h"
+#include "service/result/resources.h"
+
+namespace dovetail::service {
+namespace {
+
+constexpr bool is_at(size_t offset, linker::RuntimeWord word) { return offset == static_cast<size_t>(word) * 4; }
+using Graphics = dovetail_graphics_runtime_data;
+static_assert(is_at(offsetof(Graphics, flip_mask), linker::RuntimeWord::FlipMask));
+static_assert(is_at(offsetof(Graphics, view_index), linker::RuntimeWord::ViewIndex));
+static_assert(is_at(offsetof(Graphics, group_count), linker::RuntimeWord::MeshGroupCount));
+static_assert(is_at(offsetof(Graphics, viewport_x), linker::RuntimeWord::ViewportOrigin));
+static_assert(is_at(offsetof(dovetail_compute_runtime_data, base_group), linker::RuntimeWord::BaseGroup));
+
+// Sets one of the public pairs of pointer and count.
+template <class Public, class Items, class Describe>
+void describe_all(ir::Arena& arena, const Public*& pointer, uint32_t& count, const Items& items, Describe describe) {
+  const std::span described = arena.make_span<Public>(items.size());
+  std::ranges::transform(items, described.begin(), describe);
+  pointer = described.data();
+  count = ir::size32(described);
+}
+
+const char* text_of(const ir::String& text) { return text.c_str(); }
+
+const dovetail_report* describe_report(ir::Arena& arena, const linker::Report& report) {
+  auto* described = arena.make<dovetail_report>();
+  describe_all(arena, described->stages, described->stage_count, report.stages, [&](const linker::StageReport& stage) {
+    dovetail_stage_report result{.stage = public_stage(stage.stage),
+                                 .operations_before = stage.operations_before,
+                                 .operations_after = stage.operations_after};
+    describe_all(arena, result.notes, result.note_count, stage.notes, text_of);
+    return result;
+  });
+  describe_all(arena, described->edges, described->edge_count, report.edges, [&](const linker::EdgeReport& edge) {
+    dovetail_edge_report result{.producer = public_stage(edge.producer),
+                                .consumer = public_stage(edge.consumer),
+                                .rows_before = edge.rows_before,
+                                .rows_after = edge.rows_after};
+    describe_all(arena, result.varyings, result.varying_count, edge.varyings, [](const linker::VaryingReport& varying) {
+      return dovetail_varying_report{varying.name.c_str(), varying.declared.c_str(), name_of(varying.fate),
+                                     varying.placed.c_str(), varying.reason.c_str()};
+    });
+    return result;
+  });
+  return described;
+}
+
+dovetail_shader describe_shader(const ir::Shader& shader, const dxil::Container& container) {
+  dovetail_shader described{.code = container.bytes.data(),
+                            .size = container.bytes.size(),
+                            .features = container.features,
+                            .stage = public_stage(shader.stage),
+                            .shader_model = DOVETAIL_VERSION_OF(6, container.shader_model)};
+  if (ir::has_workgroups(shader.stage)) std::ranges::copy(shader.modes.workgroup_size, described.workgroup_size);
+  return described;
+}
+
+dovetail_stream_output describe_stream_output(const linker::StreamOutput& entry) {
+  return {entry.stream, entry.semantic, entry.semantic_index, entry.first_component, entry.components, entry.buffer};
+}
+
+}  // namespace
+
+dovetail_pipeline describe_pipeline(ir::Arena& arena, const dovetail_pipeline_desc& desc, const linker::Result& linked,
+                                    std::span<const dxil::Container> containers) {
+  dovetail_pipeline pipeline{};
+  const std::span shaders = arena.make_span<dovetail_shader>(containers.size());
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    shaders[i] = describe_shader(*linked.stages[i].shader, containers[i]);
+    pipeline.shader_model = std::max(pipeline.shader_model, shaders[i].shader_model);
+    pipeline.features |= shaders[i].features;
+  }
+  pipeline.shaders = shaders.data();
+  pipeline.shader_count = ir::size32(shaders);
+
+  describe_all(arena, pipeline.input_elements, pipeline.input_element_count, linked.vertex_inputs,
+               [&](const linker::VertexInput& input) { return describe_vertex_input(input, desc); });
+  describe_all(arena, pipeline.stream_outputs, pipeline.stream_output_count, linked.stream_outputs,
+               describe_stream_output);
+  describe_all(arena, pipeline.notices, pipeline.notice_count, linked.notices, text_of);
+  std::ranges::copy(linked.stream_strides, pipeline.stream_strides);
+  pipeline.runtime_data_words = linked.runtime_words;
+  pipeline.rasterization_off = linked.rasterization_off;
+  pipeline.points_expanded = linked.points_expanded;
+  pipeline.uses_buffer_addresses = linked.uses_buffer_addresses;
+  if (desc.options.report != 0) pipeline.report = describe_report(arena, linked.report);
+  describe_resources(arena, linked, desc.layout, pipeline);
+  return pipeline;
+}
+
+}  // namespace dovetail::service
+
+const dovetail_shader* dovetail_pipeline_find_shader(const dovetail_pipeline* pipeline, dovetail_stage stage) {
+  const std::span shaders(pipeline->shaders, pipeline->shader_count);
+  const auto found = std::ranges::find(shaders, stage, &dovetail_shader::stage);
+  return found != shaders.end() ? &*found : nullptr;
+}
+
+dovetail_bytecode dovetail_pipeline_bytecode(const dovetail_pipeline* pipeline, dovetail_stage stage) {
+  const dovetail_shader* shader = dovetail_pipeline_find_shader(pipeline, stage);
+  if (shader == nullptr || (stage == DOVETAIL_STAGE_FRAGMENT && pipeline->rasterization_off != 0)) return {};
+  return {shader->code, shader->size};
+}

@@ -1,0 +1,194 @@
+// Memory that is addressed by byte offset: uniform and storage buffers, buffer addresses, and workgroup blocks with an
+// explicit layout. Going by offset covers std140, std430, the scalar layout and row-major matrices alike.
+#include <numeric>
+
+#include "translator/memory/memory.h"
+#include "translator/memory/resources.h"
+#include "translator/values/numbers.h"
+
+namespace dovetail::translator {
+namespace {
+
+constexpr uint32_t kRowBytes = 16;
+
+class ByteAccess {
+ public:
+  ByteAccess(Context& c, const Pointer& pointer, const Access& access, bool writes)
+      : c_(c), b_(c.b()), home_(pointer.variable->home), array_(pointer.variable->first) {
+    for (const Term* term = pointer.terms; term != nullptr; term = term->next) {
+      alignment_ = std::gcd(alignment_, term->stride);
+    }
+    is_volatile_ = access.is_volatile || !b_.optimises();
+    if (home_ != Home::Array) {
+      const ResourceHandle handle = buffer_handle(c, pointer, {writes, access.is_coherent});
+      handle_ = handle.value;
+      is_volatile_ |= c.shader.resources[handle.resource].coherent || c.in_critical_section;
+    }
+    base_ = sum_terms(c, pointer.terms, indexes_whole_rows() ? kRowBytes : 1);
+    if (is_volatile_) c.buffers.forget();
+  }
+  ByteAccess(const ByteAccess&) = delete;
+  ByteAccess& operator=(const ByteAccess&) = delete;
+  ~ByteAccess() {
+    if (is_volatile_) c_.buffers.forget();
+  }
+
+  Value load(uint32_t offset, const Type& type) {
+    if (type.bits == 32) {
+      const Value word = load_word(base_, offset, type.scalar == ir::Type::F32 ? type.scalar : ir::Type::I32);
+      return word.type() == type.scalar ? word : from_word(b_, word, type);
+    }
+    if (type.bits == 64) {
+      const Value low = load_word(base_, offset, ir::Type::I32);
+      return join_words(b_, type.scalar, low, load_word(base_, offset + 4, ir::Type::I32));
+    }
+    const PartialWord part = find_part(offset);
+    return from_word(b_, b_.binary(Op::LShr, load_word(part.base, part.offset, ir::Type::I32), part.shift), type);
+  }
+
+  void store(uint32_t offset, const Type& type, Value scalar) {
+    if (type.bits == 32) return store_word(offset, to_word(b_, scalar));
+    if (type.bits == 64) {
+      const auto [low, high] = split_words(b_, scalar);
+      store_word(offset, low);
+      return store_word(offset + 4, high);
+    }
+    if (type.bits == 16 && handle_) {
+      b_.emit(Op::StoreBuffer, ir::Type::I16, {handle_, b_.plus(base_, offset), b_.bitcast(ir::Type::I16, scalar)});
+      return;
+    }
+    // Other invocations may be writing the rest of the word.
+    const PartialWord part = find_part(offset);
+    const Location word = locate(part.base, part.offset);
+    emit_atomic(b_, word, ir::AtomicOp::And, b_.invert(b_.binary(Op::Shl, b_.i32((1U << type.bits) - 1), part.shift)));
+    emit_atomic(b_, word, ir::AtomicOp::Or, b_.binary(Op::Shl, to_word(b_, scalar), part.shift));
+  }
+
+  Location locate(uint32_t offset) { return locate(base_, offset); }
+
+ private:
+  struct PartialWord {
+    Value base;
+    uint32_t offset;
+    Value shift;
+  };
+
+  bool indexes_whole_rows() const { return home_ == Home::UniformBuffer && alignment_ == kRowBytes; }
+
+  PartialWord find_part(uint32_t offset) {
+    if (alignment_ >= 4) return {base_, offset & ~3U, b_.i32(offset % 4 * 8)};
+    const Value address = b_.plus(base_, offset);
+    return {b_.with(Op::And, address, ~3U), 0, b_.with(Op::Shl, b_.with(Op::And, address, 3), 3)};
+  }
+
+  Location locate(Value base, uint32_t offset) {
+    const Value address = b_.plus(base, offset);
+    return {handle_, {handle_ ? address : b_.with(Op::LShr, address, 2)}, array_};
+  }
+
+  Value load_from_row(Value base, uint32_t offset, ir::Type type) {
+    if (indexes_whole_rows()) {
+      if (!row_ || row_number_ != offset / kRowBytes || row_type_ != type) {
+        row_number_ = offset / kRowBytes;
+        row_type_ = type;
+        row_ = b_.emit(Op::LoadConstants, type, {handle_, b_.plus(base, row_number_)});
+      }
+      return b_.emit(Op::Extract, type, {row_}, offset / 4 % 4);
+    }
+    const Value address = b_.plus(base, offset);
+    const Value row = b_.emit(Op::LoadConstants, type, {handle_, b_.with(Op::LShr, address, 4)});
+    const Value within = b_.with(Op::And, address, 12);
+    // A stride of 8 leaves only two places in the row.
+    const uint32_t step = alignment_ == 8 ? 2 : 1;
+    uint32_t lane = offset / 4 % step;
+    Value word = b_.extract(row, lane);
+    for (lane += step; lane < 4; lane += step) {
+      const Value is_here = b_.with(Op::IEq, within, uint64_t{lane} * 4);
+      word = b_.select(is_here, b_.extract(row, lane), word);
+    }
+    return word;
+  }
+
+  // A constant buffer gives the word as `preferred`, and all else as an i32.
+  Value load_word(Value base, uint32_t offset, ir::Type preferred) {
+    if (home_ == Home::UniformBuffer) return load_from_row(base, offset, preferred);
+    if (handle_) return c_.buffers.load(b_, {handle_, base, offset}, is_volatile_);
+    return b_.emit(Op::LoadArray, ir::Type::I32, {locate(base, offset).coordinates[0]}, array_, flags());
+  }
+
+  void store_word(uint32_t offset, Value word) {
+    if (handle_) return c_.buffers.store(b_, {handle_, base_, offset}, word, is_volatile_);
+    b_.emit(Op::StoreArray, ir::Type::I32, {locate(offset).coordinates[0], word}, array_, flags());
+  }
+
+  uint8_t flags() const { return is_volatile_ ? ir::kVolatile : 0; }
+
+  Context& c_;
+  Expressions& b_;
+  Home home_;
+  uint32_t array_;
+  Value handle_;
+  Value base_;                      // In rows if it indexes whole rows, else in bytes.
+  uint32_t alignment_ = kRowBytes;  // Of the base.
+  bool is_volatile_;
+  Value row_;
+  uint32_t row_number_ = 0;
+  ir::Type row_type_ = ir::Type::Void;
+};
+
+void check_plain(Context& c, const Pointer& pointer) {
+  if (!pointer.type->is_plain) fail(Invalid, c.word(), "a buffer cannot hold images, samplers or logical pointers");
+}
+
+void load_scalars(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
+  ByteAccess memory(c, pointer, access, false);
+  for_each_scalar(c, *pointer.type, Layout::Bytes, pointer.matrix, pointer.offset,
+                  [&](uint32_t offset, const Type& type) { *scalars++ = memory.load(offset, type); });
+}
+
+}  // namespace
+
+void load_from_buffer(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
+  check_plain(c, pointer);
+  const VariableUse* use = pointer.variable->use;
+  if (use == nullptr || use->storage != spv::StorageClass::PushConstant)
+    return load_scalars(c, pointer, scalars, access);
+  // Push constants become root constants, which D3D12 does not promise to index dynamically.
+  select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
+    Pointer place = pointer;
+    place.terms = nullptr;
+    place.offset = offset;
+    load_scalars(c, place, into, access);
+  });
+}
+
+void store_to_buffer(Context& c, const Pointer& pointer, const Value* scalars, const Access& access) {
+  check_plain(c, pointer);
+  ByteAccess memory(c, pointer, access, true);
+  for_each_scalar(c, *pointer.type, Layout::Bytes, pointer.matrix, pointer.offset,
+                  [&](uint32_t offset, const Type& type) { memory.store(offset, type, *scalars++); });
+}
+
+Location locate_in_buffer(Context& c, const Pointer& pointer) {
+  return ByteAccess(c, pointer, {}, true).locate(pointer.offset);
+}
+
+void translate_array_length(Context& c, const Instruction& inst) {
+  Expressions& b = c.b();
+  Pointer array = c.pointer(inst[3]);
+  step_into(c, array, b.i32(inst[4]));
+  Value length;
+  for_chosen_variable(c, array, {&length, 1}, [&](const Pointer& chosen, Value* result) {
+    if (chosen.variable->home != Home::StorageBuffer || chosen.outer_levels != 0 || chosen.type->stride == 0) {
+      fail(Invalid, inst.word(), "OpArrayLength needs a runtime array in a storage buffer");
+    }
+    const Value size = b.extract(b.emit(Op::Dimensions, ir::Type::Void, {buffer_handle(c, chosen, {}).value}), 0);
+    // A descriptor's range may end before the array starts.
+    const Value bytes =
+        chosen.offset == 0 ? size : b.with(Op::ISub, b.with(Op::UMax, size, chosen.offset), chosen.offset);
+    *result = b.with(Op::UDiv, bytes, chosen.type->stride);
+  });
+  c.result(inst, b.resize(c.type(inst[1]).scalar, length, false));
+}
+
+}  // namespace dovetail::translator

@@ -1,0 +1,127 @@
+// Loads and stores, sent on by the home of their variable.
+#include "translator/memory/memory.h"
+
+#include <algorithm>
+
+#include "translator/walk/handlers.h"
+
+namespace dovetail::translator {
+namespace {
+
+Access read_access(const Instruction& inst, uint32_t first) {
+  if (first >= inst.size()) return {};
+  const uint32_t mask = inst[first];
+  return {has_bit(mask, spv::MemoryAccessMask::Volatile), has_bit(mask, spv::MemoryAccessMask::NonPrivatePointer)};
+}
+
+void load_from_slots(Context& c, const Pointer& pointer, Value* scalars) {
+  select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
+    for (uint32_t i = 0; i < pointer.type->scalars; ++i) into[i] = c.slot_value(pointer.variable->first + offset + i);
+  });
+}
+
+void store_to_slots(Context& c, const Pointer& pointer, std::span<const Value> scalars) {
+  for_each_place(c, pointer.terms, pointer.offset, Value(), true, [&](uint32_t offset, Value condition) {
+    c.spend(size32(scalars));
+    uint32_t slot = pointer.variable->first + offset;
+    for (const Value scalar : scalars) {
+      c.slots.store(slot, condition ? c.b().select(condition, scalar, c.slot_value(slot)) : scalar);
+      ++slot;
+    }
+  });
+}
+
+void load_descriptor(Context& c, const Pointer& pointer, Value* scalars) {
+  if (pointer.type->is_composite() || pointer.type->is_plain) {
+    fail(Invalid, c.word(), "a UniformConstant variable holds something other than descriptors");
+  }
+  for (uint32_t i = 0; i + 1 < pointer.type->scalars; i += kDescriptorScalars) {
+    scalars[i] = c.b().i32(pointer.variable->number);
+    scalars[i + 1] = pointer.element ? pointer.element : c.b().i32(0);
+  }
+}
+
+void load_computed(Context& c, const Pointer& pointer, Value* scalars) {
+  select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
+    for (uint32_t i = 0; i < pointer.type->scalars; ++i) {
+      into[i] = compute_built_in(c, spv::BuiltIn{pointer.variable->first}, offset + i);
+    }
+  });
+}
+
+// Calls `act(pointer, first scalar)` for each descriptor or vertex that a pointer to several covers.
+template <class Act>
+void for_each_element(Context& c, const Pointer& pointer, uint32_t first, Act&& act) {
+  if (pointer.outer_levels == 0) return act(pointer, first);
+  for (uint32_t i = 0; i < pointer.type->length && pointer.type->scalars != 0; ++i) {
+    Pointer element = pointer;
+    step_into(c, element, c.b().i32(i));
+    for_each_element(c, element, first + i * element.type->scalars, act);
+  }
+}
+
+void load_element(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
+  if (pointer.variable->layout == Layout::Bytes) return load_from_buffer(c, pointer, scalars, access);
+  switch (pointer.variable->home) {
+    case Home::Slots: return load_from_slots(c, pointer, scalars);
+    case Home::Ports: return load_from_ports(c, pointer, scalars, access);
+    case Home::Computed: return load_computed(c, pointer, scalars);
+    case Home::Descriptor: return load_descriptor(c, pointer, scalars);
+    default: return load_from_array(c, pointer, scalars, access);
+  }
+}
+
+bool is_read_only(const Context& c, const Variable& variable) {
+  return variable.home == Home::UniformBuffer || variable.home == Home::Descriptor || variable.home == Home::Computed ||
+         (variable.home == Home::Ports && variable.use->storage == spv::StorageClass::Input) ||
+         (variable.home == Home::Payload && c.shader.stage == ir::Stage::Mesh);
+}
+
+void store_element(Context& c, const Pointer& pointer, std::span<const Value> scalars, const Access& access) {
+  const Variable& variable = *pointer.variable;
+  if (variable.home == Home::Slots) return store_to_slots(c, pointer, scalars);
+  if (is_read_only(c, variable)) fail(Invalid, c.word(), "a store to %%%u, which is read-only", variable.use->id);
+  if (variable.layout == Layout::Bytes) return store_to_buffer(c, pointer, scalars.data(), access);
+  if (variable.home == Home::Ports) return store_to_ports(c, pointer, scalars.data());
+  if (variable.home != Home::Constant) store_to_array(c, pointer, scalars.data(), access);
+}
+
+}  // namespace
+
+std::span<const Value> load(Context& c, const Pointer& pointer, const Access& access) {
+  const std::span<Value> scalars = c.new_scalars(pointer.type->scalars);
+  for_chosen_variable(c, pointer, scalars, [&](const Pointer& chosen, Value* into) {
+    for_each_element(c, chosen, 0,
+                     [&](const Pointer& element, uint32_t first) { load_element(c, element, into + first, access); });
+  });
+  return scalars;
+}
+
+void store(Context& c, const Pointer& pointer, std::span<const Value> scalars, const Access& access) {
+  if (scalars.size() != pointer.type->scalars) fail(Invalid, c.word(), "a store's value is not of its pointer's type");
+  c.spend(size32(scalars));
+  for_chosen_variable(c, pointer, {}, [&](const Pointer& chosen, Value*) {
+    for_each_element(c, chosen, 0, [&](const Pointer& element, uint32_t first) {
+      store_element(c, element, scalars.subspan(first, element.type->scalars), access);
+    });
+  });
+}
+
+void translate_load(Context& c, const Instruction& inst) {
+  const Pointer pointer = c.pointer(inst[3]);
+  const Type& type = *pointer.type;
+  if (type.kind >= TypeKind::Array && is_read_only(c, *pointer.variable)) {
+    c.define(inst[2], type, pointer, Definition::Kind::Unloaded);
+  } else {
+    c.define(inst[2], type, load(c, pointer, read_access(inst, 4)).data());
+  }
+}
+
+void translate_store(Context& c, const Instruction& inst) {
+  const Access access = read_access(inst, 3);
+  const bool copies = inst.opcode() == spv::Op::OpCopyMemory;
+  const std::span<const Value> scalars = copies ? load(c, c.pointer(inst[2]), access) : c.operand(inst[2]).span();
+  store(c, c.pointer(inst[1]), scalars, access);
+}
+
+}  // namespace dovetail::translator

@@ -1,0 +1,217 @@
+// Gives each variable a home, and runs initializers.
+#include <algorithm>
+
+#include "translator/memory/memory.h"
+#include "translator/walk/handlers.h"
+
+namespace dovetail::translator {
+namespace {
+
+using spv::StorageClass;
+
+// Past this, carrying a variable's scalars through loops and merges costs more than an array does.
+constexpr uint32_t kMostSlots = 1024;
+
+void make_slots(Context& c, Variable& variable) {
+  const Type& type = *variable.type;
+  if (type.scalars > ir::limits::kAggregateScalars) c.fail_too_large();
+  c.spend(type.scalars * (sizeof(Slots::Slot) / sizeof(Value)));
+  variable.home = Home::Slots;
+  variable.layout = Layout::Scalars;
+  variable.first = c.slots.size();
+  for_each_scalar(c, type, Layout::Scalars, {}, 0, [&](uint32_t, const Type& scalar) {
+    c.slots.add(scalar.scalar, *variable.use);
+    if (scalar.kind == TypeKind::RayQuery) {
+      c.slots.write(c.slots.size() - 1, c.b().emit(Op::RayQuery, ir::Type::Void, {c.b().i32(0)}));
+    }
+  });
+}
+
+void make_private(Context& c, Variable& variable) {
+  const Type& type = *variable.type;
+  const VariableUse& use = *variable.use;
+  const bool is_indexed = use.is_indexed && type.kind > TypeKind::Vector;
+  const bool is_shared_with_callees = use.function == kAbsent && !c.kept_numbers.empty();
+  // Stores in other modules are not in `use`.
+  const bool is_linked = use.function == kAbsent && !c.module().symbols.empty();
+  c.has_private_handles |= use.function == kAbsent && !type.is_plain;
+  if (!type.is_plain || !(is_indexed || is_shared_with_callees || type.scalars > kMostSlots)) {
+    make_slots(c, variable);
+  } else if (use.stores == 1 && use.constant != 0 && !is_linked &&
+             c.definition(use.constant).kind == Definition::Kind::Scalars) {
+    make_constant_array(c, variable, use.constant);
+  } else {
+    make_array(c, variable, is_shared_with_callees ? ir::ArrayStorage::Private : ir::ArrayStorage::Local);
+  }
+}
+
+// Workgroup blocks all start at the same address.
+void make_workgroup(Context& c, Variable& variable) {
+  if (!variable.type->is_plain) fail(Invalid, c.word(), "workgroup memory cannot hold images, samplers or pointers");
+  if (!variable.type->is_block) return make_array(c, variable, ir::ArrayStorage::Shared);
+  if (c.aliased_workgroup_array == kAbsent) {
+    c.aliased_workgroup_array = size32(c.shader.arrays);
+    c.shader.arrays.push_back({.storage = ir::ArrayStorage::Shared, .length = 1});
+  }
+  ir::Array& array = c.shader.arrays[c.aliased_workgroup_array];
+  array.length = std::max(array.length, (variable.type->bytes + 3) / 4);
+  if (array.length > ir::limits::kAggregateScalars) c.fail_too_large();
+  variable.home = Home::Array;
+  variable.layout = Layout::Bytes;
+  variable.first = c.aliased_workgroup_array;
+}
+
+void make_descriptors(Variable& variable) {
+  const Type* type = variable.type;
+  const StorageClass storage = variable.use->storage;
+  for (; type->kind == TypeKind::Array && storage != StorageClass::PushConstant; type = type->element) {
+    ++variable.outer_levels;
+  }
+  if (storage == StorageClass::UniformConstant) {
+    variable.home = Home::Descriptor;
+    return;
+  }
+  variable.home =
+      storage == StorageClass::StorageBuffer || type->is_buffer_block ? Home::StorageBuffer : Home::UniformBuffer;
+  variable.layout = Layout::Bytes;
+}
+
+// Returns false for a variable that is only for the module's other entry points.
+bool make_home(Context& c, Variable& variable, std::span<const Id> interface) {
+  const VariableUse& use = *variable.use;
+  const bool is_library = c.unit != c.units.data();
+  const bool is_listed = std::ranges::binary_search(interface, use.id);
+  switch (use.storage) {
+    case StorageClass::Private: make_private(c, variable); return true;
+    case StorageClass::Uniform:
+    case StorageClass::UniformConstant:
+    case StorageClass::StorageBuffer:
+    case StorageClass::PushConstant: make_descriptors(variable); return true;
+    case StorageClass::Workgroup:
+      if (ir::has_workgroups(c.shader.stage)) make_workgroup(c, variable);
+      return ir::has_workgroups(c.shader.stage);
+    case StorageClass::TaskPayloadWorkgroupEXT:
+      if (!is_listed || (c.shader.stage != ir::Stage::Task && c.shader.stage != ir::Stage::Mesh)) return false;
+      make_payload(c, variable);
+      return true;
+    case StorageClass::Input:
+    case StorageClass::Output:
+      if (!is_listed && !(is_library && use.is_referenced && is_for_this_stage(c, variable))) return false;
+      declare_interface_variable(c, variable);
+      if (variable.home == Home::Slots && variable.first == kAbsent) {
+        make_slots(c, variable);
+        c.outputs.push_back(&variable);
+      }
+      return true;
+    default:
+      if (use.storage >= StorageClass::CallableDataKHR && use.storage <= StorageClass::ShaderRecordBufferKHR)
+        return false;
+      fail(Unsupported, use.word, "the storage class %s is not supported", name_of(use.storage).c_str());
+  }
+}
+
+Variable& new_variable(Context& c, const VariableUse& use, const Type& pointer_type) {
+  if (pointer_type.kind != TypeKind::Pointer || pointer_type.element == nullptr) {
+    fail(Invalid, use.word, "a variable's type is not a pointer");
+  }
+  c.spend(sizeof(Variable) / sizeof(Value) / 2);
+  return *c.arena.make<Variable>(Variable{&c.module(), &use, pointer_type.element});
+}
+
+Pointer pointer_to(Variable& variable) {
+  return {.variable = &variable, .type = variable.type, .outer_levels = variable.outer_levels};
+}
+
+void declare_global(Context& c, const Instruction& inst, std::span<const Id> interface) {
+  const Type& type = c.type(inst[1]);
+  Variable& variable = new_variable(c, c.module().variables[c.module().ids[inst[2]].index], type);
+  if (!make_home(c, variable, interface)) return;
+  c.globals.push_back(&variable);
+  variable.number = size32(c.globals);
+  c.define(inst[2], type, pointer_to(variable));
+}
+
+// The workgroup shares the work: each invocation clears every Nth element.
+void clear_workgroup_array(Context& c, uint32_t array) {
+  Expressions& b = c.b();
+  const auto [x, y, z] = c.shader.modes.workgroup_size;
+  const Value first = load_built_in(c, ir::BuiltIn::LocalInvocationIndex, ir::Type::I32);
+  const Value done = b.open_block();
+  b.open_loop();
+  const Value index = b.param(first);
+  b.exit_if(b.binary(Op::ULe, b.i32(c.shader.arrays[array].length), index), done);
+  const ir::Type type = c.shader.arrays[array].type;
+  b.emit(Op::StoreArray, type, {index, b.zero(type)}, array);
+  b.repeat(std::array{b.plus(index, x * y * z)});
+  b.end();
+  b.end();
+}
+
+// Each invocation initialises its own control point, and the first does the patch.
+void initialise_control_output(Context& c, Variable& variable, Operand value) {
+  if (c.shader.stage != ir::Stage::TessControl) fail(Unsupported, c.word(), "a mesh output has an initializer");
+  const Value invocation = load_built_in(c, ir::BuiltIn::InvocationId, ir::Type::I32);
+  Pointer pointer = pointer_to(variable);
+  if (variable.outer_levels == 0) {
+    return c.b().when(c.b().with(Op::IEq, invocation, 0), [&] { store(c, pointer, value.span()); });
+  }
+  step_into(c, pointer, invocation);
+  const uint32_t scalars = pointer.type->scalars;
+  const std::span<Value> own = c.new_scalars(scalars);
+  const Term by_invocation{invocation, scalars, variable.type->length, nullptr};
+  select_place(c, {.type = pointer.type, .terms = &by_invocation}, own.data(),
+               [&](uint32_t offset, Value* into) { std::copy_n(value.values + offset, scalars, into); });
+  store(c, pointer, own);
+}
+
+}  // namespace
+
+void declare_globals(Context& c, std::span<const Id> interface) {
+  for (const uint32_t word : c.module().declarations) {
+    const Instruction inst = c.module().at(word);
+    const spv::Op op = inst.opcode();
+    c.b().set_word(word);
+    if (op == spv::Op::OpVariable) {
+      declare_global(c, inst, interface);
+    } else if (is_constant_declaration(op)) {
+      declare_constant(c, inst);
+    } else {
+      declare_type(c, inst);
+    }
+  }
+}
+
+void initialise_globals(Context& c) {
+  uint32_t barrier = 0;
+  for (Variable* variable : c.globals) {
+    const Instruction inst = variable->module->at(variable->use->word);
+    if (inst.size() <= 4) continue;
+    c.unit = &*std::ranges::find(c.units, variable->module, &Unit::module);
+    c.b().set_word(inst.word());
+    if (variable->use->storage == StorageClass::Workgroup) {
+      // Vulkan allows only a null initializer here.
+      clear_workgroup_array(c, variable->first);
+      if (variable->wide_array != kAbsent) clear_workgroup_array(c, variable->wide_array);
+      barrier = ir::kSyncGroup | ir::kFenceShared;
+    } else if (variable->home == Home::Ports && variable->use->storage == StorageClass::Output) {
+      initialise_control_output(c, *variable, c.operand(inst[4], variable->type->scalars));
+      barrier = ir::kSyncGroup;
+    } else {
+      store(c, pointer_to(*variable), c.operand(inst[4]).span());
+    }
+  }
+  c.unit = c.units.data();
+  if (barrier != 0) c.b().emit(Op::Barrier, ir::Type::Void, {c.b().i32(barrier)});
+}
+
+Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_type) {
+  Variable& variable = new_variable(c, use, pointer_type);
+  make_private(c, variable);
+  const Pointer pointer = pointer_to(variable);
+  c.define(use.id, pointer_type, pointer);
+  const Instruction inst = c.module().at(use.word);
+  if (inst.size() > 4) store(c, pointer, c.operand(inst[4]).span());
+  return pointer;
+}
+
+}  // namespace dovetail::translator

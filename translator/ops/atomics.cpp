@@ -1,0 +1,144 @@
+// Atomics and barriers.
+#include "translator/memory/memory.h"
+#include "translator/walk/handlers.h"
+
+namespace dovetail::translator {
+namespace {
+
+using enum spv::Op;
+using ir::AtomicOp;
+using Semantics = spv::MemorySemanticsMask;
+
+// `side` is Acquire or Release.
+bool orders(uint32_t semantics, Semantics side) {
+  return has_bit(semantics, side | Semantics::AcquireRelease | Semantics::SequentiallyConsistent);
+}
+
+// Some drivers ignore the fence for a group's UAV accesses, so storage always gets the global one.
+void emit_barrier(Context& c, uint32_t semantics, bool synchronises) {
+  const bool has_group = ir::has_workgroups(c.shader.stage);
+  uint32_t flags = 0;
+  if (has_bit(semantics, Semantics::UniformMemory | Semantics::ImageMemory)) flags |= ir::kFenceStorage;
+  if (has_group && has_bit(semantics, Semantics::WorkgroupMemory | Semantics::OutputMemory)) flags |= ir::kFenceShared;
+  if (synchronises && (has_group || c.shader.stage == ir::Stage::TessControl)) flags |= ir::kSyncGroup;
+  // Instr.BarrierModeNoMemory, and GLSL's barrier() orders shared memory even where old modules do not say so.
+  if (synchronises && has_group) flags |= ir::kFenceShared;
+  if (flags != 0) c.b().emit(Op::Barrier, ir::Type::Void, {c.b().i32(flags)});
+}
+
+Value emit_compare_swap(Expressions& b, const Location& at, Value expected, Value desired) {
+  const auto [x, y, z] = at.coordinates;
+  if (at.handle) return b.emit(Op::CompareSwap, desired.type(), {at.handle, x, y, z, expected, desired});
+  return b.emit(Op::ArrayCompareSwap, desired.type(), {x, expected, desired}, at.array);
+}
+
+// DXIL has no float atomics: guess the old value, and try again with the real one until the guess holds.
+Value update_float(Expressions& b, const Location& at, Op op, Value operand) {
+  const ir::Type bits = ir::integer_type(ir::bit_width(operand.type()));
+  const Value done = b.open_block();
+  b.open_loop();
+  const Value guess = b.param(b.zero(bits));
+  const Value updated = b.binary(op, b.bitcast(operand.type(), guess), operand);
+  const Value found = emit_compare_swap(b, at, guess, b.bitcast(bits, updated));
+  b.exit_if(b.binary(Op::IEq, found, guess), done);
+  b.repeat({&found, 1});
+  b.end();
+  b.end();
+  return found;
+}
+
+AtomicOp integer_operation(const Instruction& inst) {
+  switch (inst.opcode()) {
+    case OpAtomicIAdd: return AtomicOp::Add;
+    case OpAtomicSMin: return AtomicOp::SMin;
+    case OpAtomicUMin: return AtomicOp::UMin;
+    case OpAtomicSMax: return AtomicOp::SMax;
+    case OpAtomicUMax: return AtomicOp::UMax;
+    case OpAtomicAnd: return AtomicOp::And;
+    case OpAtomicOr: return AtomicOp::Or;
+    case OpAtomicXor: return AtomicOp::Xor;
+    case OpAtomicExchange: return AtomicOp::Exchange;
+    default: refuse(inst);
+  }
+}
+
+// Returns the old value's bits.
+Value operate(Context& c, const Instruction& inst, const Location& at, ir::Type bits) {
+  Expressions& b = c.b();
+  if (!at.handle && c.shader.arrays[at.array].type != bits) {
+    fail(Unsupported, inst.word(),
+         "64-bit atomics on a task payload or an explicit workgroup layout are not supported");
+  }
+  const auto operand = [&](uint32_t word) { return b.bitcast(bits, c.scalar(inst[word])); };
+  switch (inst.opcode()) {
+    case OpAtomicLoad: return emit_atomic(b, at, AtomicOp::Or, b.zero(bits));
+    case OpAtomicStore: return emit_atomic(b, at, AtomicOp::Exchange, operand(4));
+    case OpAtomicIIncrement: return emit_atomic(b, at, AtomicOp::Add, b.constant(bits, 1));
+    case OpAtomicIDecrement: return emit_atomic(b, at, AtomicOp::Add, b.constant(bits, ~uint64_t{0}));
+    case OpAtomicISub: return emit_atomic(b, at, AtomicOp::Add, b.isub(b.zero(bits), operand(6)));
+    case OpAtomicCompareExchange: {
+      const Value desired = operand(7);
+      return emit_compare_swap(b, at, operand(8), desired);
+    }
+    case OpAtomicFAddEXT: return update_float(b, at, Op::FAdd, c.scalar(inst[6]));
+    case OpAtomicFMinEXT: return update_float(b, at, Op::FMin, c.scalar(inst[6]));
+    case OpAtomicFMaxEXT: return update_float(b, at, Op::FMax, c.scalar(inst[6]));
+    default: return emit_atomic(b, at, integer_operation(inst), operand(6));
+  }
+}
+
+Location locate(Context& c, const Pointer& pointer) {
+  const Variable& variable = *pointer.variable;
+  const bool is_shared =
+      variable.use != nullptr && (variable.use->storage == spv::StorageClass::Workgroup ||
+                                  (variable.home == Home::Payload && c.shader.stage == ir::Stage::Task));
+  if (variable.home != Home::StorageBuffer && variable.home != Home::Address && !is_shared) {
+    fail(Invalid, c.word(), "an atomic operation needs a storage buffer, an image or workgroup memory");
+  }
+  return variable.layout == Layout::Bytes ? locate_in_buffer(c, pointer) : locate_in_array(c, pointer);
+}
+
+}  // namespace
+
+Value emit_atomic(Expressions& b, const Location& location, AtomicOp op, Value operand) {
+  const auto [x, y, z] = location.coordinates;
+  const Value code = b.i32(static_cast<uint32_t>(op));
+  if (location.handle) return b.emit(Op::Atomic, operand.type(), {location.handle, code, x, y, z, operand});
+  return b.emit(Op::ArrayAtomic, operand.type(), {x, code, operand}, location.array);
+}
+
+void translate_atomic(Context& c, const Instruction& inst) {
+  const bool has_result = inst.opcode() != OpAtomicStore;
+  const uint32_t first = has_result ? 3 : 1;
+  const Definition& target = c.value(inst[first]);
+  const bool is_texel = target.kind == Definition::Kind::Texel;
+  const Pointer pointer = is_texel ? Pointer{.type = target.type->element} : c.pointer(inst[first]);
+  if (pointer.type == nullptr || (pointer.type->kind != TypeKind::Int && pointer.type->kind != TypeKind::Float) ||
+      pointer.type->bits < 32) {
+    fail(Unsupported, inst.word(), "D3D12 has atomics only on 32- and 64-bit scalars");
+  }
+  const Type& type = *pointer.type;
+  const ir::Type bits = ir::integer_type(type.bits);
+  const uint32_t semantics = c.constant(inst[first + 2]);
+
+  if (orders(semantics, Semantics::Release)) emit_barrier(c, semantics, false);
+  Value old;
+  if (is_texel) {
+    old = operate(c, inst, locate_texel(c, *target.texel, type), bits);
+  } else {
+    for_chosen_variable(c, pointer, {&old, 1}, [&](const Pointer& chosen, Value* result) {
+      *result = operate(c, inst, locate(c, chosen), bits);
+    });
+  }
+  if (orders(semantics, Semantics::Acquire)) emit_barrier(c, semantics, false);
+  if (has_result) c.result(inst, c.b().bitcast(type.scalar, old));
+}
+
+// D3D12 has no barrier for a wave, whose lanes it takes to run in step, so only the fence is left of that.
+void translate_barrier(Context& c, const Instruction& inst) {
+  const bool is_control = inst.opcode() == OpControlBarrier;
+  const bool synchronises = is_control && spv::Scope{c.constant(inst[1])} <= spv::Scope::Workgroup;
+  emit_barrier(c, c.constant(inst[is_control ? 3 : 2]), synchronises);
+}
+
+}  // namespace dovetail::translator

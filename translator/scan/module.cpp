@@ -1,0 +1,53 @@
+#include "translator/scan/module.h"
+
+namespace dovetail::translator {
+
+uint32_t Module::block_of(Id label, const FunctionInfo& function, uint32_t word) const {
+  const IdInfo& id = info(label, word);
+  if (id.kind != IdKind::Label || id.index - function.first_block >= function.blocks) {
+    fail(Invalid, word, "%%%u is not a block of this function", label);
+  }
+  return id.index;
+}
+
+uint32_t Module::function_of(Id id, uint32_t word) const {
+  if (info(id, word).kind != IdKind::Function) fail(Invalid, word, "%%%u is not a function", id);
+  return ids[id].index;
+}
+
+const Decoration* Module::find_decoration(Id id, spv::Decoration kind) const {
+  for (uint32_t i = ids[id].decorations; i != 0; i = decorations[i].next) {
+    if (decorations[i].kind == kind && decorations[i].member == kAbsent) return &decorations[i];
+  }
+  return nullptr;
+}
+
+std::optional<uint32_t> Module::decoration_value(Id id, spv::Decoration kind) const {
+  const Decoration* decoration = find_decoration(id, kind);
+  return decoration != nullptr ? std::optional(operand(*decoration)) : std::nullopt;
+}
+
+std::span<const uint32_t> words(const Module& module) { return module.words; }
+
+std::span<const EntryPoint> entry_points(const Module& module) { return module.entry_points; }
+
+SpecializationInfo find_specialization(const Module& module, uint32_t id) {
+  for (const uint32_t word : module.declarations) {
+    const Instruction constant = module.at(word);
+    if (constant.opcode() < spv::Op::OpSpecConstantTrue || constant.opcode() > spv::Op::OpSpecConstant) continue;
+    if (module.decoration_value(constant[2], spv::Decoration::SpecId) != id) continue;
+    if (constant.opcode() != spv::Op::OpSpecConstant) return {SpecializationType::Bool, 32};
+    for (const uint32_t type_word : module.declarations) {
+      const Instruction type = module.at(type_word);
+      if (type[1] != constant[1]) continue;
+      if (type.opcode() == spv::Op::OpTypeFloat) return {SpecializationType::Float, type[2]};
+      if (type.opcode() == spv::Op::OpTypeInt) {
+        return {type[3] != 0 ? SpecializationType::Signed : SpecializationType::Unsigned, type[2]};
+      }
+    }
+    break;
+  }
+  return {};
+}
+
+}  // namespace dovetail::translator

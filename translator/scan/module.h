@@ -1,0 +1,192 @@
+// A scanned module: its words, and the indexes and facts that let a translation walk them once. It does not depend on
+// the entry point or on specialization, and never changes after the scan.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "translator/scan/spirv.h"
+#include "translator/translate.h"
+
+namespace dovetail::translator {
+
+constexpr uint32_t kAbsent = ~0U;
+
+enum class IdKind : uint8_t {
+  Other,
+  Constant,
+  Variable,     // Or a parameter.
+  PointerInto,  // An access chain or copy, whose `index` is that of its variable.
+  Label,
+  Function,
+  GlslSet,
+  IgnoredSet,  // Non-semantic instructions.
+  UnknownSet,
+};
+
+struct IdInfo {
+  uint32_t index = 0;        // Into the table of its kind; for an instruction set, the word of its import.
+  uint32_t decorations = 0;  // The head of a list in Module::decorations; 0 ends it.
+  uint32_t name = 0;         // The word of its OpName.
+  IdKind kind = IdKind::Other;
+  bool is_64_bit = false;  // Decides how wide the literals of an OpSwitch are.
+};
+
+// A member's name is kept as a decoration of this kind.
+constexpr spv::Decoration kMemberName = spv::Decoration::Max;
+
+struct Decoration {
+  spv::Decoration kind;
+  uint32_t member;  // Or kAbsent.
+  uint32_t word;    // Of the instruction.
+  uint32_t first_operand;
+  uint32_t next;
+};
+
+// A block's rank is its place in structured order, where each construct is one range: header, body, continue, merge.
+struct Block {
+  Id label = 0;
+  uint32_t first_word = 0;  // After the label.
+  uint32_t merge_word = 0;  // Of its OpSelectionMerge or OpLoopMerge, or 0.
+  uint32_t terminator_word = 0;
+  uint32_t rank = kAbsent;  // Counted from 1.
+  Id early_join = 0;        // Of a selection's header: the block where its arms meet before the merge, if they do.
+  bool is_loop_header = false;
+  // Of a loop header: its loop's part of Module::carried.
+  uint32_t first_carried = 0;
+  uint32_t carried = 0;
+};
+
+// How a variable or pointer parameter is used, through any pointer that derives from it, callees included.
+struct VariableUse {
+  Id id = 0;
+  uint32_t word = 0;
+  uint32_t function = kAbsent;  // Absent for a global.
+  spv::StorageClass storage = spv::StorageClass::Function;
+  // A function's variable holds a value that matters only after the block of rank `born` starts, and up to `last`.
+  uint32_t born = 0;
+  uint32_t last = 0;
+  uint32_t stores = 0;  // An initializer counts.
+  Id constant = 0;      // What the first store or the initializer writes, if it is one whole constant.
+  bool is_parameter = false;
+  bool is_referenced = false;
+  bool is_indexed = false;  // By something that is not a constant.
+  bool is_passed = false;   // To a function.
+  bool escapes = false;     // Into a variable pointer.
+  bool is_stored_by_callee = false;
+};
+
+struct FunctionInfo {
+  Id id = 0;
+  uint32_t word = 0;
+  uint32_t first_block = 0;
+  uint32_t blocks = 0;
+  uint32_t first_variable = 0;  // The parameters, then the variables.
+  uint32_t parameters = 0;
+  uint32_t variables = 0;
+  uint32_t first_call = 0;  // In Module::calls.
+  uint32_t calls = 0;
+  uint32_t callers = 0;
+  uint32_t instructions = 0;
+  uint32_t inlined_size = 0;  // Instructions once all calls are inlined; saturates.
+  uint32_t height = 0;        // Greater than that of any callee.
+  bool stores_globals = false;
+  bool needs_entry = false;  // Does something that DXIL allows only in the entry point.
+};
+
+// In Module::carried, for a call that may store to any global that a callee stores to.
+constexpr uint32_t kAnyGlobal = kAbsent;
+
+struct Symbol {
+  std::string_view name;
+  Id id;
+  bool is_import;
+  uint32_t word;
+};
+
+// The capabilities that change how we translate.
+struct Capabilities {
+  bool int64 = false;
+  bool int64_atomics = false;  // Atomics on doubles are made of them.
+  bool variable_pointers = false;
+  bool input_attachments = false;
+};
+
+struct Module {
+  explicit Module(ir::Arena& arena)
+      : entry_points(arena),
+        entry_words(arena),
+        mode_words(arena),
+        declarations(arena),
+        decorations(arena),
+        functions(arena),
+        blocks(arena),
+        variables(arena),
+        calls(arena),
+        carried(arena),
+        symbols(arena) {}
+
+  Instruction at(uint32_t word) const { return {words.data(), word}; }
+  const IdInfo& info(Id id, uint32_t word) const {
+    if (id >= ids.size()) fail(Invalid, word, "the id %u is not below the module's bound of %u", id, size32(ids));
+    return ids[id];
+  }
+  uint32_t block_of(Id label, const FunctionInfo& function, uint32_t word) const;
+  uint32_t function_of(Id id, uint32_t word) const;
+  std::string_view name(Id id) const { return ids[id].name == 0 ? "" : at(ids[id].name).string(2); }
+
+  template <class Visit>
+  void for_each_decoration(Id id, Visit&& visit) const {
+    for (uint32_t i = ids[id].decorations; i != 0; i = decorations[i].next) visit(decorations[i]);
+  }
+  uint32_t operand(const Decoration& decoration) const { return at(decoration.word)[decoration.first_operand]; }
+  const Decoration* find_decoration(Id id, spv::Decoration kind) const;
+  std::optional<uint32_t> decoration_value(Id id, spv::Decoration kind) const;
+
+  // The width in words of each literal of an OpSwitch.
+  uint32_t literal_words(const Instruction& op_switch) const {
+    return info(op_switch[1], op_switch.word()).is_64_bit ? 2 : 1;
+  }
+
+  std::span<const uint32_t> words;
+  std::span<IdInfo> ids;
+  Capabilities capabilities;
+  bool has_invariant = false;
+  bool has_decorated_results = false;  // Some instruction is NoContraction, NonUniform or has an FPFastMathMode.
+  Vec<EntryPoint> entry_points;
+  Vec<uint32_t> entry_words;
+  Vec<uint32_t> mode_words;
+  Vec<uint32_t> declarations;  // The words of types, constants and global variables, in order.
+  Vec<Decoration> decorations;
+  Vec<FunctionInfo> functions;
+  Vec<Block> blocks;
+  Vec<VariableUse> variables;
+  Vec<uint32_t> calls;    // The words of OpFunctionCalls.
+  Vec<uint32_t> carried;  // The variables whose values pass from one iteration of a loop to the next.
+  Vec<Symbol> symbols;
+};
+
+// The steps of the scan.
+
+// Returns false for a capability that we refuse.
+bool note_capability(Capabilities& capabilities, spv::Capability capability);
+
+// A block of a function, by rank.
+struct RankedBlock {
+  uint32_t block = 0;
+  uint32_t dominates_before = 0;  // It dominates every block from itself up to this rank.
+  uint32_t loop = 0;              // The rank of the innermost loop header that holds it or that it is, or 0.
+  uint32_t outer_loop = 0;        // Of a loop header.
+  uint32_t loop_end = 0;          // Of a loop header: the rank of its merge.
+  uint32_t first_predecessor = kAbsent;
+  uint32_t forward_edges = 0;  // That end here.
+};
+// Fills in the blocks' ranks. Entry 0 of `order` is unused.
+void order_blocks(Module& module, const FunctionInfo& function, Vec<RankedBlock>& order);
+
+// Fills in what Module says about variables, loops and calls. Rejects recursion.
+void analyse_functions(Module& module);
+
+}  // namespace dovetail::translator

@@ -1,0 +1,265 @@
+// Finds out how each variable is used, so that one forward walk can build SSA form without looking ahead: which
+// variables need an array, which a loop must carry, and over which blocks a variable's value matters at all.
+//
+// Callees come first, so a call counts as whatever the callee does to its parameters.
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+
+#include "ir/limits.h"
+#include "translator/scan/module.h"
+
+namespace dovetail::translator {
+namespace {
+
+using enum spv::Op;
+
+class UseFinder {
+ public:
+  UseFinder(Module& module, FunctionInfo& function, const Vec<RankedBlock>& order)
+      : m_(module),
+        function_(function),
+        order_(order),
+        loop_stores_(order.get_allocator()),
+        choices_(order.get_allocator()) {}
+
+  void run() {
+    for (rank_ = 1; rank_ < order_.size(); ++rank_) {
+      const Block& block = m_.blocks[order_[rank_].block];
+      for (uint32_t word = block.first_word; word <= block.terminator_word;) {
+        const Instruction inst = m_.at(word);
+        visit(inst);
+        word = inst.next_word();
+      }
+    }
+    // Only now, since a loop's phi names pointers that derive from their variables later.
+    for (const uint32_t word : choices_) escape(m_.at(word).from(3));
+    for (uint32_t i = 0; i < function_.variables; ++i) {
+      settle_lifetime(m_.variables[function_.first_variable + function_.parameters + i]);
+    }
+    list_carried_variables();
+  }
+
+ private:
+  struct LoopStore {
+    uint32_t loop;
+    uint32_t variable;
+    auto operator<=>(const LoopStore&) const = default;
+  };
+
+  VariableUse* root(Id id) const {
+    if (id >= m_.ids.size()) return nullptr;
+    const IdInfo& info = m_.ids[id];
+    if (info.kind != IdKind::Variable && info.kind != IdKind::PointerInto) return nullptr;
+    VariableUse& use = m_.variables[info.index];
+    if (use.function != kAbsent && &m_.functions[use.function] != &function_) {
+      fail(Invalid, use.word, "the function %%%u uses %%%u, which belongs to another function", function_.id, use.id);
+    }
+    return &use;
+  }
+
+  VariableUse* reference(Id pointer) {
+    VariableUse* use = root(pointer);
+    if (use == nullptr) return nullptr;
+    use->is_referenced = true;
+    use->last = rank_;
+    if (use->storage == spv::StorageClass::Input || use->storage == spv::StorageClass::Output ||
+        use->storage == spv::StorageClass::TaskPayloadWorkgroupEXT) {
+      function_.needs_entry = true;
+    }
+    return use;
+  }
+
+  void note_loop_store(uint32_t variable) {
+    if (order_[rank_].loop != 0) loop_stores_.push_back({order_[rank_].loop, variable});
+  }
+
+  // `object` is 0 unless an OpStore writes it.
+  void store(Id pointer, Id object = 0) {
+    VariableUse* use = root(pointer);
+    if (use == nullptr) return;
+    if (object != 0 && use->id == pointer && use->stores == 0) {
+      if (!use->is_referenced && use->function != kAbsent && !use->is_parameter) use->born = rank_;
+      if (object < m_.ids.size() && m_.ids[object].kind == IdKind::Constant) use->constant = object;
+    }
+    reference(pointer);
+    ++use->stores;
+    note_loop_store(m_.ids[pointer].index);
+    if (use->storage == spv::StorageClass::Private || use->storage == spv::StorageClass::Output) {
+      function_.stores_globals = true;
+      use->is_stored_by_callee |= function_.callers > 0;
+    }
+  }
+
+  void derive(const Instruction& inst) {
+    VariableUse* use = root(inst[3]);
+    if (use == nullptr || m_.info(inst[2], inst.word()).kind != IdKind::Other) return;
+    m_.ids[inst[2]].kind = IdKind::PointerInto;
+    m_.ids[inst[2]].index = m_.ids[inst[3]].index;
+    for (const Id index : inst.from(4)) use->is_indexed |= m_.info(index, inst.word()).kind != IdKind::Constant;
+  }
+
+  void escape(std::span<const Id> operands) {
+    for (const Id id : operands) {
+      if (VariableUse* use = root(id)) use->escapes = true;
+    }
+  }
+
+  void call(const Instruction& inst) {
+    const FunctionInfo& callee = m_.functions[m_.ids[inst[3]].index];
+    const bool is_import = callee.blocks == 0;
+    const std::span<const Id> arguments = inst.from(4);
+    if (arguments.size() != callee.parameters) fail(Invalid, inst.word(), "a call has the wrong number of arguments");
+    for (uint32_t i = 0; i < callee.parameters; ++i) {
+      const VariableUse& parameter = m_.variables[callee.first_variable + i];
+      VariableUse* use = reference(arguments[i]);
+      if (use == nullptr) continue;
+      use->is_passed = true;
+      use->is_indexed |= parameter.is_indexed;
+      use->escapes |= parameter.escapes || is_import;
+      if (parameter.stores > 0 || is_import) store(arguments[i]);
+    }
+    if (callee.stores_globals || is_import) {
+      function_.stores_globals = true;
+      note_loop_store(kAnyGlobal);
+    }
+    function_.needs_entry |= callee.needs_entry || is_import;
+  }
+
+  void extended_instruction(const Instruction& inst) {
+    if (m_.info(inst[3], inst.word()).kind != IdKind::GlslSet) return;
+    if (inst[4] == GLSLstd450Modf || inst[4] == GLSLstd450Frexp) store(inst[6]);
+    if (inst[4] >= GLSLstd450InterpolateAtCentroid && inst[4] <= GLSLstd450InterpolateAtOffset) reference(inst[5]);
+  }
+
+  void visit(const Instruction& inst) {
+    switch (inst.opcode()) {
+      case OpLoad: reference(inst[3]); break;
+      case OpStore:
+        store(inst[1], inst[2]);
+        escape(inst.from(2).first(1));
+        break;
+      case OpCopyMemory:
+        reference(inst[2]);
+        store(inst[1]);
+        break;
+      case OpAccessChain:
+      case OpInBoundsAccessChain:
+      case OpPtrAccessChain:
+      case OpCopyObject: derive(inst); break;
+      case OpSelect:
+      case OpPhi:
+        if (m_.capabilities.variable_pointers) choices_.push_back(inst.word());
+        break;
+      case OpReturnValue: escape(inst.from(1)); break;
+      case OpFunctionCall: call(inst); break;
+      case OpExtInst: extended_instruction(inst); break;
+      case OpImageRead:
+        function_.needs_entry |= m_.capabilities.input_attachments;
+        break;
+        // clang-format off
+      case OpKill: case OpTerminateInvocation: case OpEmitVertex: case OpEndPrimitive: case OpEmitStreamVertex:
+      case OpEndStreamPrimitive: case OpSetMeshOutputsEXT: case OpEmitMeshTasksEXT: case OpIsHelperInvocationEXT:
+      case OpDemoteToHelperInvocation: case OpBeginInvocationInterlockEXT: case OpEndInvocationInterlockEXT:
+        // clang-format on
+        function_.needs_entry = true;
+        break;
+      default: break;
+    }
+  }
+
+  // A variable is born at its first store only if that overwrites it whole and dominates every other use. It then
+  // lives to its last use, or to the end of the outermost loop that holds that use and not the store.
+  void settle_lifetime(VariableUse& use) const {
+    if (use.born != 0 && use.last >= order_[use.born].dominates_before) use.born = 0;
+    for (uint32_t loop = order_[use.last].loop; loop > use.born; loop = order_[loop].outer_loop) {
+      use.last = std::max(use.last, order_[loop].loop_end - 1);
+    }
+  }
+
+  // A loop carries what it stores and was born before it, and then so may the loop around it. Inner loops have the
+  // higher ranks, so a heap gives them first.
+  void list_carried_variables() {
+    std::ranges::make_heap(loop_stores_);
+    for (LoopStore last{}; !loop_stores_.empty();) {
+      std::ranges::pop_heap(loop_stores_);
+      const LoopStore store = loop_stores_.back();
+      loop_stores_.pop_back();
+      if (std::exchange(last, store) == store) continue;
+      if (store.variable != kAnyGlobal && m_.variables[store.variable].born >= store.loop) continue;
+      if (m_.carried.size() >= ir::limits::kInstructions) {
+        fail(OverLimit, function_.word, "loops carry more than the limit of %u variables", ir::limits::kInstructions);
+      }
+      Block& header = m_.blocks[order_[store.loop].block];
+      if (header.carried++ == 0) header.first_carried = size32(m_.carried);
+      m_.carried.push_back(store.variable);
+      if (order_[store.loop].outer_loop == 0) continue;
+      loop_stores_.push_back({order_[store.loop].outer_loop, store.variable});
+      std::ranges::push_heap(loop_stores_);
+    }
+  }
+
+  Module& m_;
+  FunctionInfo& function_;
+  const Vec<RankedBlock>& order_;
+  Vec<LoopStore> loop_stores_;
+  Vec<uint32_t> choices_;  // The words of the phis and selects that may choose between pointers.
+  uint32_t rank_ = 0;
+};
+
+FunctionInfo& callee_of(Module& module, const FunctionInfo& caller, uint32_t call) {
+  const uint32_t word = module.calls[caller.first_call + call];
+  return module.functions[module.function_of(module.at(word)[3], word)];
+}
+
+void analyse_function(Module& module, FunctionInfo& function, Vec<RankedBlock>& order) {
+  uint64_t size = uint64_t{function.instructions} + function.blocks + function.variables;
+  function.height = 1;
+  for (uint32_t i = 0; i < function.calls; ++i) {
+    const FunctionInfo& callee = callee_of(module, function, i);
+    size += callee.inlined_size;
+    function.height = std::max(function.height, callee.height + 1);
+  }
+  function.inlined_size = static_cast<uint32_t>(std::min<uint64_t>(size, ir::limits::kTranslationSteps));
+  if (function.blocks == 0) return;
+  order_blocks(module, function, order);
+  UseFinder(module, function, order).run();
+}
+
+}  // namespace
+
+void analyse_functions(Module& module) {
+  for (const FunctionInfo& function : module.functions) {
+    for (uint32_t i = 0; i < function.calls; ++i) ++callee_of(module, function, i).callers;
+  }
+  for (const Symbol& symbol : module.symbols) {
+    if (module.ids[symbol.id].kind == IdKind::Function) ++module.functions[module.ids[symbol.id].index].callers;
+  }
+
+  // A depth-first search of the call graph. A function's height is kAbsent while it is on the stack.
+  struct Visit {
+    FunctionInfo* function;
+    uint32_t next_call;
+  };
+  Vec<Visit> stack(module.calls.get_allocator());
+  Vec<RankedBlock> order(module.calls.get_allocator());
+  const auto enter = [&](FunctionInfo& function) {
+    if (function.height == kAbsent) fail(Invalid, function.word, "the function %%%u is recursive", function.id);
+    if (function.height != 0) return;
+    function.height = kAbsent;
+    stack.push_back({&function, 0});
+  };
+  for (FunctionInfo& start : module.functions) {
+    for (enter(start); !stack.empty();) {
+      Visit& top = stack.back();
+      if (top.next_call < top.function->calls) {
+        enter(callee_of(module, *top.function, top.next_call++));
+      } else {
+        analyse_function(module, *top.function, order);
+        stack.pop_back();
+      }
+    }
+  }
+}
+
+}  // namespace dovetail::translator
