@@ -5,12 +5,12 @@
 #include <optional>
 #include <span>
 
+#include "ir/build/builder.h"
 #include "ir/limits.h"
 #include "ir/shader.h"
 #include "translator/memory/buffer_combiner.h"
 #include "translator/memory/pointer.h"
 #include "translator/scan/module.h"
-#include "translator/values/expressions.h"
 #include "translator/values/types.h"
 #include "translator/walk/slots.h"
 
@@ -98,7 +98,7 @@ class Context {
  public:
   Context(ir::Arena& scratch, ir::Shader& target, const Options& translation_options);
 
-  Expressions& b() { return *builder_; }
+  Builder& b() { return *builder_; }
   void start_function(ir::Function& function, uint32_t expected_size);
   const Module& module() const { return *unit->module; }
   uint32_t word() const { return builder_->word(); }
@@ -208,7 +208,7 @@ class Context {
   [[noreturn]] void fail_not_a(Id id, const char* what) const;
   [[noreturn]] void fail_wrong_size(Id id, uint32_t size, uint32_t expected) const;
 
-  std::optional<Expressions> builder_;
+  std::optional<Builder> builder_;
   Vec<bool> non_uniform_;  // By instruction.
   Vec<std::pair<Definition*, Definition>> overwritten_;
   uint32_t steps_left_ = ir::limits::kTranslationSteps;

@@ -4,6 +4,9 @@
 // The checks of types, stages and dominance stay on in release builds: they are the boundary between untrusted
 // SPIR-V and the rest of the library. The builder also repairs what would fold into invalid DXIL: a constant zero
 // divisor, a constant index out of range, a loop with no way out.
+//
+// C++ leaves the order of a call's arguments open, so no call may have two arguments that both emit code: the output
+// would differ from compiler to compiler.
 #pragma once
 
 #include <cstdint>
@@ -64,6 +67,41 @@ class Builder {
   Value invert(Value a) { return binary(Op::Xor, a, constant(a.type(), all_ones(a.type()))); }
   Value extract(Value tuple, uint32_t element);
 
+  // Short names for the arithmetic that expansions are written in.
+  Value real_like(Value other, double number) { return real(other.type(), number); }
+  Value integer_like(Value other, uint64_t number) { return constant(other.type(), number); }
+  Value fadd(Value x, Value y) { return binary(Op::FAdd, x, y); }
+  Value fsub(Value x, Value y) { return binary(Op::FSub, x, y); }
+  Value fmul(Value x, Value y) { return binary(Op::FMul, x, y); }
+  Value fdiv(Value x, Value y) { return binary(Op::FDiv, x, y); }
+  Value less(Value x, Value y) { return binary(Op::FOLt, x, y); }
+  Value fadd(Value x, double y) { return fadd(x, real_like(x, y)); }
+  Value fmul(Value x, double y) { return fmul(x, real_like(x, y)); }
+  Value less(Value x, double y) { return less(x, real_like(x, y)); }
+  Value fsub(double x, Value y) { return fsub(real_like(y, x), y); }
+  Value fdiv(double x, Value y) { return fdiv(real_like(y, x), y); }
+  Value less(double x, Value y) { return less(real_like(y, x), y); }
+  Value fneg(Value x) { return unary(Op::FNeg, x); }
+  Value fabs(Value x) { return unary(Op::FAbs, x); }
+
+  Value iadd(Value x, Value y) { return binary(Op::IAdd, x, y); }
+  Value isub(Value x, Value y) { return binary(Op::ISub, x, y); }
+  Value imul(Value x, Value y) { return binary(Op::IMul, x, y); }
+  Value bit_and(Value x, Value y) { return binary(Op::And, x, y); }
+  Value bit_or(Value x, Value y) { return binary(Op::Or, x, y); }
+  // An integer operation with a constant.
+  Value with(Op op, Value x, uint64_t y) { return binary(op, x, integer_like(x, y)); }
+  Value plus(Value x, uint32_t y) { return y == 0 ? x : with(Op::IAdd, x, y); }
+  Value times(Value x, uint32_t y) { return y == 1 ? x : with(Op::IMul, x, y); }
+  Value shifted(Op op, Value x, uint32_t count) { return count == 0 ? x : with(op, x, count); }
+  // Widens or truncates an integer.
+  Value resize(Type to, Value x, bool is_signed) {
+    return convert(bit_width(to) < bit_width(x.type()) ? Op::Trunc : is_signed ? Op::SExt : Op::ZExt, to, x);
+  }
+  Value resize_float(Type to, Value x) {
+    return convert(bit_width(to) < bit_width(x.type()) ? Op::FTrunc : Op::FExt, to, x);
+  }
+
   // Regions. After a terminator only `end` may be called, until `is_reachable` again.
   Value open_block(uint8_t hints = 0);
   // The caller decides a constant condition itself: the builder would keep the branch.
@@ -83,6 +121,29 @@ class Builder {
   // Directly after a block's `end` or another `phi`: merges one value for each exit, in their order. Each value must
   // have been visible at its exit.
   Value phi(std::span<const Value> incoming);
+
+  // Emits `body` so that it runs only if `condition` holds, which it does if it is no value.
+  template <class Body>
+  void when(Value condition, Body&& body) {
+    if (!condition.is_instruction()) {
+      if (!condition || bits(condition) != 0) body();
+      return;
+    }
+    const Value block = open_block();
+    open_if(condition);
+    body();
+    exit(block);
+    end();
+    exit(block);
+    end();
+  }
+
+  // Leaves `block` if `condition` holds.
+  void exit_if(Value condition, Value block) {
+    open_if(condition);
+    exit(block);
+    end();
+  }
 
   bool is_reachable() const { return reachable_; }
   bool is_visible(Value value) const { return !value.is_instruction() || dominance_.dominates(value.index()); }
@@ -153,6 +214,21 @@ class Builder {
   bool optimise_;
   bool precise_ = false;
   bool reachable_ = true;
+};
+
+// Keeps the rewrites that assume real numbers away from code that depends on rounding or on NaN.
+class PreciseScope {
+ public:
+  explicit PreciseScope(Builder& builder) : builder_(builder), outer_(builder.is_precise()) {
+    builder.set_precise(true);
+  }
+  PreciseScope(const PreciseScope&) = delete;
+  PreciseScope& operator=(const PreciseScope&) = delete;
+  ~PreciseScope() { builder_.set_precise(outer_); }
+
+ private:
+  Builder& builder_;
+  bool outer_;
 };
 
 }  // namespace dovetail::ir

@@ -83,7 +83,7 @@ bool is_in_stage(const Row& row, Stage stage, bool is_output) {
   return ((is_output ? row.written_by : row.read_by) & ir::mask_of(stage)) != 0;
 }
 
-Value subgroup_mask(Expressions& b, Theirs built_in, uint32_t word) {
+Value subgroup_mask(Builder& b, Theirs built_in, uint32_t word) {
   const Value lane = b.emit(Op::WaveLane, ir::Type::Void, {});
   const bool counts_own = built_in == Theirs::SubgroupLeMask || built_in == Theirs::SubgroupGtMask;
   const Value below = lanes_below(b, b.plus(lane, counts_own ? 1 : 0), word);
@@ -94,7 +94,7 @@ Value subgroup_mask(Expressions& b, Theirs built_in, uint32_t word) {
 
 // For a workgroup that runs as one row of invocations.
 Value unflattened_id(Context& c, Theirs built_in, uint32_t axis) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const std::array<uint32_t, 3>& size = c.modes.declared_workgroup_size;
   Value local = load_built_in(c, Ours::LocalInvocationIndex, kI32);
   for (uint32_t i = 0; i < axis; ++i) local = b.with(Op::UDiv, local, size[i]);
@@ -119,7 +119,7 @@ bool is_computed(const Context& c, Theirs built_in) {
 }
 
 Value compute_built_in(Context& c, Theirs built_in, uint32_t component) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const uint32_t axis = std::min(component, 2U);
   switch (built_in) {
     case Theirs::HelperInvocation: return b.emit(Op::IsHelper, kBool, {});

@@ -7,7 +7,7 @@ namespace dovetail::translator {
 namespace {
 
 // The three vertices of a fragment's primitive can only be named by constants.
-Value load_at_vertex(Expressions& b, ir::Type type, uint32_t port, Value vertex) {
+Value load_at_vertex(Builder& b, ir::Type type, uint32_t port, Value vertex) {
   const auto at = [&](uint64_t known) { return b.emit(Op::LoadInput, type, {b.constant(ir::Type::I32, known)}, port); };
   if (vertex.is_constant()) return at(std::min<uint64_t>(b.bits(vertex), 2));
   Value value = at(0);
@@ -19,7 +19,7 @@ Value load_at_vertex(Expressions& b, ir::Type type, uint32_t port, Value vertex)
 }
 
 Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access& access) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const uint32_t index = pointer.variable->ports[word];
   if (index == kNoPort) return b.i32(0);
   if (pointer.variable->use->storage == spv::StorageClass::Output) {
@@ -39,7 +39,7 @@ Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access&
 }
 
 void store_scalar(Context& c, const Variable& variable, uint32_t word, const Type& type, Value scalar, Value vertex) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const auto store_port = [&](uint32_t index, Value value) {
     if (index != kNoPort) b.emit(Op::StoreOutput, c.shader.outputs[index].type, {value, vertex}, index);
   };
@@ -58,7 +58,7 @@ void store_scalar(Context& c, const Variable& variable, uint32_t word, const Typ
 }  // namespace
 
 void load_from_ports(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   select_place(c, pointer, scalars, [&](uint32_t first, Value* into) {
     for_each_scalar(c, *pointer.type, Layout::Words, {}, first, [&](uint32_t word, const Type& type) {
       Value value = load_port(c, pointer, word, access);

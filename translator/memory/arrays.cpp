@@ -68,7 +68,7 @@ class ArrayAccess {
   }
 
   Context& c_;
-  Expressions& b_;
+  Builder& b_;
   const Variable& variable_;
   Value base_;
   uint8_t flags_;

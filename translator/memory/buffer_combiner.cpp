@@ -16,13 +16,13 @@ void BufferCombiner::remember(const Known& known) {
   known_[count_++] = known;
 }
 
-void BufferCombiner::catch_up(const Expressions& b) {
+void BufferCombiner::catch_up(const Builder& b) {
   if (b.storage_written_at() == written_at_) return;
   written_at_ = b.storage_written_at();
   count_ = last_width_ = 0;
 }
 
-Value BufferCombiner::load(Expressions& b, const Word& word, bool is_volatile) {
+Value BufferCombiner::load(Builder& b, const Word& word, bool is_volatile) {
   catch_up(b);
   for (uint32_t i = count_; i-- > 0;) {
     const Known& known = known_[i];
@@ -49,13 +49,13 @@ void BufferCombiner::outdate(const Word& stored) {
   count_ = static_cast<uint32_t>(std::remove_if(known_.begin(), known_.begin() + count_, may_overlap) - known_.begin());
 }
 
-bool BufferCombiner::extends_last_store(const Expressions& b, const Word& word) const {
+bool BufferCombiner::extends_last_store(const Builder& b, const Word& word) const {
   return last_width_ > 0 && last_width_ < last_values_.size() && share_base(last_store_, word) &&
          word.offset == last_store_.offset + 4 * last_width_ && b.storage_accessed_at() == written_at_ &&
          b.is_in_current_run(written_at_ - 1);
 }
 
-void BufferCombiner::store(Expressions& b, const Word& word, Value value, bool is_volatile) {
+void BufferCombiner::store(Builder& b, const Word& word, Value value, bool is_volatile) {
   catch_up(b);
   if (extends_last_store(b, word)) {
     b.erase_store(written_at_ - 1);

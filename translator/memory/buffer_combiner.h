@@ -12,7 +12,7 @@
 #include <array>
 #include <cstdint>
 
-#include "translator/values/expressions.h"
+#include "translator/scan/spirv.h"
 
 namespace dovetail::translator {
 
@@ -25,8 +25,8 @@ class BufferCombiner {
     uint32_t offset;
   };
 
-  Value load(Expressions& b, const Word& word, bool is_volatile);
-  void store(Expressions& b, const Word& word, Value value, bool is_volatile);
+  Value load(Builder& b, const Word& word, bool is_volatile);
+  void store(Builder& b, const Word& word, Value value, bool is_volatile);
   // Keeps what follows from combining with what came before. It goes on both sides of a volatile access.
   void forget() { count_ = last_width_ = 0; }
 
@@ -39,9 +39,9 @@ class BufferCombiner {
   static constexpr uint32_t kCapacity = 16;
 
   void remember(const Known& known);
-  void catch_up(const Expressions& b);
+  void catch_up(const Builder& b);
   void outdate(const Word& stored);
-  bool extends_last_store(const Expressions& b, const Word& word) const;
+  bool extends_last_store(const Builder& b, const Word& word) const;
 
   std::array<Known, kCapacity> known_{};
   uint32_t count_ = 0;

@@ -124,7 +124,7 @@ class ByteAccess {
   uint8_t flags() const { return is_volatile_ ? ir::kVolatile : 0; }
 
   Context& c_;
-  Expressions& b_;
+  Builder& b_;
   Home home_;
   uint32_t array_;
   Value handle_;
@@ -174,7 +174,7 @@ Location locate_in_buffer(Context& c, const Pointer& pointer) {
 }
 
 void translate_array_length(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   Pointer array = c.pointer(inst[3]);
   step_into(c, array, b.i32(inst[4]));
   Value length;

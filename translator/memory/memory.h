@@ -57,7 +57,7 @@ void load_from_ports(Context& c, const Pointer& pointer, Value* scalars, const A
 void store_to_ports(Context& c, const Pointer& pointer, const Value* scalars);
 
 // atomics.cpp
-Value emit_atomic(Expressions& b, const Location& location, ir::AtomicOp op, Value operand);
+Value emit_atomic(Builder& b, const Location& location, ir::AtomicOp op, Value operand);
 
 // texels.cpp
 Location locate_texel(Context& c, const TexelPointer& texel, const Type& type);
@@ -119,7 +119,7 @@ void select_place(Context& c, const Pointer& pointer, Value* scalars, Read&& rea
 // Runs `act(row)`, which fills `results`, for the first of `rows` whose `test(row)` holds, or else for the last.
 template <class Test, class Act>
 void branch_to_one(Context& c, size_t rows, std::span<Value> results, Test&& test, Act&& act) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   Vec<Value> table(results.size() * rows, c.arena);
   const Value block = b.open_block();
   for (size_t row = 0; row < rows; ++row) {

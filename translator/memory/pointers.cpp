@@ -72,7 +72,7 @@ Operand place_of(Context& c, Id id) {
 void step_into(Context& c, Pointer& pointer, Value index) {
   const Type& type = *pointer.type;
   const Layout layout = pointer.variable->layout;
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (!type.is_composite()) fail(Invalid, c.word(), "an index goes into %%%u, which is not a composite type", type.id);
   if (type.kind == TypeKind::Struct) {
     if (!index.is_constant() || b.bits(index) >= type.length) {
@@ -111,7 +111,7 @@ Value sum_terms(Context& c, const Term* terms, uint32_t unit) {
 
 std::span<const Value> pointer_to_scalars(Context& c, const Pointer& pointer, const Type& type) {
   const Variable& variable = *pointer.variable;
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const std::span<Value> scalars = c.new_scalars(type.scalars);
   if (type.kind != TypeKind::Pointer || type.is_address() != (variable.home == Home::Address)) {
     fail(Invalid, c.word(), "a pointer's type does not fit what it points to");
@@ -161,7 +161,7 @@ void translate_access_chain(Context& c, const Instruction& inst) {
 }
 
 void translate_pointer_comparison(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Operand x = place_of(c, inst[3]);
   const Operand y = place_of(c, inst[4]);
   if (x.type->kind != TypeKind::Pointer || x.size() != y.size()) {

@@ -133,7 +133,7 @@ void declare_global(Context& c, const Instruction& inst, std::span<const Id> int
 
 // The workgroup shares the work: each invocation clears every Nth element.
 void clear_workgroup_array(Context& c, uint32_t array) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const auto [x, y, z] = c.shader.modes.workgroup_size;
   const Value first = load_built_in(c, ir::BuiltIn::LocalInvocationIndex, ir::Type::I32);
   const Value done = b.open_block();

@@ -64,7 +64,7 @@ constexpr std::optional<Direct> direct_binary(spv::Op op) {
 }
 
 void translate_direct(Context& c, const Instruction& inst, Direct direct) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& type = *c.value(inst[3]).type;
   componentwise<2>(c, inst, 3, [&](Value x, Value y) {
     if (direct.swaps) std::swap(x, y);
@@ -80,7 +80,7 @@ void translate_direct(Context& c, const Instruction& inst, Direct direct) {
 
 // SPIR-V leaves a count of the width or more open, but to LLVM it is poison, which spreads.
 void translate_shift(Context& c, const Instruction& inst, Op op) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& type = c.type(inst[1]);
   componentwise<2>(c, inst, 3, [&](Value x, Value count) {
     count = b.with(Op::And, b.resize(x.type(), count, false), type.bits - 1U);
@@ -89,7 +89,7 @@ void translate_shift(Context& c, const Instruction& inst, Op op) {
 }
 
 // The result takes the divisor's sign.
-Value signed_modulo(Expressions& b, Value x, Value y, const Type& type) {
+Value signed_modulo(Builder& b, Value x, Value y, const Type& type) {
   x = as_signed(b, x, type);
   y = as_signed(b, y, type);
   const Value remainder = b.binary(Op::SRem, x, y);
@@ -99,7 +99,7 @@ Value signed_modulo(Expressions& b, Value x, Value y, const Type& type) {
   return wrapped(b, b.select(is_opposite, b.iadd(remainder, y), remainder), type);
 }
 
-Value float_remainder(Expressions& b, Value x, Value y, Op rounding) {
+Value float_remainder(Builder& b, Value x, Value y, Op rounding) {
   return b.fsub(x, b.fmul(y, round(b, rounding, exact_quotient(b, x, y))));
 }
 
@@ -114,7 +114,7 @@ void translate_vote(Context& c, const Instruction& inst, Op op) {
 
 // Vulkan lets the plain forms be either, and DXC makes them coarse.
 void translate_derivative(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const auto index = static_cast<uint32_t>(inst.opcode()) - static_cast<uint32_t>(OpDPdx);
   const bool is_fine = index / 3 == 1;
   const Op along_x = is_fine ? Op::DdxFine : Op::DdxCoarse;
@@ -134,7 +134,7 @@ bool translate_arithmetic(Context& c, const Instruction& inst) {
     translate_direct(c, inst, *direct);
     return true;
   }
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const auto unary = [&](auto&& compute) { componentwise<1>(c, inst, 3, compute); };
   const auto binary = [&](auto&& compute) { componentwise<2>(c, inst, 3, compute); };
   switch (op) {

@@ -26,14 +26,14 @@ void emit_barrier(Context& c, uint32_t semantics, bool synchronises) {
   if (flags != 0) c.b().emit(Op::Barrier, ir::Type::Void, {c.b().i32(flags)});
 }
 
-Value emit_compare_swap(Expressions& b, const Location& at, Value expected, Value desired) {
+Value emit_compare_swap(Builder& b, const Location& at, Value expected, Value desired) {
   const auto [x, y, z] = at.coordinates;
   if (at.handle) return b.emit(Op::CompareSwap, desired.type(), {at.handle, x, y, z, expected, desired});
   return b.emit(Op::ArrayCompareSwap, desired.type(), {x, expected, desired}, at.array);
 }
 
 // DXIL has no float atomics: guess the old value, and try again with the real one until the guess holds.
-Value update_float(Expressions& b, const Location& at, Op op, Value operand) {
+Value update_float(Builder& b, const Location& at, Op op, Value operand) {
   const ir::Type bits = ir::integer_type(ir::bit_width(operand.type()));
   const Value done = b.open_block();
   b.open_loop();
@@ -64,7 +64,7 @@ AtomicOp integer_operation(const Instruction& inst) {
 
 // Returns the old value's bits.
 Value operate(Context& c, const Instruction& inst, const Location& at, ir::Type bits) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (!at.handle && c.shader.arrays[at.array].type != bits) {
     fail(Unsupported, inst.word(),
          "64-bit atomics on a task payload or an explicit workgroup layout are not supported");
@@ -100,7 +100,7 @@ Location locate(Context& c, const Pointer& pointer) {
 
 }  // namespace
 
-Value emit_atomic(Expressions& b, const Location& location, AtomicOp op, Value operand) {
+Value emit_atomic(Builder& b, const Location& location, AtomicOp op, Value operand) {
   const auto [x, y, z] = location.coordinates;
   const Value code = b.i32(static_cast<uint32_t>(op));
   if (location.handle) return b.emit(Op::Atomic, operand.type(), {location.handle, code, x, y, z, operand});

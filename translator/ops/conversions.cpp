@@ -10,7 +10,7 @@ namespace {
 using enum spv::Op;
 
 void convert_float(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& to = c.type(inst[1]);
   c.module().info(inst[2], inst.word());
   std::optional<uint32_t> mode = c.module().decoration_value(inst[2], spv::Decoration::FPRoundingMode);
@@ -31,7 +31,7 @@ void convert_float(Context& c, const Instruction& inst) {
 // Goes through 32-bit words, in which earlier components take the lower bits.
 void cast_bits(Context& c, const Instruction& inst) {
   constexpr uint32_t kMostWords = 8;
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& to = c.type(inst[1]);
   const Operand from = c.operand(inst[3]);
   const uint32_t bits = from.type->bits;
@@ -68,7 +68,7 @@ void cast_bits(Context& c, const Instruction& inst) {
 }
 
 void convert_address(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (inst.opcode() == OpConvertUToPtr) {
     return c.result(inst, split_words(b, b.resize(ir::Type::I64, c.scalar(inst[3]), false)));
   }
@@ -82,7 +82,7 @@ void convert_address(Context& c, const Instruction& inst) {
 bool translate_conversion(Context& c, const Instruction& inst) {
   const spv::Op op = inst.opcode();
   if (op < OpConvertFToU || op > OpBitcast) return false;
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& to = c.type(inst[1]);
   const Type& from = *c.value(inst[3]).type;
   const auto each = [&](auto&& compute) { componentwise<1>(c, inst, 3, compute); };

@@ -21,25 +21,25 @@ struct Format {
 };
 constexpr Format format_of(ir::Type type) { return type == F64 ? Format{20, 1023} : Format{23, 127}; }
 
-Value high_word(Expressions& b, Value x) { return x.type() == F64 ? split_words(b, x)[1] : b.bitcast(I32, x); }
+Value high_word(Builder& b, Value x) { return x.type() == F64 ? split_words(b, x)[1] : b.bitcast(I32, x); }
 
-Value with_high_word(Expressions& b, Value x, Value high) {
+Value with_high_word(Builder& b, Value x, Value high) {
   return x.type() == F64 ? join_words(b, F64, split_words(b, x)[0], high) : b.bitcast(F32, high);
 }
 
 // `size` must not be negative.
-Value with_sign_of(Expressions& b, Value size, Value x) {
+Value with_sign_of(Builder& b, Value size, Value x) {
   const Value sign = b.with(Op::And, high_word(b, x), kSignBit);
   return with_high_word(b, size, b.bit_or(high_word(b, size), sign));
 }
 
-Value power_of_two(Expressions& b, ir::Type type, Value exponent) {
+Value power_of_two(Builder& b, ir::Type type, Value exponent) {
   const Format format = format_of(type);
   return with_high_word(b, b.zero(type), b.with(Op::Shl, b.plus(exponent, format.bias), format.shift));
 }
 
 // Clears the bits below the binary point. Adding and subtracting 2^52 is shorter, but some drivers fold that away.
-Value truncate_double(Expressions& b, Value x) {
+Value truncate_double(Builder& b, Value x) {
   constexpr uint32_t kFractionBits = 52;
   const auto [low, high] = split_words(b, x);
   const Format format = format_of(F64);
@@ -51,7 +51,7 @@ Value truncate_double(Expressions& b, Value x) {
   return join_words(b, F64, b.bit_and(low, low_kept), whole_high);
 }
 
-Value round_double(Expressions& b, Op op, Value x) {
+Value round_double(Builder& b, Op op, Value x) {
   const PreciseScope precise(b);
   const Value whole = truncate_double(b, x);
   if (op == Op::RoundZero) return whole;
@@ -67,7 +67,7 @@ Value round_double(Expressions& b, Op op, Value x) {
 }
 
 // Scales into a float's range by an even power of two, and refines the float's estimate by Newton's method.
-Value double_root(Expressions& b, Value x, bool is_inverse) {
+Value double_root(Builder& b, Value x, bool is_inverse) {
   const PreciseScope precise(b);
   const Value half_exponent = b.with(Op::AShr, split_exponent(b, x).exponent, 1);
   const Value near_one = scale_by_power(b, x, b.with(Op::IMul, half_exponent, 0xfffffffe));
@@ -92,25 +92,23 @@ Value double_root(Expressions& b, Value x, bool is_inverse) {
 
 }  // namespace
 
-Value round(Expressions& b, Op op, Value x) { return x.type() == F64 ? round_double(b, op, x) : b.unary(op, x); }
+Value round(Builder& b, Op op, Value x) { return x.type() == F64 ? round_double(b, op, x) : b.unary(op, x); }
 
-Value fract(Expressions& b, Value x) {
+Value fract(Builder& b, Value x) {
   return x.type() == F64 ? b.fsub(x, round_double(b, Op::Floor, x)) : b.unary(Op::Fract, x);
 }
 
-Value sqrt(Expressions& b, Value x) { return x.type() == F64 ? double_root(b, x, false) : b.unary(Op::Sqrt, x); }
+Value sqrt(Builder& b, Value x) { return x.type() == F64 ? double_root(b, x, false) : b.unary(Op::Sqrt, x); }
 
-Value inverse_sqrt(Expressions& b, Value x) {
-  return x.type() == F64 ? double_root(b, x, true) : b.unary(Op::Rsqrt, x);
-}
+Value inverse_sqrt(Builder& b, Value x) { return x.type() == F64 ? double_root(b, x, true) : b.unary(Op::Rsqrt, x); }
 
-Value classify(Expressions& b, Op op, Value x) {
+Value classify(Builder& b, Op op, Value x) {
   const PreciseScope precise(b);
   if (x.type() != F64) return b.unary(op, b.convert(Op::FExt, F32, x));
   return op == Op::IsNan ? b.binary(Op::FUNe, x, x) : b.binary(Op::FOEq, b.fabs(x), b.real(F64, INFINITY));
 }
 
-Value dot(Expressions& b, std::span<const Value> x, std::span<const Value> y) {
+Value dot(Builder& b, std::span<const Value> x, std::span<const Value> y) {
   if (x.empty() || x.size() > 4) fail(Invalid, b.word(), "a dot product needs vectors");
   if (x.size() > 1 && x[0].type() != F64 && !b.is_precise()) {
     std::array<Value, 8> operands;
@@ -123,14 +121,14 @@ Value dot(Expressions& b, std::span<const Value> x, std::span<const Value> y) {
   return sum;
 }
 
-Value exact_quotient(Expressions& b, Value x, Value y) {
+Value exact_quotient(Builder& b, Value x, Value y) {
   int exponent = 0;
   if (!y.is_constant() || std::frexp(ir::to_double(y.type(), b.bits(y)), &exponent) == 0.5) return b.fdiv(x, y);
   const PreciseScope precise(b);
   return b.fdiv(x, y);
 }
 
-Value scale_by_power(Expressions& b, Value x, Value exponent) {
+Value scale_by_power(Builder& b, Value x, Value exponent) {
   if (x.type() == F16) return b.convert(Op::FTrunc, F16, scale_by_power(b, b.convert(Op::FExt, F32, x), exponent));
   // Two factors reach further than one normal number does.
   const PreciseScope precise(b);
@@ -141,7 +139,7 @@ Value scale_by_power(Expressions& b, Value x, Value exponent) {
   return b.fmul(partly, power_of_two(b, x.type(), b.isub(exponent, half)));
 }
 
-Significand split_exponent(Expressions& b, Value x) {
+Significand split_exponent(Builder& b, Value x) {
   if (x.type() == F16) {
     const Significand wide = split_exponent(b, b.convert(Op::FExt, F32, x));
     return {b.convert(Op::FTrunc, F16, wide.fraction), wide.exponent};
@@ -161,7 +159,7 @@ Significand split_exponent(Expressions& b, Value x) {
   return {b.select(is_zero, normal, fraction), b.select(is_zero, b.i32(0), exponent)};
 }
 
-Value round_to_half(Expressions& b, Value x, bool keeps_denormals) {
+Value round_to_half(Builder& b, Value x, bool keeps_denormals) {
   constexpr double kSmallestNormal = 0x1p-14;
   constexpr double kRoundsToInfinity = 65520;
   const PreciseScope precise(b);

@@ -18,18 +18,18 @@ namespace {
 constexpr uint32_t kFirst = 5;  // The word of the first operand.
 constexpr double kPi = std::numbers::pi;
 
-std::optional<double> known_number(Expressions& b, Value x) {
+std::optional<double> known_number(Builder& b, Value x) {
   return x.is_constant() && ir::is_float(x.type()) ? std::optional(ir::to_double(x.type(), b.bits(x))) : std::nullopt;
 }
 
-Value sign(Expressions& b, Value x) {
+Value sign(Builder& b, Value x) {
   const Value unless_positive = b.select(b.less(x, 0.0), b.real_like(x, -1), b.real_like(x, 0));
   return b.select(b.less(0.0, x), b.real_like(x, 1), unless_positive);
 }
 
-Value natural_log(Expressions& b, Value x) { return b.fmul(b.unary(Op::Log2, x), std::numbers::ln2); }
+Value natural_log(Builder& b, Value x) { return b.fmul(b.unary(Op::Log2, x), std::numbers::ln2); }
 
-Value power(Expressions& b, Value x, Value y) {
+Value power(Builder& b, Value x, Value y) {
   if (const auto exponent = known_number(b, y); exponent && b.may_be_inexact()) {
     if (*exponent == 0.5) return b.unary(Op::Sqrt, x);
     if (*exponent == 1) return x;
@@ -42,7 +42,7 @@ Value power(Expressions& b, Value x, Value y) {
 }
 
 // The angle in the right half-plane, mirrored if x is negative. A least divisor keeps (0, 0) from giving NaN.
-Value atan2(Expressions& b, Value y, Value x) {
+Value atan2(Builder& b, Value y, Value x) {
   const ir::Type type = y.type();
   y = b.convert(Op::FExt, ir::Type::F32, y);
   x = b.convert(Op::FExt, ir::Type::F32, x);
@@ -56,34 +56,34 @@ Value atan2(Expressions& b, Value y, Value x) {
 }
 
 // log(x + sqrt(x * x + offset))
-Value area_function(Expressions& b, Value x, double offset) {
+Value area_function(Builder& b, Value x, double offset) {
   return natural_log(b, b.fadd(x, b.unary(Op::Sqrt, b.fadd(b.fmul(x, x), offset))));
 }
 
-Value asinh(Expressions& b, Value x) {
+Value asinh(Builder& b, Value x) {
   const Value size = area_function(b, b.fabs(x), 1);
   const Value is_negative = b.less(x, 0.0);
   return b.select(is_negative, b.fneg(size), size);
 }
 
-Value atanh(Expressions& b, Value x) {
+Value atanh(Builder& b, Value x) {
   const Value above = b.fadd(x, 1.0);
   return b.fmul(b.unary(Op::Log2, b.fdiv(above, b.fsub(1.0, x))), std::numbers::ln2 / 2);
 }
 
-Value clamp(Expressions& b, Value x, Value low, Value high) {
+Value clamp(Builder& b, Value x, Value low, Value high) {
   if (known_number(b, low) == 0.0 && known_number(b, high) == 1.0) return b.unary(Op::Saturate, x);
   return b.binary(Op::FMin, b.binary(Op::FMax, x, low), high);
 }
 
 // Drivers divide exponentials, which overflow long after the result has reached 1.
-Value tanh(Expressions& b, Value x) {
+Value tanh(Builder& b, Value x) {
   const double limit = x.type() == ir::Type::F16 ? 4.75 : 10;
   return b.unary(Op::Tanh, clamp(b, x, b.real_like(x, -limit), b.real_like(x, limit)));
 }
 
 // x + a * (y - x) is shorter, but at a = 1 it gives y only if the difference is exact.
-Value mix(Expressions& b, Value x, Value y, Value a) {
+Value mix(Builder& b, Value x, Value y, Value a) {
   if (b.may_be_inexact() && x == y) return x;
   if (b.may_be_inexact() && x.is_constant() && y.is_constant() && b.fadd(x, b.fsub(y, x)) == y) {
     return b.fadd(x, b.fmul(a, b.fsub(y, x)));
@@ -92,7 +92,7 @@ Value mix(Expressions& b, Value x, Value y, Value a) {
   return b.fadd(from_x, b.fmul(y, a));
 }
 
-Value smooth_step(Expressions& b, Value low, Value high, Value x) {
+Value smooth_step(Builder& b, Value low, Value high, Value x) {
   const Value along = b.fsub(x, low);
   const Value t = b.unary(Op::Saturate, b.fdiv(along, b.fsub(high, low)));
   const Value square = b.fmul(t, t);
@@ -116,7 +116,7 @@ Op direct_unary(uint32_t function) {
   }
 }
 
-Value unary_function(Expressions& b, uint32_t function, Value x) {
+Value unary_function(Builder& b, uint32_t function, Value x) {
   switch (function) {
     case GLSLstd450Round:
     case GLSLstd450RoundEven: return round(b, Op::RoundEven, x);
@@ -143,7 +143,7 @@ Value unary_function(Expressions& b, uint32_t function, Value x) {
 }
 
 bool translate_integer_function(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& type = c.type(inst[1]);
   const auto signed_op = [&](Op op, Value x, Value y) {
     x = as_signed(b, x, type);
@@ -176,7 +176,7 @@ bool translate_integer_function(Context& c, const Instruction& inst) {
 
 // Modf and Frexp, whose second result goes through a pointer or into a struct.
 void translate_split(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const uint32_t function = inst[4];
   const Operand x = c.operand(inst[kFirst]);
   const bool has_pointer = function == GLSLstd450Modf || function == GLSLstd450Frexp;
@@ -199,9 +199,9 @@ void translate_split(Context& c, const Instruction& inst) {
   c.result(inst, has_pointer ? both.first(x.size()) : both);
 }
 
-Value length(Expressions& b, std::span<const Value> x) { return x.size() == 1 ? b.fabs(x[0]) : sqrt(b, dot(b, x, x)); }
+Value length(Builder& b, std::span<const Value> x) { return x.size() == 1 ? b.fabs(x[0]) : sqrt(b, dot(b, x, x)); }
 
-void refract(Expressions& b, Operand incident, Operand normal, Value ratio, std::span<Value> result) {
+void refract(Builder& b, Operand incident, Operand normal, Value ratio, std::span<Value> result) {
   const Value cosine = dot(b, normal.span(), incident.span());
   ratio = b.resize_float(cosine.type(), ratio);
   const Value sine_squared = b.fsub(1.0, b.fmul(cosine, cosine));
@@ -216,7 +216,7 @@ void refract(Expressions& b, Operand incident, Operand normal, Value ratio, std:
 }
 
 void translate_geometric(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Operand x = c.operand(inst[kFirst]);
   const uint32_t size = x.size();
   const auto operand = [&](uint32_t index) { return c.operand(inst[kFirst + index], size); };
@@ -265,7 +265,7 @@ void translate_geometric(Context& c, const Instruction& inst) {
 }
 
 void translate_interpolation(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   std::array<Value, 2> operands;
   Access access{.interpolation = Op::EvalCentroid};
   if (inst[4] == GLSLstd450InterpolateAtSample) {
@@ -287,7 +287,7 @@ void translate_interpolation(Context& c, const Instruction& inst) {
 }  // namespace
 
 void translate_glsl(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const uint32_t function = inst[4];
   const auto binary = [&](auto&& compute) { componentwise<2>(c, inst, kFirst, compute); };
   const auto ternary = [&](auto&& compute) { componentwise<3>(c, inst, kFirst, compute); };

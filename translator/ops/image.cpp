@@ -51,7 +51,7 @@ std::span<const Value> leading(Context& c, std::span<const Value> scalars, uint3
 }
 
 // The validator wants the status word tested where it is extracted, so the code is the outcome and not the word.
-Value residency(Expressions& b, Value tuple) { return b.unary(Op::IsResident, b.extract(tuple, ir::kStatusElement)); }
+Value residency(Builder& b, Value tuple) { return b.unary(Op::IsResident, b.extract(tuple, ir::kStatusElement)); }
 
 void define_texel(Context& c, const Instruction& inst, std::span<const Value> texel, Value is_resident) {
   std::span<Value> scalars = c.result(inst);

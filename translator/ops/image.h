@@ -39,7 +39,7 @@ ImageOperands read_image_operands(Context& c, const Instruction& inst, uint32_t 
 std::span<const Value> leading(Context& c, std::span<const Value> scalars, uint32_t count);
 
 // Whether the texels of a load or sample were resident, as the residency code that our sparse results carry.
-Value residency(Expressions& b, Value tuple);
+Value residency(Builder& b, Value tuple);
 // Defines a result from as many of `texel` as it has, after a residency code if there is one.
 void define_texel(Context& c, const Instruction& inst, std::span<const Value> texel, Value is_resident);
 

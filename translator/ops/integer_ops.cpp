@@ -16,11 +16,11 @@ struct Field {
   Value count;
 };
 
-Value shift_by(Expressions& b, Op op, Value x, Value count) {
+Value shift_by(Builder& b, Op op, Value x, Value count) {
   return b.binary(op, x, b.resize(x.type(), b.with(Op::And, count, ir::bit_width(x.type()) - 1), false));
 }
 
-Value insert_field(Expressions& b, Value base, Value field, const Field& place) {
+Value insert_field(Builder& b, Value base, Value field, const Field& place) {
   const Value all = b.integer_like(base, ~uint64_t{0});
   const Value is_whole = b.with(Op::IEq, place.count, ir::bit_width(base.type()));
   const Value low_bits = b.select(is_whole, all, b.invert(shift_by(b, Op::Shl, all, place.count)));
@@ -29,7 +29,7 @@ Value insert_field(Expressions& b, Value base, Value field, const Field& place) 
   return b.bit_or(inserted, b.bit_and(base, b.invert(mask)));
 }
 
-Value extract_field(Expressions& b, Value base, const Field& place, bool is_signed) {
+Value extract_field(Builder& b, Value base, const Field& place, bool is_signed) {
   const uint32_t width = ir::bit_width(base.type());
   if (width == 32) {
     // DXIL takes the count modulo 32.
@@ -43,7 +43,7 @@ Value extract_field(Expressions& b, Value base, const Field& place, bool is_sign
   return b.select(b.with(Op::IEq, place.count, 0), b.zero(base.type()), field);
 }
 
-Value reverse_bits(Expressions& b, Value x, const Type& type) {
+Value reverse_bits(Builder& b, Value x, const Type& type) {
   if (type.bits != 64)
     return from_word(b, b.shifted(Op::LShr, b.unary(Op::BitReverse, to_word(b, x)), 32U - type.bits), type);
   const auto [low, high] = split_words(b, x);
@@ -51,7 +51,7 @@ Value reverse_bits(Expressions& b, Value x, const Type& type) {
   return join_words(b, ir::Type::I64, b.unary(Op::BitReverse, high), new_high);
 }
 
-Value count_bits(Expressions& b, Value x) {
+Value count_bits(Builder& b, Value x) {
   if (x.type() != ir::Type::I64) return b.unary(Op::BitCount, to_word(b, x));
   const auto [low, high] = split_words(b, x);
   const Value in_low = b.unary(Op::BitCount, low);
@@ -59,14 +59,14 @@ Value count_bits(Expressions& b, Value x) {
 }
 
 // DXIL counts a high bit from the top, and gives -1 as GLSL does if there is no such bit.
-Value find_in_word(Expressions& b, Op op, Value word) {
+Value find_in_word(Builder& b, Op op, Value word) {
   const Value found = b.unary(op, word);
   if (op == Op::FirstBitLow) return found;
   const Value index = b.isub(b.i32(31), found);
   return b.select(b.with(Op::IEq, found, ~0U), found, index);
 }
 
-Value find_bit(Expressions& b, Op op, Value x, const Type& type) {
+Value find_bit(Builder& b, Op op, Value x, const Type& type) {
   const bool is_signed = op == Op::FirstBitSigned;
   if (type.bits != 64)
     return find_in_word(b, op, b.resize(ir::Type::I32, is_signed ? as_signed(b, x, type) : x, is_signed));
@@ -81,7 +81,7 @@ Value find_bit(Expressions& b, Op op, Value x, const Type& type) {
 }
 
 // Long multiplication in half-width digits.
-Value high_product(Expressions& b, Value x, Value y, const Type& type, bool is_signed) {
+Value high_product(Builder& b, Value x, Value y, const Type& type, bool is_signed) {
   const uint32_t half = type.bits / 2U;
   const auto low = [&](Value v) { return b.with(Op::And, v, ones(half)); };
   const auto high = [&](Value v) { return b.with(Op::LShr, v, half); };
@@ -99,7 +99,7 @@ Value high_product(Expressions& b, Value x, Value y, const Type& type, bool is_s
   return b.isub(result, b.bit_and(b.with(Op::AShr, as_signed(b, y, type), type.bits - 1U), x));
 }
 
-Value saturating_add(Expressions& b, Value x, Value y, const Type& type, bool is_signed) {
+Value saturating_add(Builder& b, Value x, Value y, const Type& type, bool is_signed) {
   const Value sum = wrapped(b, b.iadd(x, y), type);
   if (!is_signed) return b.select(b.binary(Op::ULt, sum, x), b.integer_like(x, ones(type.bits)), sum);
   const Value x_differs = b.binary(Op::Xor, sum, x);
@@ -111,7 +111,7 @@ Value saturating_add(Expressions& b, Value x, Value y, const Type& type, bool is
 }  // namespace
 
 void translate_bit_field(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& type = c.type(inst[1]);
   const spv::Op op = inst.opcode();
   if (op == OpBitReverse) return componentwise<1>(c, inst, 3, [&](Value x) { return reverse_bits(b, x, type); });
@@ -130,7 +130,7 @@ void translate_bit_field(Context& c, const Instruction& inst) {
 }
 
 void translate_bit_search(Context& c, const Instruction& inst, Op op) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& to = c.type(inst[1]);
   const Type& from = *c.value(inst[5]).type;
   componentwise<1>(c, inst, 5,
@@ -138,7 +138,7 @@ void translate_bit_search(Context& c, const Instruction& inst, Op op) {
 }
 
 void translate_extended_arithmetic(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const spv::Op op = inst.opcode();
   const Operand x = c.operand(inst[3]);
   const Operand y = c.operand(inst[4], x.size());
@@ -163,7 +163,7 @@ void translate_extended_arithmetic(Context& c, const Instruction& inst) {
 }
 
 void translate_integer_dot(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& type = c.type(inst[1]);
   const auto variant = static_cast<uint32_t>(inst.opcode()) - static_cast<uint32_t>(OpSDot);
   const bool first_is_signed = variant % 3 != 1;

@@ -108,7 +108,7 @@ void outer_product(Context& c, const Instruction& inst) {
 
 // The determinant of the rows and columns in two bit sets, by expansion along the first column. Value numbering shares
 // the small minors between the large ones.
-Value sub_determinant(Expressions& b, Operand m, uint32_t columns, uint32_t rows) {
+Value sub_determinant(Builder& b, Operand m, uint32_t columns, uint32_t rows) {
   const uint32_t size = m.type->length;
   const auto column = static_cast<uint32_t>(std::countr_zero(columns));
   Value sum;
@@ -148,7 +148,7 @@ Value determinant(Context& c, Operand matrix) {
 }
 
 void invert_matrix(Context& c, Operand matrix, std::span<Value> inverse) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Value scale = b.fdiv(1.0, determinant(c, matrix));
   const Value opposite = b.fneg(scale);
   const uint32_t size = matrix.type->length;

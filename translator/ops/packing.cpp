@@ -17,7 +17,7 @@ double largest(Encoding encoding, uint32_t bits) {
 }
 
 Value encode(Context& c, Value x, Encoding encoding, uint32_t bits) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (encoding == Encoding::Half) {
     return b.emit(Op::PackHalf, Void, {c.modes.round_halves_to_even ? round_to_half(b, x, true) : x});
   }
@@ -28,7 +28,7 @@ Value encode(Context& c, Value x, Encoding encoding, uint32_t bits) {
   return b.with(Op::And, b.emit(Op::FToS, I32, {whole}), (1U << bits) - 1);
 }
 
-Value decode(Expressions& b, Value word, uint32_t first, Encoding encoding, uint32_t bits) {
+Value decode(Builder& b, Value word, uint32_t first, Encoding encoding, uint32_t bits) {
   if (encoding == Encoding::Half) return b.emit(Op::UnpackHalf, Void, {b.shifted(Op::LShr, word, first)});
   const bool is_signed = encoding == Encoding::Signed;
   const Value field = b.emit(is_signed ? Op::SBitExtract : Op::UBitExtract, I32, {b.i32(bits), b.i32(first), word});

@@ -67,7 +67,7 @@ void initialise(Context& c, const Instruction& inst, Value query) {
 }
 
 void read_state(Context& c, const Instruction& inst, Value handle, std::span<Value> scalars) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const auto state = std::ranges::find(kStates, inst.opcode(), &State::op);
   if (state == kStates.end()) refuse(inst);
   if (scalars.size() != state->scalars) fail(Invalid, inst.word(), "this ray query gives %u scalars", state->scalars);
@@ -87,7 +87,7 @@ void read_state(Context& c, const Instruction& inst, Value handle, std::span<Val
 }
 
 void operate_on_query(Context& c, const Instruction& inst, Value query, std::span<Value> results) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   switch (inst.opcode()) {
     case OpRayQueryInitializeKHR: initialise(c, inst, query); break;
     case OpRayQueryTerminateKHR: b.emit(Op::RayAbort, Void, {query}); break;

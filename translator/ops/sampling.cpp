@@ -170,7 +170,7 @@ class Sampling {
   }
 
   Context& c_;
-  Expressions& b_;
+  Builder& b_;
   const Value* scalars_;
   Image image_;
   Value sampler_;
@@ -181,7 +181,7 @@ class Sampling {
 }  // namespace
 
 void translate_sample(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Variant variant(inst.opcode());
   Sampling sampling(c, inst, variant.compares, variant.projects);
   const ImageOperands operands = read_image_operands(c, inst, variant.compares || variant.gathers ? 6 : 5);

@@ -12,29 +12,29 @@ using enum spv::Op;
 using enum ir::Type;
 using Ballot = std::array<Value, 4>;
 
-Value lane(Expressions& b) { return b.emit(Op::WaveLane, Void, {}); }
-Value wave_size(Expressions& b) { return b.emit(Op::WaveSize, Void, {}); }
+Value lane(Builder& b) { return b.emit(Op::WaveLane, Void, {}); }
+Value wave_size(Builder& b) { return b.emit(Op::WaveSize, Void, {}); }
 
-Ballot ballot(Expressions& b, Value condition) {
+Ballot ballot(Builder& b, Value condition) {
   const Value words = b.emit(Op::WaveBallot, Void, {condition});
   return {b.extract(words, 0), b.extract(words, 1), b.extract(words, 2), b.extract(words, 3)};
 }
 
-Value has_lane(Expressions& b, std::span<const Value> set, Value index) {
+Value has_lane(Builder& b, std::span<const Value> set, Value index) {
   const Value which = b.with(Op::LShr, index, 5);
   Value word = set[0];
   for (uint32_t i = 1; i < set.size(); ++i) word = b.select(b.with(Op::IEq, which, i), set[i], word);
   return b.with(Op::INe, b.with(Op::And, b.binary(Op::LShr, word, b.with(Op::And, index, 31)), 1), 0);
 }
 
-Value count_lanes_below(Expressions& b, Operand set, Value limit) {
+Value count_lanes_below(Builder& b, Operand set, Value limit) {
   Value count = b.i32(0);
   for (uint32_t i = 0; i < set.size(); ++i)
     count = b.iadd(count, b.unary(Op::BitCount, b.bit_and(set[i], lanes_below(b, limit, i))));
   return count;
 }
 
-Value find_lane(Expressions& b, Operand set, bool highest) {
+Value find_lane(Builder& b, Operand set, bool highest) {
   Value found = b.i32(~0U);
   for (uint32_t step = 0; step < set.size(); ++step) {
     const uint32_t i = highest ? step : set.size() - 1 - step;
@@ -48,7 +48,7 @@ Value find_lane(Expressions& b, Operand set, bool highest) {
 
 template <class Compute>
 void on_numbers(Context& c, const Instruction& inst, uint32_t operand, Compute&& compute) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   componentwise<1>(c, inst, operand, [&](Value x) {
     return x.type() == Bool ? b.with(Op::INe, compute(b.convert(Op::ZExt, I32, x)), 0) : compute(x);
   });
@@ -59,7 +59,7 @@ void read_lane(Context& c, const Instruction& inst, uint32_t operand, Op op, Val
 }
 
 void all_equal(Context& c, const Instruction& inst, uint32_t operand) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   Value equal = b.boolean(true);
   for (const Value x : c.operand(inst[operand]).span()) {
     equal = b.bit_and(equal, b.unary(Op::WaveAllEqual, x.type() == Bool ? b.convert(Op::ZExt, I32, x) : x));
@@ -73,7 +73,7 @@ Op combining_op(spv::Op op) {
   return kOps[static_cast<size_t>(op) - static_cast<size_t>(OpGroupNonUniformIAdd)];
 }
 
-Value identity(Expressions& b, Op op, Value x, uint32_t bits) {
+Value identity(Builder& b, Op op, Value x, uint32_t bits) {
   const uint64_t largest_signed = ~uint64_t{0} >> (65 - bits);
   switch (op) {
     case Op::IMul: return b.integer_like(x, 1);
@@ -90,7 +90,7 @@ Value identity(Expressions& b, Op op, Value x, uint32_t bits) {
 
 // For what DXIL lacks. All active lanes step through the wave together, since a lane can only be read while it is
 // active, and each takes in the values of the lanes from `first` up to `end`.
-Value combine_lanes(Expressions& b, Op op, Value x, Value start, Value first, Value end) {
+Value combine_lanes(Builder& b, Op op, Value x, Value start, Value first, Value end) {
   const PreciseScope precise(b);
   const Ballot active = ballot(b, b.boolean(true));
   const Value size = wave_size(b);
@@ -118,7 +118,7 @@ uint32_t wave_kind(Op op) {
 
 void translate_reduction(Context& c, const Instruction& inst) {
   using enum spv::GroupOperation;
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Type& type = c.type(inst[1]);
   const Op op = combining_op(inst.opcode());
   const spv::GroupOperation group{inst[4]};
@@ -149,7 +149,7 @@ void translate_reduction(Context& c, const Instruction& inst) {
 }
 
 void translate_bit_count(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const spv::GroupOperation group{inst[4]};
   const Value limit = group == spv::GroupOperation::Reduce
                           ? wave_size(b)
@@ -158,7 +158,7 @@ void translate_bit_count(Context& c, const Instruction& inst) {
 }
 
 Value rotated_lane(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Value mask = b.with(Op::ISub, inst.size() > 6 ? c.index(inst[6]) : wave_size(b), 1);
   const Value own = lane(b);
   const Value within = b.bit_and(b.iadd(own, c.index(inst[5])), mask);
@@ -172,14 +172,14 @@ bool has_quad_operations(const Context& c) {
 
 // `direction` is 0 for horizontal, 1 for vertical and 2 for diagonal.
 Value swap_in_quad(Context& c, Value x, uint32_t direction) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (has_quad_operations(c)) return b.emit(Op::QuadSwap, x.type(), {x, b.i32(direction)});
   return b.emit(Op::WaveReadLane, x.type(), {x, b.with(Op::Xor, lane(b), direction + 1)});
 }
 
 // Every lane of the quad takes part under the RequireFullQuadsKHR mode.
 void vote_in_quad(Context& c, const Instruction& inst, Op op) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   on_numbers(c, inst, 3, [&](Value x) {
     for (const uint32_t axis : {0U, 1U}) x = b.binary(op, x, swap_in_quad(c, x, axis));
     return x;
@@ -188,12 +188,12 @@ void vote_in_quad(Context& c, const Instruction& inst, Op op) {
 
 }  // namespace
 
-Value lanes_below(Expressions& b, Value limit, uint32_t word) {
+Value lanes_below(Builder& b, Value limit, uint32_t word) {
   return low_bits(b, b.with(Op::ISub, limit, uint64_t{32} * word));
 }
 
 void translate_subgroup(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const spv::Op op = inst.opcode();
   if (op == newer::kOpQuadAll || op == newer::kOpQuadAny)
     return vote_in_quad(c, inst, op == newer::kOpQuadAll ? Op::And : Op::Or);

@@ -16,7 +16,7 @@ using Coordinates = std::array<Value, 3>;
 const Value* image_scalars(Context& c, Id id) { return leading(c, c.operand(id).span(), kDescriptorScalars).data(); }
 
 Coordinates texel_coordinates(Context& c, const Image& image, std::span<const Value> given) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (image.is_cube() && !image.type.storage) fail(Invalid, c.word(), "a sampled cube image has no texel coordinates");
   if (image.resource.input_attachment && c.shader.stage != ir::Stage::Fragment) {
     fail(Invalid, c.word(), "only a fragment shader has input attachments");
@@ -36,7 +36,7 @@ Coordinates texel_coordinates(Context& c, const Image& image, std::span<const Va
 
 // Returns the offsets that the load itself can take, and adds any others to the coordinates.
 Coordinates apply_offset(Context& c, const Image& image, std::span<const Value> offset, Coordinates& coordinates) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   if (offset.empty()) return {};
   offset = leading(c, offset, image.dimensions);
   const bool fits =
@@ -66,7 +66,7 @@ bool has_levels(const Image& image) { return !image.type.multisampled && image.t
 }  // namespace
 
 void translate_texel_load(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const ImageOperands operands = read_image_operands(c, inst, 5);
   const Image image = find_image(c, image_scalars(c, inst[3]), {false, operands.is_coherent});
   Coordinates at = texel_coordinates(c, image, c.operand(inst[4]).span());
@@ -124,7 +124,7 @@ Location locate_texel(Context& c, const TexelPointer& texel, const Type& type) {
 }
 
 void translate_size_query(Context& c, const Instruction& inst) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const Image image = find_image(c, image_scalars(c, inst[3]));
   Value level;
   if (has_levels(image))

@@ -10,12 +10,16 @@
 #include <spirv/unified1/spirv.hpp11>
 
 #include "ir/arena.h"
+#include "ir/build/builder.h"
 #include "ir/error.h"
 #include "ir/value.h"
 
 namespace dovetail::translator {
 
+using ir::Builder;
 using ir::fail;
+using ir::Op;
+using ir::PreciseScope;
 using ir::size32;
 using ir::Value;
 using ir::Vec;

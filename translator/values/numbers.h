@@ -4,28 +4,26 @@
 
 #include <array>
 
-#include "translator/values/expressions.h"
+#include "translator/scan/spirv.h"
 #include "translator/values/types.h"
 
 namespace dovetail::translator {
 
 // For a signed operation's operand, and for any result that may have overflowed.
-inline Value as_signed(Expressions& b, Value x, const Type& type) {
+inline Value as_signed(Builder& b, Value x, const Type& type) {
   return type.bits == 8 ? b.with(Op::AShr, b.with(Op::Shl, x, 24), 24) : x;
 }
-inline Value wrapped(Expressions& b, Value x, const Type& type) {
-  return type.bits == 8 ? b.with(Op::And, x, 0xff) : x;
-}
+inline Value wrapped(Builder& b, Value x, const Type& type) { return type.bits == 8 ? b.with(Op::And, x, 0xff) : x; }
 
 // For scalars of up to 32 bits: their bits, zero-extended, and back from the low bits of a word.
-Value to_word(Expressions& b, Value x);
-Value from_word(Expressions& b, Value word, const Type& type);
+Value to_word(Builder& b, Value x);
+Value from_word(Builder& b, Value word, const Type& type);
 
 // A word whose lowest `count` bits are set. The count is signed, and may lie outside 0 to 32.
-Value low_bits(Expressions& b, Value count);
+Value low_bits(Builder& b, Value count);
 
 // For 64-bit scalars, low word first. A double never passes through an i64, which is an optional feature of its own.
-std::array<Value, 2> split_words(Expressions& b, Value x);
-Value join_words(Expressions& b, ir::Type type, Value low, Value high);
+std::array<Value, 2> split_words(Builder& b, Value x);
+Value join_words(Builder& b, ir::Type type, Value low, Value high);
 
 }  // namespace dovetail::translator

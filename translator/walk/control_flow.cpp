@@ -78,7 +78,7 @@ class Walker {
   }
 
  private:
-  Expressions& b() { return c_.b(); }
+  Builder& b() { return c_.b(); }
   const Module& module() const { return c_.module(); }
   const Block& block(uint32_t index) const { return module().blocks[index]; }
   Unit::BlockState& state(uint32_t index) { return c_.unit->blocks[index]; }

@@ -106,7 +106,7 @@ void translate_barrier(Context& c, const Instruction& inst);
 // subgroups.cpp
 void translate_subgroup(Context& c, const Instruction& inst);
 // One word of the set of lanes below `limit`.
-Value lanes_below(Expressions& b, Value limit, uint32_t word);
+Value lanes_below(Builder& b, Value limit, uint32_t word);
 
 // ray_queries.cpp
 void translate_ray_query(Context& c, const Instruction& inst);

@@ -93,7 +93,7 @@ ir::Function translate_kept_function(Context& c, KeptFunction kept) {
   ir::Function function(c.arena);
   function.result = kept.result;
   c.start_function(function, info.instructions + 16);
-  Expressions& b = c.b();
+  Builder& b = c.b();
   b.set_word(info.word);
   for (uint32_t i = 0; i < info.parameters; ++i) {
     const Parameter p = parameter(c, info, i);
@@ -170,7 +170,7 @@ bool should_keep(Context& c, const Instruction& call, const Callee& callee) {
 }
 
 void call_kept_function(Context& c, const Instruction& call, const Callee& callee) {
-  Expressions& b = c.b();
+  Builder& b = c.b();
   const FunctionInfo& function = *callee.info;
   Vec<Value> arguments(c.arena);
   Vec<ir::Type> expected(c.arena);
