@@ -136,10 +136,11 @@ dovetail_status dovetail_pipeline_create(const dovetail_pipeline_desc* desc, con
                                          dovetail_error* error) {
   const dovetail_status status = guarded(error, [&] {
     required(pipeline, "pipeline") = nullptr;
-    check_request(checked_desc(desc));
-    Block block = find_or_build_pipeline(*desc);
+    const dovetail_pipeline_desc checked = read_desc(desc);
+    check_request(checked);
+    Block block = find_or_build_pipeline(checked);
     if (!block) return;
-    log_notices(desc->logger, block);
+    log_notices(checked.logger, block);
     *pipeline = static_cast<const dovetail_pipeline*>(block.release());
   });
   if (status != DOVETAIL_OK || *pipeline != nullptr) return status;

@@ -291,6 +291,17 @@ TEST(Service, TakesADescriptionFromANewerHeaderUnlessItUsesNewFields) {
   EXPECT_EQ(cache, nullptr);
 }
 
+TEST(Service, TakesWhatAShorterDescriptionLacksAsZero) {
+  // Half an allocator would be refused, if it were read.
+  dovetail_cache_desc desc{.struct_size = offsetof(dovetail_cache_desc, allocator)};
+  desc.allocator.release = [](void* /*user*/, void* /*block*/) {};
+  dovetail_cache* cache = nullptr;
+  EXPECT_EQ(dovetail_cache_create(&desc, &cache, nullptr), DOVETAIL_OK);
+  dovetail_cache_destroy(cache);
+  desc.struct_size -= 1;
+  EXPECT_EQ(dovetail_cache_create(&desc, &cache, nullptr), DOVETAIL_ERROR_INVALID);
+}
+
 TEST(Service, KnowsHowEachVertexFormatIsFetched) {
   const std::vector<std::tuple<const char*, uint32_t, uint32_t>> names_to_vulkan_to_dxgi = {
       {"R8_UNORM", 9, 61},

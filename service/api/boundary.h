@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <new>
 #include <optional>
 #include <span>
+#include <type_traits>
 
 #include "ir/arena.h"
 #include "ir/error.h"
@@ -55,12 +57,22 @@ void require_unused(const Items& items, const char* name) {
   }
 }
 
+// The only way to read a struct that has a `struct_size`: the caller's may be shorter or longer than ours.
 template <class Desc>
-const Desc& checked_desc(const Desc* desc) {
-  const size_t size = required(desc, "desc").struct_size;
-  if (size < sizeof(Desc)) ir::fail(ErrorKind::Invalid, 0, "`struct_size` is %zu, not %zu", size, sizeof(Desc));
-  require_unused(Bytes(reinterpret_cast<const std::byte*>(desc), size).subspan(sizeof(Desc)), "desc");
-  return *desc;
+Desc read_desc(const Desc* given, const char* name = "desc") {
+  static_assert(std::has_unique_object_representations_v<Desc>, "a later field could land in a caller's padding");
+  size_t size = 0;
+  std::memcpy(&size, &required(given, name), sizeof size);
+  if (size <= sizeof size || size % sizeof size != 0) {
+    ir::fail(ErrorKind::Invalid, 0, "the `struct_size` of `%s` is %zu, not %zu", name, size, sizeof(Desc));
+  }
+  const Bytes bytes(reinterpret_cast<const std::byte*>(given), size);
+  const size_t known = std::min(size, sizeof(Desc));
+  require_unused(bytes.subspan(known), name);
+  Desc desc{};
+  std::memcpy(&desc, bytes.data(), known);
+  desc.struct_size = sizeof desc;
+  return desc;
 }
 
 // For an enumeration whose values run from 0 to `last`.

@@ -74,7 +74,7 @@ dovetail_status dovetail_module_create(const dovetail_module_desc* desc, dovetai
                                        dovetail_error* error) {
   return guarded(error, [&] {
     required(module, "module") = nullptr;
-    const dovetail_module_desc& checked = checked_desc(desc);
+    const dovetail_module_desc checked = read_desc(desc);
     const Bytes spirv = checked_bytes(checked.spirv, checked.spirv_size, "spirv");
     *module = create_object<dovetail_module>(memory_source(checked.allocator), spirv);
   });

@@ -82,24 +82,56 @@ void read_state(const dovetail_pipeline_state& from, linker::PipelineState& stat
   state.dispatch_base = from.dispatch_base != 0;
 }
 
+// Keys cover every field but those that are cleared here, so a new one cannot be forgotten. A new pointer must be
+// cleared, and what it points to added.
+
 // All that translation depends on and that is the same for every stage.
 Key translation_key(const dovetail_pipeline_desc& desc) {
+  struct Settings {
+    dovetail_device device;
+    dovetail_options options;
+  } settings{desc.device, desc.options};
+  for (uint32_t* only_for_linking : {&settings.options.stages_apart, &settings.options.flatten,
+                                     &settings.options.report, &settings.options.log_ir}) {
+    *only_for_linking = 0;
+  }
   Key key;
-  key.add(std::array{emitter_target(desc).max_shader_model, desc.options.prune_only, desc.options.strict_float,
-                     desc.options.keep_functions});
+  key.add(settings);
   for (const dovetail_module* library : std::span(desc.libraries, desc.library_count)) key.add(library->key());
   return key;
 }
 
 Key stage_key(Key key, const dovetail_stage_desc& stage) {
-  const Key code =
-      stage.module != nullptr ? stage.module->key() : Key::of(checked_bytes(stage.spirv, stage.spirv_size, "spirv"));
-  key.add(std::array<uint64_t, 3>{code.low, code.high, stage.stage});
+  dovetail_stage_desc rest = stage;
+  rest.module = nullptr;
+  rest.spirv = nullptr;
+  rest.spirv_size = 0;
+  rest.entry_point = nullptr;
+  rest.specialization = nullptr;
+  key.add(rest);
+  key.add(stage.module != nullptr ? stage.module->key()
+                                  : Key::of(checked_bytes(stage.spirv, stage.spirv_size, "spirv")));
   // With its NUL, an empty name differs from none.
   key.add_all(std::span(stage.entry_point, stage.entry_point != nullptr ? std::strlen(stage.entry_point) + 1 : 0));
   for (const dovetail_specialization_entry& entry : specializations_of(stage)) {
     key.add(std::array<uint64_t, 2>{entry.id, read_specialization(*stage.specialization, entry).bits});
   }
+  return key;
+}
+
+Key settings_key(dovetail_pipeline_desc desc) {
+  Key key = desc.layout != nullptr ? desc.layout->key : Key{};
+  key.add_all(std::span(desc.vertex_attributes, desc.vertex_attribute_count));
+  desc.stages = nullptr;
+  desc.libraries = nullptr;
+  desc.vertex_attributes = nullptr;
+  desc.cache_only = 0;
+  desc.layout = nullptr;
+  desc.cache = nullptr;
+  desc.logger = {};
+  desc.allocator = {};
+  desc.unused = 0;
+  key.add(desc);
   return key;
 }
 
@@ -164,22 +196,10 @@ dxil::Target emitter_target(const dovetail_pipeline_desc& desc) {
 }
 
 CacheKeys cache_keys(const dovetail_pipeline_desc& desc) {
-  struct Linking {
-    std::array<Key, ir::kStageCount> stages;
-    std::array<uint32_t, ir::kStageCount> subgroup_sizes;
-    Key layout;
-    dovetail_device device;
-    dovetail_pipeline_state state;
-    dovetail_options options;
-  } linking{{}, {}, desc.layout != nullptr ? desc.layout->key : Key{}, desc.device, desc.state, desc.options};
+  CacheKeys keys{{}, settings_key(desc)};
   const Key translation = translation_key(desc);
-  for (uint32_t i = 0; i < desc.stage_count; ++i) {
-    linking.stages[i] = stage_key(translation, desc.stages[i]);
-    linking.subgroup_sizes[i] = desc.stages[i].subgroup_size;
-  }
-  CacheKeys keys{linking.stages, {}};
-  keys.pipeline.add(linking);
-  keys.pipeline.add_all(std::span(desc.vertex_attributes, desc.vertex_attribute_count));
+  for (uint32_t i = 0; i < desc.stage_count; ++i) keys.stages[i] = stage_key(translation, desc.stages[i]);
+  keys.pipeline.add_all(std::span(keys.stages).first(desc.stage_count));
   return keys;
 }
 

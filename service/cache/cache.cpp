@@ -58,7 +58,7 @@ dovetail_status dovetail_cache_create(const dovetail_cache_desc* desc, dovetail_
   constexpr size_t kDefaultBytes = size_t{256} << 20;
   return guarded(error, [&] {
     required(cache, "cache") = nullptr;
-    const dovetail_cache_desc& checked = checked_desc(desc);
+    const dovetail_cache_desc checked = read_desc(desc);
     *cache = create_object<dovetail_cache>(memory_source(checked.allocator),
                                            checked.max_bytes != 0 ? checked.max_bytes : kDefaultBytes);
   });

@@ -9,9 +9,15 @@
  * Only the last is required. These rules hold throughout:
  *
  * Defaults   Zero a description, set `struct_size` to its size, and fill in what you need. Zero is always the default.
- * Growth     Descriptions and results gain fields at their ends; other structs use up their `reserved` words, which you
- *            leave zero. A program built against an older header keeps working. One that sets a field unknown to
- *            the library gets DOVETAIL_ERROR_UNSUPPORTED.
+ * Growth     A program built against an older header keeps working. One that sets a field unknown to the library gets
+ *            DOVETAIL_ERROR_UNSUPPORTED. No field moves and no value changes its number. A struct grows in one way:
+ *            - With `struct_size`: at its end, leaving no padding. The library takes what lies past your size as zero.
+ *            - With `reserved` words, which you leave zero: into those, since it lies in an array, in another struct or
+ *              in your memory, and must keep its size. When they run out, the struct that holds it grows instead, or
+ *              the last of them become a pointer to a struct with a `struct_size`.
+ *            - dovetail_pipeline, dovetail_root_signature and dovetail_report, which you reach by a pointer from the
+ *              library: at their ends. Check dovetail_version before you read a field that an older library lacks.
+ *            - Any other struct never changes.
  * Null       A pointer may be null where its comment says so, or where its count is zero. Every `error` may be null,
  *            and so may the argument of a destroy function.
  * Ownership  A call keeps no pointer into its arguments. Objects do not depend on each other: destroy them in any
@@ -543,6 +549,7 @@ typedef struct dovetail_pipeline_desc {
   dovetail_options options;
   dovetail_logger logger;
   dovetail_allocator allocator;
+  size_t unused; /* Ignored: in 32-bit programs, the first release has padding here. */
 } dovetail_pipeline_desc;
 
 /* ---- Pipelines: what comes out --------------------------------------------------------------------------------- */

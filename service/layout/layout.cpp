@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 
 #include "dxil_emit/d3d12_headers.h"
 #include "dxil_emit/emit.h"
@@ -205,17 +207,17 @@ void plan_root_signature(dovetail_layout& layout, const dovetail_layout_desc& de
   layout.plan.place();
 }
 
-Key key_of(const dovetail_layout_desc& desc, std::span<const dovetail_binding_desc> bindings) {
-  const auto fields = [](const auto& object, size_t first, size_t end) {
-    return std::as_bytes(std::span(&object, 1)).subspan(first, end - first);
-  };
-  // Between these offsets lie only 32-bit fields, so there is no padding.
-  Key key = Key::of(fields(desc, offsetof(dovetail_layout_desc, binding_count),
-                           offsetof(dovetail_layout_desc, root_flags) + sizeof desc.root_flags));
-  for (const dovetail_binding_desc& binding : bindings) {
-    key.add_bytes(fields(binding, 0, offsetof(dovetail_binding_desc, reserved)));
-    key.add_bytes(std::as_bytes(std::span(binding.static_sampler, binding.static_sampler != nullptr ? 1 : 0)));
+// Every field counts. A pointer counts by what it points to.
+Key key_of(dovetail_layout_desc desc, std::span<const dovetail_binding_desc> bindings) {
+  Key key;
+  for (dovetail_binding_desc binding : bindings) {
+    const dovetail_static_sampler* sampler = std::exchange(binding.static_sampler, nullptr);
+    key.add(binding);
+    if (sampler != nullptr) key.add(std::bit_cast<std::array<uint32_t, sizeof *sampler / 4>>(*sampler));
   }
+  desc.bindings = nullptr;
+  desc.allocator = {};
+  key.add(desc);
   return key;
 }
 
@@ -266,7 +268,7 @@ dovetail_status dovetail_layout_create(const dovetail_layout_desc* desc, dovetai
                                        dovetail_error* error) {
   return guarded(error, [&] {
     required(layout, "layout") = nullptr;
-    const dovetail_layout_desc& checked = checked_desc(desc);
+    const dovetail_layout_desc checked = read_desc(desc);
     *layout = create_object<dovetail_layout>(memory_source(checked.allocator), checked);
   });
 }
