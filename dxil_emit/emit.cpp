@@ -5,7 +5,7 @@
 #include "dxil_emit/describe/description.h"
 #include "dxil_emit/describe/metadata.h"
 #include "dxil_emit/llvm/bitcode.h"
-#include "dxil_emit/lower/lowering.h"
+#include "dxil_emit/lower/lower.h"
 
 namespace dovetail::dxil {
 namespace {
@@ -17,7 +17,7 @@ template <class Write>
 ir::Vec<uint8_t> write_container(ir::Arena& arena, uint32_t parts, size_t bound, Write&& write) {
   const size_t room_bytes = ContainerWriter::overhead(parts) + bound;
   void* room = arena.allocate(room_bytes);
-  ContainerWriter out(static_cast<uint8_t*>(room), parts);
+  ContainerWriter out({static_cast<uint8_t*>(room), room_bytes}, parts);
   write(out);
   const std::span<const uint8_t> written = out.finish();
   ir::Vec<uint8_t> bytes(written.size(), arena);
@@ -34,17 +34,17 @@ void claim_user_outputs(Signature& outputs) {
   }
 }
 
-void write_program(ContainerWriter& out, const Description& description, const Module& module) {
-  uint8_t* header = out.position();
-  uint8_t* bitcode = header + kProgramHeaderBytes;
-  uint8_t* end = write_bitcode(module, bitcode);
-  out.words(shader_kind(description.shader.stage) << 16 | 6 << 4 | description.model, (end - header) / 4);
+void write_program(ContainerWriter& out, const ShaderDescription& description, const Module& module) {
+  const uint8_t* header = out.position();
+  uint8_t* bitcode = out.position() + kProgramHeaderBytes;
+  uint8_t* end = write_bitcode(module, out.room().subspan(kProgramHeaderBytes));
+  out.words(shader_kind(description.shader.stage) << 16 | 6 << 4 | description.module.model, (end - header) / 4);
   out.text("DXIL");
-  out.words(1 << 8 | description.model, 16, end - bitcode);  // The offset counts from the magic word.
+  out.words(1 << 8 | description.module.model, 16, end - bitcode);  // The offset counts from the magic word.
   out.move_to(end);
 }
 
-Container assemble(const Description& description, const Module& module) {
+Container assemble(const ShaderDescription& description, const Module& module) {
   const uint64_t features = feature_bits(description.flags);
   const bool has_patch = !description.patch.elements.empty();
   const size_t bound = sizeof(features) + signature_bound(description.inputs) + signature_bound(description.outputs) +
@@ -58,7 +58,7 @@ Container assemble(const Description& description, const Module& module) {
     out.add_part("PSV0", [&] { write_pipeline_state(out, description); });
     out.add_part("DXIL", [&] { write_program(out, description, module); });
   };
-  return {write_container(module.arena, has_patch ? 6 : 5, bound, write), description.model,
+  return {write_container(module.arena, has_patch ? 6 : 5, bound, write), description.module.model,
           features | feature_bits(description.unlisted)};
 }
 
@@ -68,14 +68,15 @@ Container assemble(const Description& description, const Module& module) {
 // stays with the forms that its declarations suggest, so the rest lower twice and none pays for a walk in advance.
 Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Target& target) {
   for (uint32_t least_model = 0;;) {
-    Description description(shader, liveness, target);
-    description.model = least_model;
+    ModuleDescription shared(shader, liveness.resources, target);
+    shared.model = least_model;
+    ShaderDescription description(shared, shader, liveness);
     require_declared_features(description);
     Module module(shader.arena());
-    Lowering lowering(liveness, description, module);
-    lowering.run();
-    if (lowering.must_start_over()) {
-      least_model = description.model;
+    ModuleContext context(shared, module);
+    lower_shader(context, description);
+    if (context.must_start_over()) {
+      least_model = shared.model;
       continue;
     }
     check_limits(description);
@@ -84,9 +85,9 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
       if (!signature->is_input) claim_user_outputs(*signature);
       choose_spellings(description, *signature);
     }
-    find_view_state(description, liveness);
+    find_view_state(description);
     module.native_16_bit = description.flags.has(Flag::NativeLowPrecision);
-    add_metadata(module, description, lowering.function(0), lowering.function(shader.patch_function));
+    add_metadata(module, description);
     return assemble(description, module);
   }
 }

@@ -10,19 +10,19 @@
 namespace dovetail::dxil {
 
 // ISG1, OSG1 or PSG1.
-void choose_spellings(const Description& description, Signature& signature);
+void choose_spellings(const ShaderDescription& description, Signature& signature);
 size_t signature_bound(const Signature& signature);
-void write_signature(ContainerWriter& out, const Description& description, const Signature& signature);
+void write_signature(ContainerWriter& out, const ShaderDescription& description, const Signature& signature);
 // D3D_REGISTER_COMPONENT_TYPE, as a validator of that version has it.
 uint8_t register_type(ir::ComponentType type, uint32_t validator);
 
 // PSV0.
-size_t pipeline_state_bound(const Description& description);
-void write_pipeline_state(ContainerWriter& out, const Description& description);
+size_t pipeline_state_bound(const ShaderDescription& description);
+void write_pipeline_state(ContainerWriter& out, const ShaderDescription& description);
 
 // Which outputs depend on the view index and on which inputs: as metadata, and as the tables that end PSV0.
-void find_view_state(Description& description, const ir::Liveness& liveness);
-size_t view_tables_bound(const Description& description);
-void write_view_tables(ContainerWriter& out, const Description& description);
+void find_view_state(ShaderDescription& description);
+size_t view_tables_bound(const ShaderDescription& description);
+void write_view_tables(ContainerWriter& out, const ShaderDescription& description);
 
 }  // namespace dovetail::dxil

@@ -40,13 +40,13 @@ uint32_t resource_type(const ir::Resource& resource) {
 
 class PipelineStateWriter {
  public:
-  PipelineStateWriter(ContainerWriter& out, const Description& description)
+  PipelineStateWriter(ContainerWriter& out, const ShaderDescription& description)
       : out_(out),
         description_(description),
         stage_(description.shader.stage),
         modes_(description.shader.modes),
         signatures_{&description.inputs, &description.outputs, &description.patch},
-        version_(layout_version(description.validator)),
+        version_(layout_version(description.module.validator)),
         places_(description.shader.arena()) {}
 
   void write() {
@@ -113,15 +113,15 @@ class PipelineStateWriter {
   }
 
   void write_resources() {
-    out_.words(description_.declarations.size());
-    if (description_.declarations.empty()) return;
+    out_.words(description_.module.resources.declarations.size());
+    if (description_.module.resources.declarations.empty()) return;
     out_.words(version_ >= 2 ? 24 : 16);
     for (const ResourceClass one :
          {ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav}) {
-      for (const uint32_t index : description_.declared(one)) {
+      for (const uint32_t index : description_.module.resources.declared(one)) {
         const ir::Resource& resource = description_.shader.resources[index];
         out_.words(resource_type(resource), resource.space, resource.base_register, last_register(resource));
-        if (version_ >= 2) out_.words(resource.kind, description_.resources[index].has_atomic64);
+        if (version_ >= 2) out_.words(resource.kind, description_.module.resources.uses[index].has_atomic64);
       }
     }
   }
@@ -142,7 +142,7 @@ class PipelineStateWriter {
         places_.push_back({signature->elements[id].semantic == Semantic::User ? add(signature->name(id)) : 0, 0});
       }
     }
-    if (version_ >= 3) ContainerWriter::store(entry_name, add(kEntryName));
+    if (version_ >= 3) ContainerWriter::store(entry_name, add(description_.symbol));
     out_.pad_from(table);
     ContainerWriter::store(table - 4, out_.size_from(table));
   }
@@ -182,14 +182,15 @@ class PipelineStateWriter {
         out_.words(place->name, place->indices);
         out_.bytes(element.rows, allocated ? element.row : 0,
                    element.columns | (allocated ? kAllocated | uint32_t{element.column} << 4 : 0), element.semantic,
-                   register_type(element.type, description_.validator), element.interpolation, element.stream << 4, 0);
+                   register_type(element.type, description_.module.validator), element.interpolation,
+                   element.stream << 4, 0);
         ++place;
       }
     }
   }
 
   ContainerWriter& out_;
-  const Description& description_;
+  const ShaderDescription& description_;
   Stage stage_;
   const ir::Modes& modes_;
   std::array<const Signature*, 3> signatures_;
@@ -199,15 +200,15 @@ class PipelineStateWriter {
 
 }  // namespace
 
-size_t pipeline_state_bound(const Description& description) {
+size_t pipeline_state_bound(const ShaderDescription& description) {
   constexpr size_t kFixed = 96, kPerResource = 24, kPerElement = kElementBytes + 12 + 16;
   const size_t elements =
       description.inputs.elements.size() + description.outputs.elements.size() + description.patch.elements.size();
-  return kFixed + kPerResource * description.declarations.size() + kPerElement * elements +
-         view_tables_bound(description);
+  return kFixed + description.symbol.size() + kPerResource * description.module.resources.declarations.size() +
+         kPerElement * elements + view_tables_bound(description);
 }
 
-void write_pipeline_state(ContainerWriter& out, const Description& description) {
+void write_pipeline_state(ContainerWriter& out, const ShaderDescription& description) {
   PipelineStateWriter(out, description).write();
 }
 

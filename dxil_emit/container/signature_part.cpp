@@ -67,18 +67,18 @@ uint32_t count_rows(const Signature& signature) {
   return rows;
 }
 
-SignatureEntry entry_of(const Description& description, const Signature& signature, size_t id, uint32_t row) {
+SignatureEntry entry_of(const ShaderDescription& description, const Signature& signature, size_t id, uint32_t row) {
   const ir::SignatureElement& element = signature.elements[id];
   const bool allocated = element.row != ir::kUnallocated;
   const uint32_t column = allocated ? element.column : 0;
   const uint32_t mask = ((1U << element.columns) - 1) << column;
   const uint32_t used = uint32_t{signature.used[id]} << column;
   const uint32_t old_usage = signature.is_input ? 0 : ~mask;
-  const uint32_t usage = description.validator < 5 ? old_usage : signature.is_input ? used : ~used & 0xf;
+  const uint32_t usage = description.module.validator < 5 ? old_usage : signature.is_input ? used : ~used & 0xf;
   return {.stream = element.stream,
           .semantic_index = element.semantic_index + row,
           .system_value = system_value(element.semantic, description.shader.modes.domain, row),
-          .type = register_type(element.type, description.validator),
+          .type = register_type(element.type, description.module.validator),
           .row = allocated ? element.row + row : ~0U,
           .mask = static_cast<uint8_t>(mask),
           .usage = static_cast<uint8_t>(usage)};
@@ -95,9 +95,9 @@ uint8_t register_type(ir::ComponentType type, uint32_t validator) {
 // The validator sorts its own entries by register and name with std::sort, and then compares bytes. From 1.7, elements
 // that share a register also share their name, and in a long list each C++ library orders such ties differently.
 // D3D12 ignores the case of names, so other spellings break the ties.
-void choose_spellings(const Description& description, Signature& signature) {
+void choose_spellings(const ShaderDescription& description, Signature& signature) {
   constexpr uint32_t kLongestStableSort = 16;
-  if (description.validator < 7 || count_rows(signature) <= kLongestStableSort) return;
+  if (description.module.validator < 7 || count_rows(signature) <= kLongestStableSort) return;
   signature.spellings = description.shader.arena().make_span<uint8_t>(signature.elements.size());
   std::array<std::array<uint8_t, 32>, kStreams> neighbours{};
   for (size_t id = 0; id < signature.elements.size(); ++id) {
@@ -111,7 +111,7 @@ size_t signature_bound(const Signature& signature) {
   return kHeaderBytes + count_rows(signature) * sizeof(SignatureEntry) + signature.elements.size() * kMostNameBytes;
 }
 
-void write_signature(ContainerWriter& out, const Description& description, const Signature& signature) {
+void write_signature(ContainerWriter& out, const ShaderDescription& description, const Signature& signature) {
   const uint8_t* start = out.position();
   const uint32_t rows = count_rows(signature);
   out.words(rows, kHeaderBytes);
@@ -119,7 +119,7 @@ void write_signature(ContainerWriter& out, const Description& description, const
   out.move_to(table + rows * sizeof(SignatureEntry));
 
   // Before validator 1.7 only system values share their names, and the part is not padded.
-  const bool modern = description.validator >= 7;
+  const bool modern = description.module.validator >= 7;
   std::array<uint16_t, Signature::kNameSlots> names{};
   Buffer<SignatureEntry> entries(description.shader.arena(), rows);
   for (size_t id = 0; id < signature.elements.size(); ++id) {

@@ -62,39 +62,36 @@ std::string_view Signature::name(size_t id) const {
   return kSpellings[spellings.empty() ? 0 : spellings[id]];
 }
 
-Description::Description(const ir::Shader& source, const ir::Liveness& liveness, const Target& allowed)
-    : shader(source),
-      target(allowed),
+ShaderDescription::ShaderDescription(ModuleDescription& outer, const ir::Shader& source, const ir::Liveness& live)
+    : module(outer),
+      shader(source),
+      liveness(live),
       inputs(source.arena(), source.input_signature, true),
       outputs(source.arena(), source.output_signature, false),
       patch(source.arena(), source.patch_signature, source.stage == Stage::TessEval),
-      resources(source.arena().make_span<ResourceUse>(source.resources.size())),
-      declarations(source.arena()),
       view_state(source.arena()),
-      view_tables(source.arena()) {
-  declare_resources(liveness);
-}
+      view_tables(source.arena()) {}
 
-void Description::declare_resources(const ir::Liveness& liveness) {
+ResourceTable::ResourceTable(const ir::Shader& shader, std::span<const uint8_t> live)
+    : all(shader.resources), uses(shader.arena().make_span<ResourceUse>(all.size())), declarations(shader.arena()) {
   for (uint32_t resource_class = 0; resource_class + 1 < class_starts.size(); ++resource_class) {
-    for (uint32_t index = 0; index < resources.size(); ++index) {
-      const ir::Resource& resource = shader.resources[index];
-      if (static_cast<uint32_t>(resource.resource_class) != resource_class) continue;
-      resources[index].is_live = liveness.resources[index] != 0;
-      if (!resources[index].is_live || resource.in_heap) continue;
-      resources[index].id = declarations.size() - class_starts[resource_class];
+    for (uint32_t index = 0; index < all.size(); ++index) {
+      if (static_cast<uint32_t>(all[index].resource_class) != resource_class) continue;
+      uses[index].is_live = live[index] != 0;
+      if (!uses[index].is_live || all[index].in_heap) continue;
+      uses[index].id = declarations.size() - class_starts[resource_class];
       declarations.push_back(index);
     }
     class_starts[resource_class + 1] = declarations.size();
   }
 }
 
-std::span<const uint32_t> Description::declared(ir::ResourceClass resource_class) const {
+std::span<const uint32_t> ResourceTable::declared(ir::ResourceClass resource_class) const {
   const auto at = static_cast<size_t>(resource_class);
   return declarations.slice(class_starts[at], class_starts[at + 1] - class_starts[at]);
 }
 
-void Description::raise_model(uint32_t minor, const char* feature, uint32_t word) {
+void ModuleDescription::raise_model(uint32_t minor, const char* feature, uint32_t word) {
   if (minor > target.max_shader_model) {
     ir::fail(ir::ErrorKind::Unsupported, word, "%s needs shader model 6.%u, but the target allows only 6.%u", feature,
              minor, target.max_shader_model);
@@ -103,7 +100,7 @@ void Description::raise_model(uint32_t minor, const char* feature, uint32_t word
   model = minor;
 }
 
-void Description::need_validator(uint32_t minor, const char* feature, uint32_t word) {
+void ModuleDescription::need_validator(uint32_t minor, const char* feature, uint32_t word) {
   if (target.validator && minor > *target.validator) {
     ir::fail(ir::ErrorKind::Unsupported, word, "%s needs validator 1.%u, but the target is validator 1.%u", feature,
              minor, *target.validator);

@@ -1,5 +1,5 @@
-// What a container says about its shader besides the code. Lowering gathers it from the instructions that it really
-// emits, because the validator recomputes most of it and demands equality.
+// What a container says about its module and its shaders besides the code. Lowering gathers it from the instructions
+// that it really emits, because the validator recomputes most of it and demands equality.
 #pragma once
 
 #include <array>
@@ -9,13 +9,14 @@
 #include <utility>
 
 #include "dxil_emit/emit.h"
+#include "dxil_emit/llvm/body.h"
 #include "dxil_emit/llvm/buffer.h"
+#include "ir/analysis/liveness.h"
 #include "ir/shader.h"
 
 namespace dovetail::dxil {
 
 constexpr uint32_t kStreams = 4;
-constexpr std::string_view kEntryName = "main";
 
 // Bit numbers in the module's shader flags (DXC's DxilShaderFlags.h).
 enum class Flag : uint8_t {
@@ -90,42 +91,67 @@ struct Signature {
 };
 
 struct ResourceUse {
-  uint32_t id;  // Within its class, if it is declared.
-  bool is_live;
-  bool has_atomic64;
+  uint32_t id = 0;  // Within its class, if it is declared.
+  bool is_live = false;
+  bool has_atomic64 = false;
+  Ref variable = Ref::None;  // In a DXIL library, the global that stands for it.
 };
 
-struct Description {
-  Description(const ir::Shader& source, const ir::Liveness& liveness, const Target& allowed);
+// The resources of a module. Its shaders are all linked from one stage, so they number them alike.
+struct ResourceTable {
+  ResourceTable(const ir::Shader& shader, std::span<const uint8_t> live);
+
+  std::span<const uint32_t> declared(ir::ResourceClass resource_class) const;
+
+  std::span<const ir::Resource> all;
+  std::span<ResourceUse> uses;
+  Buffer<uint32_t> declarations;  // The live resources outside the heaps, class by class.
+  std::array<uint32_t, 5> class_starts{};
+};
+
+// What all the shaders of a module share.
+struct ModuleDescription {
+  // `live_resources` has an entry for each resource of `shader`: whether any of the module's shaders uses it.
+  ModuleDescription(const ir::Shader& shader, std::span<const uint8_t> live_resources, const Target& allowed)
+      : target(allowed), resources(shader, live_resources) {}
 
   // Raises the shader model, or fails if the target does not allow that.
   void need_model(uint32_t minor, const char* feature, uint32_t word) {
     if (minor > model) raise_model(minor, feature, word);
   }
   void need_validator(uint32_t minor, const char* feature, uint32_t word);
-  std::span<const uint32_t> declared(ir::ResourceClass resource_class) const;
 
-  const ir::Shader& shader;
   Target target;
   uint32_t model = 0;
   uint32_t validator = 0;  // The least that will do, until `settle_flags`.
+  ResourceTable resources;
+
+ private:
+  void raise_model(uint32_t minor, const char* feature, uint32_t word);
+};
+
+// One entry point, with the functions that it calls.
+struct ShaderDescription {
+  ShaderDescription(ModuleDescription& outer, const ir::Shader& source, const ir::Liveness& live);
+
+  void need_model(uint32_t minor, const char* feature, uint32_t word) { module.need_model(minor, feature, word); }
+
+  ModuleDescription& module;
+  const ir::Shader& shader;
+  const ir::Liveness& liveness;
+  std::string_view symbol = "main";  // Of the entry point.
+  Ref entry = Ref::None;
+  Ref patch_function = Ref::None;
   Flags flags;
   Flags unlisted;  // What the device must have too, though the validator refuses a container that says so.
   Signature inputs;
   Signature outputs;
   Signature patch;
-  std::span<ResourceUse> resources;
-  Buffer<uint32_t> declarations;  // The live resources outside the heaps, class by class.
-  std::array<uint32_t, 5> class_starts{};
   uint32_t stream_mask = 0;
   uint64_t shared_bytes = 0;
   uint64_t payload_bytes = 0;
   Buffer<uint32_t> view_state;   // As in dx.viewIdState; empty if the module has none.
   Buffer<uint32_t> view_tables;  // The same sets, in PSV0's order.
-
- private:
-  void raise_model(uint32_t minor, const char* feature, uint32_t word);
-  void declare_resources(const ir::Liveness& liveness);
 };
 
 // DXIL's numbers for a stage and for its modes.
@@ -147,12 +173,12 @@ uint32_t constant_bytes(const ir::Resource& resource);
 uint32_t component_count(const ir::Resource& resource);
 
 // Before lowering: raises the model for what the shader declares.
-void require_declared_features(Description& description);
+void require_declared_features(ShaderDescription& description);
 // After it: picks the validator's version and completes the flags as that version would.
-void settle_flags(Description& description);
+void settle_flags(ShaderDescription& description);
 uint64_t feature_bits(const Flags& flags);
 // Fails if the shader is more than D3D12 allows.
-void check_limits(const Description& description);
+void check_limits(const ShaderDescription& description);
 void check_quad_layout(const ir::Modes& modes, uint32_t word);
 
 }  // namespace dovetail::dxil

@@ -15,7 +15,7 @@ using ir::Stage;
 
 constexpr uint32_t kNewestValidator = 9;
 
-void require_resource_features(Description& description, const ir::Resource& resource) {
+void require_resource_features(ShaderDescription& description, const ir::Resource& resource) {
   if (resource.in_heap) description.need_model(6, "access through the descriptor heaps", resource.word);
   if (resource.kind == ir::ResourceKind::AccelerationStructure) {
     description.need_model(5, "an acceleration structure", resource.word);
@@ -25,7 +25,7 @@ void require_resource_features(Description& description, const ir::Resource& res
   }
 }
 
-void require_signature_features(Description& description) {
+void require_signature_features(ShaderDescription& description) {
   for (const Signature* signature : {&description.inputs, &description.outputs, &description.patch}) {
     for (const ir::SignatureElement& element : signature->elements) {
       if (element.semantic == Semantic::Barycentrics) {
@@ -43,34 +43,34 @@ void require_signature_features(Description& description) {
 
 // Versions before 1.4 flag every load of a UAV or miss layers in tessellation, and those before 1.6 miss barycentrics
 // and the length of UAV arrays, so that the runtime would check the device for the wrong features.
-uint32_t default_validator(const Description& description) {
+uint32_t default_validator(const ShaderDescription& description) {
   const auto is_array = [&](uint32_t index) { return description.shader.resources[index].count != 1; };
   const bool needs_six = description.flags.has(Flag::Barycentrics) ||
-                         std::ranges::any_of(description.declared(ResourceClass::Uav), is_array);
-  return std::max({description.model, description.validator, needs_six ? 6U : 4U});
+                         std::ranges::any_of(description.module.resources.declared(ResourceClass::Uav), is_array);
+  return std::max({description.module.model, description.module.validator, needs_six ? 6U : 4U});
 }
 
 bool has_layer_or_viewport(const Signature& signature) {
   return signature.has(Semantic::RenderTargetArrayIndex) || signature.has(Semantic::ViewportArrayIndex);
 }
 
-void settle_signature_flags(Description& description) {
+void settle_signature_flags(ShaderDescription& description) {
   const Stage stage = description.shader.stage;
   const bool tessellation = stage == Stage::TessControl || stage == Stage::TessEval;
-  if (stage == Stage::Geometry || (tessellation && description.validator >= 4)) {
+  if (stage == Stage::Geometry || (tessellation && description.module.validator >= 4)) {
     description.flags.set(Flag::LayerBeforeGeometry, has_layer_or_viewport(description.inputs));
   }
   if (stage == Stage::Vertex || tessellation) {
     description.flags.set(Flag::LayerBeforeGeometry, has_layer_or_viewport(description.outputs));
   }
-  if (description.validator < 6) description.flags.take(Flag::Barycentrics);
+  if (description.module.validator < 6) description.flags.take(Flag::Barycentrics);
 }
 
-void settle_resource_flags(Description& description) {
+void settle_resource_flags(ShaderDescription& description) {
   Flags& flags = description.flags;
-  const uint32_t validator = description.validator;
+  const uint32_t validator = description.module.validator;
   uint64_t uavs = 0;
-  for (const uint32_t index : description.declarations) {
+  for (const uint32_t index : description.module.resources.declarations) {
     const ir::Resource& resource = description.shader.resources[index];
     flags.set(Flag::RawBuffers, resource.kind == ir::ResourceKind::RawBuffer);
     if (resource.resource_class != ResourceClass::Uav) continue;
@@ -89,32 +89,33 @@ void settle_resource_flags(Description& description) {
 
 }  // namespace
 
-void require_declared_features(Description& description) {
+void require_declared_features(ShaderDescription& description) {
   const ir::Shader& shader = description.shader;
-  if (description.target.validator.value_or(0) > kNewestValidator) {
+  if (description.module.target.validator.value_or(0) > kNewestValidator) {
     ir::fail(ir::ErrorKind::Unsupported, 0, "validator 1.%u is unknown: the newest is 1.%u",
-             description.target.validator.value_or(0), kNewestValidator);
+             description.module.target.validator.value_or(0), kNewestValidator);
   }
   if (shader.stage == Stage::Mesh) description.need_model(5, "a mesh shader", 0);
   if (shader.stage == Stage::Task) description.need_model(5, "a task shader", 0);
   if (shader.modes.wave_size != 0) description.need_model(6, "a required subgroup size", 0);
   if (shader.modes.denorms != ir::DenormMode::Any) description.need_model(2, "control of denormals", 0);
   for (size_t index = 0; index < shader.resources.size(); ++index) {
-    if (description.resources[index].is_live) require_resource_features(description, shader.resources[index]);
+    if (description.module.resources.uses[index].is_live)
+      require_resource_features(description, shader.resources[index]);
   }
   require_signature_features(description);
 }
 
-void settle_flags(Description& description) {
+void settle_flags(ShaderDescription& description) {
   Flags& flags = description.flags;
   const ir::Shader& shader = description.shader;
-  description.validator = description.target.validator.value_or(default_validator(description));
+  description.module.validator = description.module.target.validator.value_or(default_validator(description));
   settle_signature_flags(description);
   settle_resource_flags(description);
   flags.set(Flag::EarlyDepthStencil, shader.stage == Stage::Fragment && shader.modes.early_fragment_tests);
   // From DXIL 1.7, no flags at all promises that UAVs do not alias, and Vulkan's may. Without 16-bit types, the flag
   // that makes them native asks nothing of the device.
-  const bool would_promise = flags.take(Flag::AnyUav) && description.model >= 7 && flags.bits() == 0;
+  const bool would_promise = flags.take(Flag::AnyUav) && description.module.model >= 7 && flags.bits() == 0;
   flags.set(Flag::NativeLowPrecision, flags.has(Flag::LowPrecision) || would_promise);
 }
 

@@ -34,7 +34,7 @@ void check_count(uint32_t count, uint32_t most, const char* what) {
   check_most(count, most, what);
 }
 
-void check_workgroup(const Description& description) {
+void check_workgroup(const ShaderDescription& description) {
   const Stage stage = description.shader.stage;
   const auto [x, y, z] = description.shader.modes.workgroup_size;
   const bool compute = stage == Stage::Compute;
@@ -60,7 +60,7 @@ void check_wave_size(const ir::Shader& shader) {
   }
 }
 
-void check_tessellation(const Description& description) {
+void check_tessellation(const ShaderDescription& description) {
   const ir::Modes& modes = description.shader.modes;
   if (modes.domain == ir::TessDomain::None) fail(ErrorKind::Invalid, 0, "no stage gives the tessellation domain");
   check_count(modes.input_vertices, D3D12_IA_PATCH_MAX_CONTROL_POINT_COUNT, "the input patch's size");
@@ -71,7 +71,7 @@ void check_tessellation(const Description& description) {
              D3D12_HS_OUTPUT_CONTROL_POINTS_MAX_TOTAL_SCALARS, "the number of scalars in the output patch");
 }
 
-void check_geometry(const Description& description) {
+void check_geometry(const ShaderDescription& description) {
   const ir::Modes& modes = description.shader.modes;
   const OutputPrimitive output = modes.output_primitive;
   if (modes.input_primitive == ir::InputPrimitive::None) fail(ErrorKind::Invalid, 0, "the input primitive is missing");
@@ -88,7 +88,7 @@ void check_geometry(const Description& description) {
              D3D12_REQ_GS_INVOCATION_32BIT_OUTPUT_COMPONENT_LIMIT, "the number of scalars in all output vertices");
 }
 
-void check_mesh(const Description& description) {
+void check_mesh(const ShaderDescription& description) {
   const ir::Modes& modes = description.shader.modes;
   if (modes.output_primitive != OutputPrimitive::Lines && modes.output_primitive != OutputPrimitive::Triangles) {
     fail(ErrorKind::Unsupported, 0, "a mesh shader's output must be lines or triangles in D3D12");
@@ -141,7 +141,7 @@ void check_resource(const ir::Shader& shader, const ir::Resource& resource) {
 
 }  // namespace
 
-void check_limits(const Description& description) {
+void check_limits(const ShaderDescription& description) {
   const ir::Shader& shader = description.shader;
   if (has_workgroups(shader.stage)) check_workgroup(description);
   check_wave_size(shader);
@@ -153,7 +153,7 @@ void check_limits(const Description& description) {
   }
   check_system_values_written(shader.stage == Stage::TessControl ? description.patch : description.outputs);
   for (size_t index = 0; index < shader.resources.size(); ++index) {
-    if (description.resources[index].is_live) check_resource(shader, shader.resources[index]);
+    if (description.module.resources.uses[index].is_live) check_resource(shader, shader.resources[index]);
   }
 }
 

@@ -26,32 +26,31 @@ enum EntryTag : uint32_t {
 // A tuple of tags and values, or null if there are none.
 class Properties {
  public:
-  explicit Properties(Module& module) : module_(module) {}
+  explicit Properties(Module& module) : module_(module), nodes_(module.arena) {}
 
   void add(uint32_t tag, Node value) {
-    nodes_[count_++] = module_.number(tag);
-    nodes_[count_++] = value;
+    nodes_.push_back(module_.number(tag));
+    nodes_.push_back(value);
   }
-  Node finish() { return count_ == 0 ? Node::Null : module_.tuple({nodes_.data(), count_}); }
+  Node finish() { return nodes_.empty() ? Node::Null : module_.tuple(nodes_); }
 
  private:
   Module& module_;
-  std::array<Node, 6> nodes_{};
-  size_t count_ = 0;
+  Buffer<Node> nodes_;
 };
 
 class MetadataBuilder {
  public:
-  MetadataBuilder(Module& module, const Description& description)
+  MetadataBuilder(Module& module, const ShaderDescription& description)
       : module_(module), description_(description), modes_(description.shader.modes), list_(module.arena) {}
 
-  void build(Ref entry, Ref patch_function) {
+  void build() {
     constexpr std::array<std::string_view, ir::kStageCount> kProfiles = {"vs", "hs", "ds", "gs",
                                                                          "as", "ms", "ps", "cs"};
-    const uint32_t model = description_.model;
-    const Node version = numbers({1, model});
+    const uint32_t model = description_.module.model;
+    const Node version = numbers(1U, model);
     name("dx.version", version);
-    name("dx.valver", description_.validator == model ? version : numbers({1, description_.validator}));
+    name("dx.valver", description_.module.validator == model ? version : numbers(1U, description_.module.validator));
     const Node profile = module_.string(kProfiles[static_cast<size_t>(description_.shader.stage)]);
     name("dx.shaderModel", module_.tuple({profile, module_.number(6), module_.number(model)}));
     const Node resources = tuple_or_null({resource_list(ResourceClass::Srv), resource_list(ResourceClass::Uav),
@@ -60,12 +59,12 @@ class MetadataBuilder {
     if (!description_.view_state.empty()) name("dx.viewIdState", view_state());
     const Node signatures =
         tuple_or_null({signature(description_.inputs), signature(description_.outputs), signature(description_.patch)});
-    name("dx.entryPoints", module_.tuple({module_.node(entry), module_.string(kEntryName), signatures, resources,
-                                          entry_properties(patch_function)}));
+    name("dx.entryPoints", module_.tuple({module_.node(description_.entry), module_.string(description_.symbol),
+                                          signatures, resources, entry_properties()}));
   }
 
  private:
-  void name(std::string_view text, Node node) { module_.named_nodes.push_back({text, node}); }
+  void name(std::string_view text, Node node) { module_.name_nodes(text, {&node, 1}); }
   Node byte(uint32_t value) { return module_.node(module_.i8(static_cast<uint8_t>(value))); }
   Node boolean(bool value) { return module_.node(module_.boolean(value)); }
   Node number(uint32_t value) { return module_.number(value); }
@@ -74,10 +73,9 @@ class MetadataBuilder {
     return number(static_cast<uint32_t>(value));
   }
 
-  Node numbers(std::initializer_list<uint32_t> values) {
-    std::array<Node, 5> nodes{};
-    std::ranges::transform(values, nodes.begin(), [&](uint32_t value) { return number(value); });
-    return module_.tuple({nodes.data(), values.size()});
+  template <class... Values>
+  Node numbers(Values... values) {
+    return module_.tuple({number(values)...});
   }
 
   Node tuple_or_null(std::initializer_list<Node> nodes) {
@@ -112,7 +110,8 @@ class MetadataBuilder {
     return types.pointer(resource.count == 1 ? one : types.array(one, resource.count));
   }
 
-  Node resource_symbol(const ir::Resource& resource) {
+  Node resource_symbol(const ir::Resource& resource, const ResourceUse& use) {
+    if (use.variable != Ref::None) return module_.node(use.variable);
     const TypeId type = resource_type(resource);
     if (std::exchange(last_resource_type_, type) != type) last_symbol_ = module_.node(module_.undef_of(type));
     return last_symbol_;
@@ -134,9 +133,9 @@ class MetadataBuilder {
 
   Node resource_node(uint32_t index) {
     const ir::Resource& resource = description_.shader.resources[index];
-    const ResourceUse& use = description_.resources[index];
+    const ResourceUse& use = description_.module.resources.uses[index];
     std::array<Node, 11> fields = {number(use.id),
-                                   resource_symbol(resource),
+                                   resource_symbol(resource, use),
                                    once(empty_name_, [&] { return module_.string(""); }),
                                    number(resource.space),
                                    number(resource.base_register),
@@ -157,7 +156,8 @@ class MetadataBuilder {
   }
 
   Node resource_list(ResourceClass resource_class) {
-    for (const uint32_t index : description_.declared(resource_class)) list_.push_back(resource_node(index));
+    for (const uint32_t index : description_.module.resources.declared(resource_class))
+      list_.push_back(resource_node(index));
     return finish_list();
   }
 
@@ -174,7 +174,7 @@ class MetadataBuilder {
 
   Node element_properties(const ir::SignatureElement& element, uint8_t used) {
     enum : uint32_t { kStreamTag = 0, kUsageTag = 3 };
-    if (description_.validator < 5) used = 0;
+    if (description_.module.validator < 5) used = 0;
     if (used == 0 && element.stream == 0) return Node::Null;
     const auto make = [&] {
       Properties properties(module_);
@@ -208,23 +208,24 @@ class MetadataBuilder {
     return module_.tuple({module_.node(module_.finish_array(ValueKind::Data, type, count))});
   }
 
-  Node threads() { return numbers({modes_.workgroup_size[0], modes_.workgroup_size[1], modes_.workgroup_size[2]}); }
+  Node threads() { return numbers(modes_.workgroup_size[0], modes_.workgroup_size[1], modes_.workgroup_size[2]); }
 
-  Node hull_state(Ref patch_function) {
+  Node hull_state() {
     constexpr float kMostTessellation = 64;
-    return module_.tuple({module_.node(patch_function), number(modes_.input_vertices), number(modes_.output_vertices),
-                          code(modes_.domain), code(modes_.spacing), number(tessellator_output(modes_)),
+    return module_.tuple({module_.node(description_.patch_function), number(modes_.input_vertices),
+                          number(modes_.output_vertices), code(modes_.domain), code(modes_.spacing),
+                          number(tessellator_output(modes_)),
                           module_.node(module_.scalar(Type::F32, std::bit_cast<uint32_t>(kMostTessellation)))});
   }
 
-  Node entry_properties(Ref patch_function) {
+  Node entry_properties() {
     Properties properties(module_);
     const auto payload = static_cast<uint32_t>(description_.payload_bytes);
     if (const uint64_t flags = description_.flags.bits(); flags != 0) {
       properties.add(kFlagsTag, module_.node(module_.scalar(Type::I64, flags)));
     }
     switch (description_.shader.stage) {
-      case Stage::TessControl: properties.add(kHullTag, hull_state(patch_function)); break;
+      case Stage::TessControl: properties.add(kHullTag, hull_state()); break;
       case Stage::TessEval:
         properties.add(kDomainTag, module_.tuple({code(modes_.domain), number(modes_.input_vertices)}));
         break;
@@ -242,14 +243,14 @@ class MetadataBuilder {
       case Stage::Compute: properties.add(kThreadsTag, threads()); break;
       default: break;
     }
-    if (modes_.wave_size != 0 && description_.model < 8) properties.add(kWaveSizeTag, numbers({modes_.wave_size}));
-    if (modes_.wave_size != 0 && description_.model >= 8)
-      properties.add(kWaveRangeTag, numbers({modes_.wave_size, 0, 0}));
+    if (modes_.wave_size != 0 && description_.module.model < 8) properties.add(kWaveSizeTag, numbers(modes_.wave_size));
+    if (modes_.wave_size != 0 && description_.module.model >= 8)
+      properties.add(kWaveRangeTag, numbers(modes_.wave_size, 0U, 0U));
     return properties.finish();
   }
 
   Module& module_;
-  const Description& description_;
+  const ShaderDescription& description_;
   const ir::Modes& modes_;
   Buffer<Node> list_;
   // Nodes that recur.
@@ -264,8 +265,8 @@ class MetadataBuilder {
 
 }  // namespace
 
-void add_metadata(Module& module, const Description& description, Ref entry, Ref patch_function) {
-  MetadataBuilder(module, description).build(entry, patch_function);
+void add_metadata(Module& module, const ShaderDescription& description) {
+  MetadataBuilder(module, description).build();
 }
 
 }  // namespace dovetail::dxil

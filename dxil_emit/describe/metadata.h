@@ -6,6 +6,6 @@
 
 namespace dovetail::dxil {
 
-void add_metadata(Module& module, const Description& description, Ref entry, Ref patch_function);
+void add_metadata(Module& module, const ShaderDescription& description);
 
 }  // namespace dovetail::dxil

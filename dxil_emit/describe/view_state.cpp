@@ -19,11 +19,11 @@ struct Destination {
 
 class ViewStateWriter {
  public:
-  ViewStateWriter(Description& description, const ir::Liveness& liveness)
+  ViewStateWriter(ShaderDescription& description)
       : description_(description),
         shader_(description.shader),
         reads_view_(description.flags.has(Flag::ViewId)),
-        dependences_(ir::find_dependences(shader_, liveness).outputs) {}
+        dependences_(ir::find_dependences(shader_, description.liveness).outputs) {}
 
   void write_metadata() const {
     Buffer<uint32_t>& out = description_.view_state;
@@ -84,7 +84,7 @@ class ViewStateWriter {
     }
   }
 
-  Description& description_;
+  ShaderDescription& description_;
   const ir::Shader& shader_;
   bool reads_view_;
   std::span<const Sources> dependences_;
@@ -92,21 +92,21 @@ class ViewStateWriter {
 
 }  // namespace
 
-void find_view_state(Description& description, const ir::Liveness& liveness) {
+void find_view_state(ShaderDescription& description) {
   const Stage stage = description.shader.stage;
   const bool passes_on = stage == Stage::TessControl || stage == Stage::TessEval || stage == Stage::Geometry;
-  if (description.validator == 0 || !(description.flags.has(Flag::ViewId) || passes_on)) return;
-  const ViewStateWriter writer(description, liveness);
+  if (description.module.validator == 0 || !(description.flags.has(Flag::ViewId) || passes_on)) return;
+  const ViewStateWriter writer(description);
   writer.write_metadata();
   writer.write_tables();
 }
 
-size_t view_tables_bound(const Description& description) {
+size_t view_tables_bound(const ShaderDescription& description) {
   if (!description.view_state.empty()) return size_t{4} * description.view_tables.size();
   return size_t{16} * description.inputs.rows() * ((description.outputs.rows() + 7) / 8);
 }
 
-void write_view_tables(ContainerWriter& out, const Description& description) {
+void write_view_tables(ContainerWriter& out, const ShaderDescription& description) {
   if (description.view_state.empty()) return out.zeros(view_tables_bound(description));
   for (const uint32_t word : description.view_tables) out.words(word);
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "dxil_emit/llvm/bit_writer.h"
 #include "dxil_emit/llvm/module.h"
@@ -11,8 +12,9 @@ namespace dovetail::dxil {
 
 // The most that `write_bitcode` can touch.
 size_t bitcode_bound(const Module& module);
-// Returns the end of what it wrote.
-uint8_t* write_bitcode(const Module& module, uint8_t* start);
+// Returns the end of what it wrote. The writer does not test for room field by field, so `room` must be as large as the
+// bound. It is an internal error if that turns out to be wrong.
+uint8_t* write_bitcode(const Module& module, std::span<uint8_t> room);
 
 // The rest is shared by the writer's two files.
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "dxil_emit/llvm/bitcode.h"
+#include "ir/error.h"
 
 namespace dovetail::dxil {
 namespace {
@@ -21,10 +22,13 @@ enum BlockId : uint32_t {
 
 constexpr uint32_t kFirstAbbreviation = BitWriter::kFirstAbbreviation;
 constexpr uint32_t kModuleIdWidth = 3;
+constexpr uint32_t kSymbolEntry = 1;
 
-constexpr std::array<uint8_t, 128> kChar6Codes = [] {
+constexpr uint8_t kNotChar6 = 0x80;
+constexpr std::array<uint8_t, 256> kChar6Codes = [] {
   constexpr std::string_view kAlphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-  std::array<uint8_t, 128> codes{};
+  std::array<uint8_t, 256> codes{};
+  codes.fill(kNotChar6);
   for (size_t code = 0; code < kAlphabet.size(); ++code) {
     codes[static_cast<uint8_t>(kAlphabet[code])] = static_cast<uint8_t>(code);
   }
@@ -55,6 +59,12 @@ constexpr TextRecord kLayout(3, "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-
 constexpr TextRecord kNativeLayout(3, "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64");
 
 constexpr size_t length_of(const Symbol& symbol) { return symbol[0].size() + symbol[1].size() + symbol[2].size(); }
+
+bool is_char6(std::string_view text) {
+  uint32_t codes = 0;
+  for (const char letter : text) codes |= kChar6Codes[static_cast<uint8_t>(letter)];
+  return (codes & kNotChar6) == 0;
+}
 
 class ModuleWriter {
  public:
@@ -192,9 +202,10 @@ class ModuleWriter {
     const BitWriter::OpenBlock block = out_.enter(kTypeBlock, 4);
     out_.define_abbreviation(field::literal(kStructName), field::kArray, field::kChar6);
     out_.record(kCount, {module_.types.records().size()});
-    for (const TypeTable::Record& record : module_.types.records()) {
+    for (const TypeTable::Entry& record : module_.types.records()) {
       if (record.name != StructName::None) {
         const std::string_view name = name_of(record.name);
+        if (!is_char6(name)) ir::fail(ir::ErrorKind::Internal, 0, "the name of a struct cannot be encoded");
         out_.put(out_.id(kFirstAbbreviation) + vbr6(ir::size32(name)));
         put_char6(name);
       }
@@ -281,7 +292,9 @@ class ModuleWriter {
     for (const NamedNode& named : module_.named_nodes) {
       out_.put(out_.id(kShortName));
       put_bytes(named.name);
-      out_.record(kNamedNode, {static_cast<uint32_t>(named.node) - 1});
+      out_.begin_record(kNamedNode, named.count);
+      for (const Node node : module_.node_operands.slice(named.first, named.count))
+        out_.put(vbr6(static_cast<uint32_t>(node) - 1));
     }
     out_.leave(block);
   }
@@ -303,14 +316,21 @@ class ModuleWriter {
   }
 
   void write_symbol(Ref value, const Symbol& symbol) {
+    if (!std::ranges::all_of(symbol, is_char6)) [[unlikely]] {
+      out_.begin_record(kSymbolEntry, static_cast<uint32_t>(1 + length_of(symbol)));
+      out_.put(vbr6(number_of(value)));
+      for (const std::string_view piece : symbol) {
+        for (const char letter : piece) out_.put(vbr6(static_cast<uint8_t>(letter)));
+      }
+      return;
+    }
     out_.put(out_.id(kFirstAbbreviation) + vbr(number_of(value), 8) + vbr6(static_cast<uint32_t>(length_of(symbol))));
     for (const std::string_view piece : symbol) put_char6(piece);
   }
 
   void write_symbols() {
-    constexpr uint32_t kEntry = 1;
     const BitWriter::OpenBlock block = out_.enter(kSymbolBlock, 4);
-    out_.define_abbreviation(field::literal(kEntry), field::variable(8), field::kArray, field::kChar6);
+    out_.define_abbreviation(field::literal(kSymbolEntry), field::variable(8), field::kArray, field::kChar6);
     for (const Variable& variable : module_.variables) write_symbol(variable.value, variable.name);
     for (const Function& function : module_.functions) write_symbol(function.value, function.name);
     out_.leave(block);
@@ -333,16 +353,25 @@ size_t body_bound(const Body& body) {
 }  // namespace
 
 size_t bitcode_bound(const Module& module) {
-  constexpr size_t kFixed = 1536;  // Block headers, abbreviations, attributes, the layout and the metadata's names.
-  size_t bytes = kFixed + size_t{32} * module.types.records().size() + size_t{6} * module.types.operand_count() +
-                 size_t{96} * (module.variables.size() + module.functions.size()) + size_t{18} * module.values.size() +
+  constexpr size_t kFixed = 1536;  // Block headers, abbreviations, attributes and the layout.
+  size_t bytes = kFixed + size_t{48} * module.types.records().size() + size_t{6} * module.types.operand_count() +
+                 size_t{48} * (module.variables.size() + module.functions.size()) + size_t{18} * module.values.size() +
                  size_t{10} * module.elements.size() + size_t{14} * module.nodes.size() +
                  size_t{6} * module.node_operands.size();
+  for (const Variable& variable : module.variables) bytes += 2 * length_of(variable.name);
+  for (const Function& function : module.functions) bytes += 2 * length_of(function.name);
+  for (const NamedNode& named : module.named_nodes) bytes += 16 + named.name.size();
   for (const std::string_view text : module.strings) bytes += text.size();
   for (const Body& body : module.bodies) bytes += body_bound(body);
   return bytes + BitWriter::kSlack;
 }
 
-uint8_t* write_bitcode(const Module& module, uint8_t* start) { return ModuleWriter(module, start).write(); }
+uint8_t* write_bitcode(const Module& module, std::span<uint8_t> room) {
+  uint8_t* end = ModuleWriter(module, room.data()).write();
+  if (static_cast<size_t>(end - room.data()) + BitWriter::kSlack > room.size()) {
+    ir::fail(ir::ErrorKind::Internal, 0, "the bitcode has outgrown the room reserved for it");
+  }
+  return end;
+}
 
 }  // namespace dovetail::dxil

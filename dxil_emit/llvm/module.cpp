@@ -50,6 +50,11 @@ Ref Module::scalar(Type type, uint64_t bits) {
   return add_value(ValueKind::Integer, types.of(type), sign_extend(bits, ir::bit_width(type)));
 }
 
+Ref Module::negative_zero(Type type) {
+  Ref& known = negative_zeros_[static_cast<size_t>(type)];
+  return known != kNotMade ? known : known = scalar(type, sign_bit(type));
+}
+
 Ref Module::aggregate(TypeId type, std::initializer_list<Ref> members) {
   for (const Ref member : members) elements.push_back(static_cast<uint32_t>(member));
   return finish_array(ValueKind::Aggregate, type, ir::size32(members));
@@ -91,6 +96,11 @@ Node Module::tuple(std::span<const Node> operands) {
   Node* stored = node_operands.extend(operands.size());
   for (const Node operand : operands) *stored++ = operand;
   return made;
+}
+
+void Module::name_nodes(std::string_view name, std::span<const Node> operands) {
+  named_nodes.push_back({name, node_operands.size(), ir::size32(operands)});
+  std::ranges::copy(operands, node_operands.extend(operands.size()));
 }
 
 Node Module::self_tuple(std::initializer_list<Node> operands) {

@@ -17,7 +17,7 @@
 
 namespace dovetail::dxil {
 
-// A symbol in pieces, so that no string is built. Letters, digits, '.' and '_' only.
+// A symbol in pieces, so that no string is built. It may hold any bytes.
 using Symbol = std::array<std::string_view, 3>;
 
 // The sets of function attributes that DXIL uses.
@@ -65,7 +65,8 @@ struct NodeRecord {
 
 struct NamedNode {
   std::string_view name;
-  Node node;
+  uint32_t first;  // In `node_operands`.
+  uint32_t count;
 };
 
 // What instructions may have attached. The ids are the module's own, and lie past those that LLVM fixes.
@@ -73,6 +74,8 @@ enum class Attachment : uint8_t { Precise = 16, BranchHint, LoopHint };
 
 // LLVM writes an alignment as its logarithm plus one.
 constexpr uint32_t encode_alignment(uint32_t bytes) { return bytes == 8 ? 4 : bytes == 4 ? 3 : 2; }
+
+constexpr uint64_t sign_bit(ir::Type type) { return uint64_t{1} << (ir::bit_width(type) - 1); }
 
 class Module {
  public:
@@ -85,6 +88,7 @@ class Module {
   Ref i8(uint8_t value) { return small_i8_[value] != kNotMade ? small_i8_[value] : make_i8(value); }
   Ref boolean(bool value);
   Ref scalar(ir::Type type, uint64_t bits);
+  Ref negative_zero(ir::Type type);
   Ref undef(ir::Type type) {
     Ref& known = undef_[static_cast<size_t>(type)];
     return known != kNotMade ? known : known = undef_of(types.of(type));
@@ -116,6 +120,7 @@ class Module {
   Node tuple(std::initializer_list<Node> operands) { return tuple(std::span(operands.begin(), operands.size())); }
   // A distinct tuple whose first operand is itself, as LLVM's hints are.
   Node self_tuple(std::initializer_list<Node> operands);
+  void name_nodes(std::string_view name, std::span<const Node> operands);
   void will_attach(Attachment attachment) { attachments |= 1U << static_cast<uint32_t>(attachment); }
 
   ir::Arena& arena;
@@ -155,6 +160,7 @@ class Module {
   std::array<Ref, 256> small_i8_{};
   std::array<Ref, 2> booleans_{};
   std::array<Ref, static_cast<size_t>(ir::Type::Handle)> undef_{};
+  std::array<Ref, static_cast<size_t>(ir::Type::Handle)> negative_zeros_{};
 };
 
 }  // namespace dovetail::dxil

@@ -88,7 +88,7 @@ TypeId& TypeTable::slot_for(uint8_t code, StructName name, std::span<const uint3
   for (auto at = static_cast<uint32_t>(hash * uint64_t{0x9e3779b97f4a7c15} >> 40);; ++at) {
     TypeId& slot = table_[at & (table_.size() - 1)];
     if (slot == kUnknown) return slot;
-    const Record& record = records_[slot];
+    const Entry& record = records_[slot];
     if (record.code == code && record.name == name && std::ranges::equal(operands(record), wanted)) return slot;
   }
 }

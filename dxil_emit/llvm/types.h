@@ -38,7 +38,7 @@ std::string_view name_of(StructName name);
 
 class TypeTable {
  public:
-  struct Record {
+  struct Entry {
     uint8_t code;  // Structs and functions are written with a zero before their operands: not packed, not variadic.
     StructName name;
     uint32_t first_operand;
@@ -62,8 +62,8 @@ class TypeTable {
   }
   TypeId function(std::span<const TypeId> result_and_parameters);
 
-  const Buffer<Record>& records() const { return records_; }
-  std::span<const uint32_t> operands(const Record& record) const {
+  const Buffer<Entry>& records() const { return records_; }
+  std::span<const uint32_t> operands(const Entry& record) const {
     return operands_.slice(record.first_operand, record.operand_count);
   }
   uint32_t operand_count() const { return operands_.size(); }
@@ -78,7 +78,7 @@ class TypeTable {
   TypeId& slot_for(uint8_t code, StructName name, std::span<const uint32_t> wanted);
   void rehash();
 
-  Buffer<Record> records_;
+  Buffer<Entry> records_;
   Buffer<uint32_t> operands_;
   Buffer<TypeId> table_;
   std::array<TypeId, static_cast<size_t>(ir::Type::Handle) + 1> basic_{};

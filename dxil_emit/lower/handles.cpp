@@ -1,0 +1,102 @@
+#include "dxil_emit/lower/handles.h"
+
+#include <array>
+
+#include "ir/error.h"
+
+namespace dovetail::dxil {
+namespace {
+
+using ir::ErrorKind;
+using ir::fail;
+using ir::ResourceClass;
+
+constexpr uint32_t kHeapModel = 6;
+
+// The two words of a dx.types.ResourceProperties (DXC's DxilResourceProperties.h).
+std::array<uint32_t, 2> properties_of(const ir::Resource& resource) {
+  enum : uint32_t { kUav = 1 << 12, kRasterizerOrdered = 1 << 13, kCoherent = 1 << 14, kComparison = 1 << 15 };
+  auto basic = static_cast<uint32_t>(resource.kind);
+  if (resource.resource_class == ResourceClass::Cbv) return {basic, constant_bytes(resource)};
+  if (resource.resource_class == ResourceClass::Sampler && resource.comparison) basic |= kComparison;
+  if (resource.resource_class == ResourceClass::Uav) {
+    basic |= kUav | (resource.rasterizer_ordered ? kRasterizerOrdered : 0U) | (resource.coherent ? kCoherent : 0U);
+  }
+  if (!is_typed(resource.kind)) return {basic, 0};
+  return {basic, static_cast<uint32_t>(resource.component_type) | component_count(resource) << 8};
+}
+
+// A single descriptor must have a constant index, and no constant may lie outside its range.
+Ref register_index(FunctionContext& f, const ir::Resource& resource, Value element) {
+  if (resource.count == 1) return f.module.i32(resource.base_register);
+  const Ref index = f.lookup(element);
+  const bool in_range =
+      static_cast<uint32_t>(f.module.known_bits(index).value_or(0)) <= last_register(resource) - resource.base_register;
+  const Ref base = f.module.i32(resource.base_register);
+  return in_range ? f.add(index, base) : base;
+}
+
+Ref annotate(FunctionContext& f, uint32_t resource, Ref handle) {
+  Ref& properties = f.in_module.handle_constants[resource].properties;
+  if (properties == Ref::None) {
+    const TypeId type = properties_type(f.module.types);
+    const auto [basic, extra] = properties_of(f.shader.resources[resource]);
+    properties = f.module.aggregate(type, {f.module.i32(basic), f.module.i32(extra)});
+  }
+  return f.call(DxOp::AnnotateHandle, Type::Void, {handle, properties});
+}
+
+}  // namespace
+
+Ref lower_handle(FunctionContext& f, const Inst& inst) {
+  const ir::Resource& resource = f.shader.resources[inst.imm];
+  Flags& flags = f.description.flags;
+  if (resource.resource_class == ResourceClass::Uav) {
+    flags.set(Flag::AnyUav);
+    flags.set(Flag::RasterizerOrdered, resource.rasterizer_ordered);
+    flags.set(Flag::MultisampledUavHandle, is_multisampled(resource.kind));
+  }
+  const Ref index = resource.in_heap ? f.lookup(inst.operands[0]) : register_index(f, resource, inst.operands[0]);
+  const Ref non_uniform = f.module.boolean((inst.flags & ir::kNonUniform) != 0 && !is_module_value(index));
+  const auto resource_class = static_cast<uint8_t>(resource.resource_class);
+  if (!f.in_module.has_form_of(kHeapModel)) {
+    return f.call(DxOp::CreateHandle, Type::Void,
+                  {f.module.i8(resource_class), f.module.i32(f.description.module.resources.uses[inst.imm].id), index,
+                   non_uniform});
+  }
+
+  if (f.in_module.handle_constants.empty()) f.in_module.handle_constants.append(f.shader.resources.size(), {});
+  if (resource.in_heap) {
+    const bool is_sampler = resource.resource_class == ResourceClass::Sampler;
+    flags.set(is_sampler ? Flag::SamplerHeap : Flag::ResourceHeap);
+    const Ref heap = f.module.boolean(is_sampler);
+    return annotate(f, inst.imm, f.call(DxOp::CreateHandleFromHeap, Type::Void, {index, heap, non_uniform}));
+  }
+  Ref& binding = f.in_module.handle_constants[inst.imm].binding;
+  if (binding == Ref::None) {
+    const TypeId type = binding_type(f.module.types);
+    binding = f.module.aggregate(type, {f.module.i32(resource.base_register), f.module.i32(last_register(resource)),
+                                        f.module.i32(resource.space), f.module.i8(resource_class)});
+  }
+  return annotate(f, inst.imm, f.call(DxOp::CreateHandleFromBinding, Type::Void, {binding, index, non_uniform}));
+}
+
+const ir::Resource& resource_of(const FunctionContext& f, const Inst& inst, size_t operand, uint32_t kinds) {
+  const ir::Resource& resource = f.shader.resources[f.function[f.operands(inst)[operand]].imm];
+  if ((kinds & kinds_of(resource.kind)) == 0) {
+    fail(ErrorKind::Invalid, inst.word, "%s cannot be applied to the resource at set %u, binding %u",
+         ir::info(inst.op).name, resource.set, resource.binding);
+  }
+  return resource;
+}
+
+const ir::Resource& writable_resource_of(const FunctionContext& f, const Inst& inst, uint32_t kinds) {
+  const ir::Resource& resource = resource_of(f, inst, 0, kinds);
+  if (resource.resource_class != ResourceClass::Uav) {
+    fail(ErrorKind::Invalid, inst.word, "the resource at set %u, binding %u is written, but can only be read",
+         resource.set, resource.binding);
+  }
+  return resource;
+}
+
+}  // namespace dovetail::dxil
