@@ -25,18 +25,46 @@ add_executable(dovetail_tests)
 target_link_libraries(dovetail_tests PRIVATE dovetail_test_support GTest::gmock_main)
 add_test(NAME dovetail_tests COMMAND dovetail_tests)
 
-# Each NAME_test.cpp is also a target NAME_test, which links that one file and is not built by default.
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
-foreach(source IN LISTS test_sources)
-  get_filename_component(name "${source}" NAME_WE)
-  add_library(${name}_object OBJECT "${source}")
-  dovetail_set_defaults(${name}_object)
+function(dovetail_test_settings target)
+  dovetail_set_defaults(${target})
   # Optimising GoogleTest's macros takes far longer than running them.
-  target_compile_options(${name}_object PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
-  target_link_libraries(${name}_object PUBLIC dovetail_test_support)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+  target_link_libraries(${target} PUBLIC dovetail_test_support)
+endfunction()
+
+# Adds the sources to dovetail_tests, and makes a program of them alone that is not built by default.
+function(dovetail_add_tests name)
+  add_library(${name}_object OBJECT ${ARGN})
+  dovetail_test_settings(${name}_object)
+  set_target_properties(${name}_object PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   add_executable(${name} EXCLUDE_FROM_ALL)
   target_link_libraries(${name} PRIVATE ${name}_object GTest::gmock_main)
   target_link_libraries(dovetail_tests PRIVATE ${name}_object)
+endfunction()
+
+# NAME_test.cpp here is the target NAME_test.
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp)
+foreach(source IN LISTS test_sources)
+  get_filename_component(name "${source}" NAME_WE)
+  dovetail_add_tests(${name} "${source}")
+endforeach()
+
+# A layer's folder is the target LAYER_test, which a unity build compiles at once, since GoogleTest's headers cost
+# more than most files do. LAYER/NAME_test.cpp alone is the target LAYER_NAME_test.
+foreach(layer ir translator linker dxil_emit service)
+  file(GLOB test_sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}_test.cpp")
+    target_sources(${layer}_test_object PRIVATE ${test_sources})
+  else()
+    dovetail_add_tests(${layer}_test ${test_sources})
+  endif()
+  foreach(source IN LISTS test_sources)
+    get_filename_component(name "${source}" NAME_WE)
+    add_executable(${layer}_${name} EXCLUDE_FROM_ALL "${source}")
+    dovetail_test_settings(${layer}_${name})
+    set_target_properties(${layer}_${name} PROPERTIES UNITY_BUILD OFF)
+    target_link_libraries(${layer}_${name} PRIVATE GTest::gmock_main)
+  endforeach()
 endforeach()
 
 # The embedding guide's example, compiled as it stands there.

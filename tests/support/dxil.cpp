@@ -1,5 +1,7 @@
 #include "tests/support/dxil.h"
 
+#include <gtest/gtest.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -52,7 +54,10 @@ std::span<const uint8_t> find_part(std::span<const uint8_t> container, std::stri
 bool has_validator() { return std::getenv("DXIL_LIBRARY") != nullptr; }
 
 std::string validator_problems(std::span<const uint8_t> container) {
-  if (!has_validator()) return "";
+  if (!has_validator()) {
+    if (!::testing::Test::IsSkipped()) [] { GTEST_SKIP() << "DXIL_LIBRARY is not set: only the other checks ran"; }();
+    return "";
+  }
   std::vector<uint8_t> bytes(container.begin(), container.end());
   const bool is_signed = std::ranges::any_of(slice(container, 4, 16), [](uint8_t byte) { return byte != 0; });
   if (!is_signed) dxil::sign(std::array{std::span(bytes)});
@@ -67,7 +72,8 @@ std::string disassemble_dxil(std::span<const uint8_t> container) {
 
 std::string container_problems(std::span<const uint8_t> container) {
   const ProgramResult parsed = run_llvm_dis(container);
-  return parsed.status != 0 ? "LLVM refuses it: " + parsed.error : validator_problems(container);
+  if (parsed.status != 0) return "LLVM refuses it: " + parsed.error;
+  return has_validator() ? validator_problems(container) : "";
 }
 
 }  // namespace dovetail::test

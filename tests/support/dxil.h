@@ -13,6 +13,7 @@ namespace dovetail::test {
 std::string container_problems(std::span<const uint8_t> container);
 
 // The second of those checks alone, which starts no program. It includes the digest, unless that is all zero.
+// Without the validator it is empty and marks the running test as skipped. The test goes on, and can still fail.
 std::string validator_problems(std::span<const uint8_t> container);
 bool has_validator();
 

@@ -47,6 +47,15 @@ ir::Arena& arena() {
   return instance;
 }
 
+std::string filled(std::string text, std::initializer_list<std::pair<std::string_view, std::string_view>> values) {
+  for (const auto& [name, value] : values) {
+    for (size_t at = text.find(name); at != std::string::npos; at = text.find(name, at + value.size())) {
+      text.replace(at, name.size(), value);
+    }
+  }
+  return text;
+}
+
 ir::Shader parse(std::string_view text) {
   ir::Shader shader = ir::parse_shader(arena(), text);
   try {

@@ -14,8 +14,10 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "ir/arena.h"
 #include "ir/shader.h"
@@ -24,6 +26,9 @@ namespace dovetail::test {
 
 // Lasts as long as the thread.
 ir::Arena& arena();
+
+// `text` with each placeholder, such as "$body", replaced wherever it stands.
+std::string filled(std::string text, std::initializer_list<std::pair<std::string_view, std::string_view>> values);
 
 // Parsed into that arena, and verified.
 ir::Shader parse(std::string_view text);

@@ -1,0 +1,164 @@
+// How hull, mesh and task shaders get the shape that D3D12 wants.
+#include <gmock/gmock.h>
+
+#include "ir/transform/copier.h"
+#include "linker/reshape/hull.h"
+#include "linker/reshape/mesh.h"
+#include "tests/support/ir_text.h"
+
+namespace dovetail::test {
+namespace {
+
+using ir::CopyOptions;
+using ir::Op;
+using ::testing::HasSubstr;
+
+std::string control_shader(const std::string& code) {
+  const std::string head = R"(
+      tess-ctrl output_vertices=3
+      input @in arrayed
+      output @v arrayed
+      output @w arrayed location=1
+      output @p rate=patch location=2
+      resource @buf kind=raw_buffer resource_class=uav storage
+      %id = control_point_id
+      %x = load_input @in, %id
+  )";
+  return head + code + "\nreturn";
+}
+
+void split(ir::Shader& shader) { linker::split_hull(shader, true, CopyOptions::optimised()); }
+
+TEST(Hull, TakesTheUsualShadersApartWithoutSimulation) {
+  ir::Shader shader = parse(control_shader(
+      R"(
+      store_output @v, %x, %id
+      %own = load_output @v, %id
+      %y = fneg %own
+      store_output @w, %y, %id
+      barrier 1
+      %b = block
+        %first = ieq %id, 0
+        if %first
+          %last = load_output @w, 2
+          %sum = fadd %x, %last
+          store_output @p, %sum
+          exit %b
+        end
+        exit %b
+      end)"));
+  split(shader);
+  EXPECT_THAT(live_text(shader), HasSubstr(R"(
+function @0
+  %0 = control_point_id
+  %1 = load_input @0, %0
+  store_output @0, %1
+  %2 = fneg %1
+  store_output @1, %2
+  return
+function @1
+  %0 = load_input @0, 0
+  %1 = load_output @1, 2
+  %2 = fadd %0, %1
+  store_output @2, %2
+  return)"));
+}
+
+TEST(Hull, UnrollsASmallSimulationAway) {
+  ir::Shader shader = parse(control_shader(R"(
+      %b = block
+        %is = ieq %id, 2
+        if %is
+          store_output @p, %x
+          exit %b
+        end
+        exit %b
+      end)"));
+  split(shader);
+  EXPECT_THAT(live_text(shader), HasSubstr(R"(
+function @1
+  %0 = load_input @0, 2
+  store_output @2, %0
+  return)"));
+}
+
+TEST(Hull, KeepsASideEffectInOneFunction) {
+  const std::string count = R"(
+      %h = handle @buf, 0
+      %old = atomic %h, 0, 0, _, _, 1
+      %t = utof.f32 %old
+  )";
+  for (const char* use : {"store_output @v, %t, %id", "store_output @p, %t"}) {
+    ir::Shader shader = parse(control_shader(count + use));
+    linker::split_hull(shader, false, {});
+    EXPECT_EQ(count_live(shader, Op::Atomic), 1U);
+  }
+}
+
+TEST(Hull, RefusesASideEffectThatBothFunctionsNeed) {
+  ir::Shader shader = parse(control_shader(R"(
+      %h = handle @buf, 0
+      %old = atomic %h, 0, 0, _, _, 1
+      %t = utof.f32 %old
+      store_output @v, %t, %id
+      store_output @p, %t)"));
+  EXPECT_THAT(error_of([&] { split(shader); }), HasSubstr("own writes to storage"));
+}
+
+TEST(Mesh, LeavesTheUsualShaderInPlace) {
+  const std::string before = R"(
+      mesh output_vertices=2 output_primitives=1 output_primitive=lines
+      input @c type=bool
+      output @a type=i32 arrayed rate=primitive built_in=primitive_index
+      output @b type=i32 arrayed rate=primitive built_in=primitive_index component=1
+      %c = load_input @c
+      if %c
+        set_mesh_counts 0, 0
+        return
+      end
+      set_mesh_counts 2, 1
+      store_output @b, 1, 0
+      store_output @a, 0, 0
+      return)";
+  const std::string after = R"(
+      %c = load_input @c
+      if %c
+        return
+      end
+      set_mesh_counts 2, 1
+      emit_indices 0, 0, 1
+      return)";
+  expect_pass(
+      before, [](ir::Shader& shader) { linker::legalise_mesh(shader, true); }, after);
+}
+
+TEST(Task, MergesItsDispatches) {
+  const std::string before = R"(
+      task
+      %g = group_id 0
+      %c = ieq %g, 1
+      if %c
+        dispatch_mesh 2, 3, 1
+        return
+      end
+      return)";
+  const std::string after = R"(
+      %b = block
+        %g = group_id 0
+        %c = ieq %g, 1
+        if %c
+          exit %b
+        end
+        exit %b
+      end
+      %x = phi 2, 0
+      %y = phi 3, 0
+      %z = phi 1, 0
+      dispatch_mesh %x, %y, %z
+      return)";
+  expect_pass(
+      before, [](ir::Shader& shader) { linker::legalise_task(shader, true); }, after);
+}
+
+}  // namespace
+}  // namespace dovetail::test
