@@ -16,6 +16,7 @@
 #include <span>
 
 #include "ir/arena.h"
+#include "ir/id.h"
 #include "ir/op.h"
 #include "ir/value.h"
 
@@ -24,11 +25,12 @@ namespace dovetail::ir {
 enum InstFlags : uint8_t {
   kPrecise = 1 << 0,     // No inexact rewrite, by us or by the driver.
   kNonUniform = 1 << 1,  // On a handle: the index may differ between lanes.
-  kVolatile = 1 << 2,    // On a load or store: never combined.
-  kFlatten = 1 << 3,     // The source's hints, on a block or loop.
-  kDontFlatten = 1 << 4,
-  kUnroll = 1 << 5,
-  kDontUnroll = 1 << 6,
+  kVolatile = 1 << 2,    // On a load or store: it happens exactly as often as written. Implies the next.
+  kCoherent = 1 << 3,    // On a load or store: other invocations may write or read the place meanwhile.
+  kFlatten = 1 << 4,     // The source's hints, on a block or loop.
+  kDontFlatten = 1 << 5,
+  kUnroll = 1 << 6,
+  kDontUnroll = 1 << 7,
 };
 
 struct Inst {
@@ -39,11 +41,27 @@ struct Inst {
   Type type = Type::Void;  // The overload, which need not be the result's type.
   uint8_t flags = 0;
   uint8_t count = 0;  // Of `operands`; or kPooled, and they hold a start in the function's pool and a length.
-  uint32_t imm = 0;
+  uint32_t imm = 0;   // The op table says what it names.
   std::array<Value, kInlineOperands> operands{};
   uint32_t word = 0;  // Where in the SPIR-V it came from, for errors.
+
+  PortId port() const { return PortId(imm); }
+  ResourceId resource() const { return ResourceId(imm); }
+  ArrayId array() const { return ArrayId(imm); }
+  FunctionId callee() const { return FunctionId(imm); }
 };
 static_assert(sizeof(Inst) == 24);
+
+// An `imm` as a parameter, which takes a number or an id.
+struct Imm {
+  // NOLINTBEGIN(google-explicit-constructor)
+  constexpr Imm(uint32_t number = 0) : bits(number) {}
+  template <class Tag>
+  constexpr Imm(Id<Tag> id) : bits(id.index()) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  uint32_t bits;
+};
 
 struct Function {
   explicit Function(Arena& arena) : code(arena), pool(arena), parameters(arena) {}

@@ -1,4 +1,5 @@
-// Ops and their properties, expanded from ops.def. Generic code asks for a trait and does not list opcodes.
+// Ops and their properties, expanded from ops.def. Generic code asks for effects and traits, and neither lists
+// opcodes nor compares them.
 #pragma once
 
 #include <array>
@@ -16,18 +17,71 @@ enum class Op : uint8_t {
 #undef OP
 };
 
-enum Trait : uint16_t {
-  kPure = 0,
-  kCommutative = 1 << 0,
-  kStructure = 1 << 1,     // Part of the control flow; made by the builder's region calls and not by `emit`.
-  kTerminator = 1 << 2,    // Nothing but an `end` may follow.
-  kSideEffect = 1 << 3,    // Stays even if unused, and runs exactly as often as written.
-  kReadsMemory = 1 << 4,   // Equal to an earlier one only if nothing wrote in between.
-  kWritesMemory = 1 << 5,  // Writes, or lets the writes of others be seen.
-  kConvergent = 1 << 6,    // Depends on which lanes are active, so it is never merged or moved.
-  kDerivative = 1 << 7,    // Needs its whole quad: it may leave a branch, but never enter one.
-  kGuarded = 1 << 8,       // May be safe only under the branches around it.
-  kUnique = 1 << 9,        // Never equal to another, though it can go if unused.
+// What an op depends on and changes besides its operands and result. effects.h narrows these to one instruction.
+using Effects = uint32_t;
+constexpr Effects kPure = 0;
+
+// The places that hold state.
+constexpr Effects kReadsArray = 1 << 0;
+constexpr Effects kReadsStorage = 1 << 1;  // Storage buffers and images, which may all alias.
+constexpr Effects kReadsOutput = 1 << 2;   // Output ports, and the primitives made of them.
+constexpr Effects kReadsRayQuery = 1 << 3;
+constexpr Effects kReadsHelper = 1 << 4;  // Whether the invocation is a helper, whose stores do nothing.
+constexpr Effects kReadsLane = 1 << 5;    // Which lane of which wave runs the invocation.
+constexpr uint32_t kWriteShift = 6;
+constexpr Effects kWritesArray = kReadsArray << kWriteShift;
+constexpr Effects kWritesStorage = kReadsStorage << kWriteShift;
+constexpr Effects kWritesOutput = kReadsOutput << kWriteShift;
+constexpr Effects kWritesRayQuery = kReadsRayQuery << kWriteShift;
+constexpr Effects kWritesHelper = kReadsHelper << kWriteShift;
+constexpr Effects kWritesLane = kReadsLane << kWriteShift;
+
+// Other invocations.
+constexpr Effects kConvergent = 1 << 12;      // Depends on which lanes are active.
+constexpr Effects kDerivative = 1 << 13;      // Needs its whole quad.
+constexpr Effects kUniformOperand = 1 << 14;  // Needs a descriptor's index to be the same in all active lanes.
+constexpr Effects kSeesOthers = 1 << 15;      // Exchanges data with invocations that run meanwhile.
+constexpr Effects kWaitsForGroup = 1 << 16;   // The whole workgroup reaches it together.
+
+constexpr Effects kGuarded = 1 << 17;  // May be safe only under the branches around it.
+constexpr Effects kUnique = 1 << 18;   // Never equal to another, though it can go if unused.
+constexpr Effects kMustRun = 1 << 19;  // Runs exactly as often as written, though it writes no place.
+
+constexpr Effects kReadsAnything = (1 << kWriteShift) - 1;
+constexpr Effects kWritesAnything = kReadsAnything << kWriteShift;
+constexpr Effects kReadsMemory = kReadsArray | kReadsStorage;
+constexpr Effects kWritesMemory = kWritesArray | kWritesStorage;
+constexpr Effects kSideEffect = kWritesAnything | kMustRun;  // It stays even if its result is unused.
+// It may give another result, or none that is defined, when another set of lanes runs it together.
+constexpr Effects kDependsOnLanes = kConvergent | kDerivative | kUniformOperand;
+
+// What kind of op it is, for code that treats a family alike. These share one word with the effects.
+constexpr uint32_t kPlain = 0;
+constexpr uint32_t kStructure = 1 << 20;   // Part of the control flow; made by the builder's region calls.
+constexpr uint32_t kTerminator = 1 << 21;  // Nothing but an `end` may follow.
+constexpr uint32_t kArithmetic = 1 << 22;  // Folds, simplifies and can be precise.
+constexpr uint32_t kCommutative = 1 << 23;
+constexpr uint32_t kDivision = 1 << 24;      // Of integers, by its second operand.
+constexpr uint32_t kIntegral = 1 << 25;      // Its result is a float without a fraction.
+constexpr uint32_t kInterpolates = 1 << 26;  // Evaluates an input somewhere else than its qualifiers say.
+constexpr uint32_t kSamples = 1 << 27;       // Filters a texture.
+constexpr uint32_t kCompares = 1 << 28;      // Takes a comparison sampler.
+constexpr uint32_t kWave = 1 << 29;          // Needs D3D12's wave operations.
+constexpr uint32_t kOnRayQuery = 1 << 30;
+
+// What an instruction's `imm` names.
+enum class Immediate : uint8_t {
+  None,
+  Marker,   // For an opener its `end`; for an `end` or a `phi`, the opener.
+  Ordinal,  // Which of its block's exits it is.
+  Input,
+  Output,
+  Resource,
+  Array,
+  Function,
+  Parameter,
+  Element,  // Of a tuple.
+  Opcode,   // DXIL's.
 };
 
 // How the emitter writes an op.
@@ -48,7 +102,9 @@ struct OpInfo {
   const char* name;
   std::string_view signature;
   TypeMask overloads;
-  uint16_t traits;
+  Immediate immediate;
+  Effects effects;
+  uint32_t traits;
   StageMask stages;
   Form form;
   uint16_t code;
@@ -70,12 +126,30 @@ constexpr StageMask kAny = kAllStages, kVertex = mask_of(Stage::Vertex), kHull =
                     kTask = mask_of(Stage::Task), kMesh = mask_of(Stage::Mesh), kPixel = mask_of(Stage::Fragment),
                     kGroups = kWorkgroupStages, kQuads = kPixel | kGroups;
 
+// An atomic or a barrier may be how an invocation learns that any shared or storage memory has changed.
+constexpr Effects kSynchronises = kReadsMemory | kWritesMemory | kSeesOthers;
+constexpr Effects kStorageLoad = kReadsStorage | kUniformOperand | kGuarded;
+constexpr Effects kStorageStore = kWritesStorage | kReadsHelper | kUniformOperand;
+constexpr Effects kStorageAtomic = kSynchronises | kReadsHelper | kUniformOperand;
+constexpr Effects kArrayAtomic = kSynchronises;
+constexpr Effects kFence = kSynchronises | kReadsOutput | kWritesOutput | kConvergent | kWaitsForGroup;
+constexpr Effects kSnapshot = kUnique | kGuarded;  // Of a place whose writes the builder does not follow.
+constexpr Effects kWaveEffects = kConvergent | kReadsHelper | kReadsLane;
+constexpr Effects kAnyEffect = kReadsAnything | kWritesAnything | kSeesOthers | kConvergent | kDerivative;
+
 inline constexpr std::array kRows = {
-#define OP(name, text, signature, overloads, traits, stages, form, code, dxil_class, shader_model) \
-  OpInfo{text, signature, overloads, traits, stages, Form::form, code, dxil_class, shader_model},
+#define OP(name, text, signature, overloads, immediate, effects, traits, stages, form, ...) \
+  OpInfo{text, signature, overloads, Immediate::immediate, effects, traits, stages, Form::form, __VA_ARGS__},
 #include "ir/ops.def"
 #undef OP
 };
+
+// The one column that every walk reads, packed.
+inline constexpr auto kProperties = [] {
+  std::array<uint32_t, kRows.size()> properties{};
+  for (size_t op = 0; op < kRows.size(); ++op) properties[op] = kRows[op].effects | kRows[op].traits;
+  return properties;
+}();
 
 }  // namespace op_table
 
@@ -83,7 +157,10 @@ constexpr uint32_t kOpCount = static_cast<uint32_t>(op_table::kRows.size());
 constexpr uint32_t kMaxFixedOperands = 17;  // Of an op whose signature has no `*`.
 
 constexpr const OpInfo& info(Op op) { return op_table::kRows[static_cast<size_t>(op)]; }
-constexpr bool has_any(Op op, unsigned traits) { return (info(op).traits & traits) != 0; }
+// Takes effects, traits or both.
+constexpr bool has_any(Op op, uint32_t properties) {
+  return (op_table::kProperties[static_cast<size_t>(op)] & properties) != 0;
+}
 constexpr bool is_opener(Op op) { return op == Op::Block || op == Op::If || op == Op::Loop; }
 
 // The type of the value that `op` yields with the given overload.

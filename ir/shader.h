@@ -45,8 +45,12 @@ struct Modes {
   bool early_fragment_tests = false;
   bool sample_rate = false;  // The module asks for it, whether or not the input that does so survives.
   bool helpers_in_wave_ops = false;
-  bool exact_floats = false;  // Only exact rewrites, in every pass.
+  bool exact_floats = false;      // Only exact rewrites, in every pass.
+  bool keeps_non_finite = false;  // Infinities and NaNs must come out as written, though rounding is free.
+  bool fast_math = false;         // Rewrites may treat floats as real numbers.
 };
+
+using Ports = Table<PortId, Port>;
 
 struct Shader {
   Shader(Arena& arena, Stage shader_stage);
@@ -58,23 +62,26 @@ struct Shader {
   ~Shader() = default;
 
   Arena& arena() const { return functions.get_allocator().arena(); }
+  Function& entry() { return functions[kEntryPoint]; }
+  const Function& entry() const { return functions[kEntryPoint]; }
+  // Whether D3D12 calls it.
+  bool is_entry(FunctionId function) const { return function == kEntryPoint || function == patch_id(); }
+  FunctionId patch_id() const { return patch_function != 0 ? FunctionId(patch_function) : FunctionId(); }
   NameId add_name(std::string_view name);
   const char* name(NameId id) const { return names.data() + static_cast<uint32_t>(id); }
 
   Stage stage;
   Modes modes;
   Constants constants;
-  // The entry point comes first. A tessellation control shader, once split, has its patch-constant function at
-  // `patch_function`.
-  Vec<Function> functions;
-  uint32_t patch_function = 0;
+  Table<FunctionId, Function> functions;
+  uint32_t patch_function = 0;  // Of a tessellation control shader that has been split.
   // Every scalar that is declared, used or not. Only the entry and patch-constant functions touch them.
   // Tessellation control and mesh shaders store outputs where the source does. The other stages store each output
   // that may have been written once: in a row before the entry's last return, or before each `emit_vertex`.
-  Vec<Port> inputs;
-  Vec<Port> outputs;
-  Vec<Resource> resources;
-  Vec<Array> arrays;
+  Ports inputs;
+  Ports outputs;
+  Table<ResourceId, Resource> resources;
+  Table<ArrayId, Array> arrays;
   Vec<Value> array_data;
   String names;
 

@@ -4,7 +4,6 @@
 
 #include "ir/build/dominance.h"
 #include "ir/error.h"
-#include "ir/text/text_syntax.h"
 
 namespace dovetail::ir {
 namespace {
@@ -35,10 +34,10 @@ bool fits(char code, Type overload, Value value) {
 
 class FunctionVerifier {
  public:
-  FunctionVerifier(const Shader& shader, uint32_t index)
+  FunctionVerifier(const Shader& shader, FunctionId id)
       : shader_(shader),
-        function_(shader.functions[index]),
-        index_(index),
+        function_(shader.functions[id]),
+        id_(id),
         dominance_(shader.arena(), function_.size()),
         regions_(shader.arena()),
         depths_(function_.size(), 0, shader.arena()) {}
@@ -74,7 +73,7 @@ class FunctionVerifier {
   void require(bool holds, const char* problem) const {
     if (holds) return;
     const Inst& inst = function_[at_];
-    fail(ErrorKind::Internal, inst.word, "function %u, instruction %u (%s): %s", index_, at_, info(inst.op).name,
+    fail(ErrorKind::Internal, inst.word, "function %u, instruction %u (%s): %s", id_.index(), at_, info(inst.op).name,
          problem);
   }
 
@@ -232,12 +231,12 @@ class FunctionVerifier {
     const std::span<const Value> operands = function_.operands(inst);
     if (info(inst.op).form == Form::Cast)
       require(is_legal_conversion(inst.op, operands[0].type(), inst.type), "no such conversion");
-    switch (syntax::immediate_of(inst.op)) {
-      case syntax::Immediate::Input: return check_port(inst, shader_.inputs, operands);
-      case syntax::Immediate::Output: return check_port(inst, shader_.outputs, operands);
-      case syntax::Immediate::Array: return check_array(inst, operands[0]);
-      case syntax::Immediate::Resource: return require(inst.imm < shader_.resources.size(), "no such resource");
-      case syntax::Immediate::Function: return check_call(inst, operands);
+    switch (info(inst.op).immediate) {
+      case Immediate::Input: return check_port(inst, shader_.inputs, operands);
+      case Immediate::Output: return check_port(inst, shader_.outputs, operands);
+      case Immediate::Array: return check_array(inst, operands[0]);
+      case Immediate::Resource: return require(shader_.resources.contains(inst.resource()), "no such resource");
+      case Immediate::Function: return check_call(inst, operands);
       default: break;
     }
     if (inst.op == Op::Arg) {
@@ -253,29 +252,30 @@ class FunctionVerifier {
     if (info(inst.op).operands().starts_with('h')) check_resource_use(inst, operands);
   }
 
-  void check_port(const Inst& inst, const Vec<Port>& ports, std::span<const Value> operands) const {
-    require(index_ == 0 || index_ == shader_.patch_function, "only an entry point may touch a port");
-    require(inst.imm < ports.size(), "no such port");
-    require(ports[inst.imm].type == inst.type, "the port has another type");
+  void check_port(const Inst& inst, const Ports& ports, std::span<const Value> operands) const {
+    require(shader_.is_entry(id_), "only an entry point may touch a port");
+    require(ports.contains(inst.port()), "no such port");
+    require(ports[inst.port()].type == inst.type, "the port has another type");
     const bool names_vertex = info(inst.op).operands().ends_with('I') && operands.back();
     // Once a hull shader is split, each control point stores to its own vertex.
-    const bool own_vertex = inst.op == Op::StoreOutput && shader_.patch_function != 0;
-    require(names_vertex == (ports[inst.imm].arrayed && !own_vertex), "an arrayed port needs a vertex, and no other");
+    const bool own_vertex = inst.op == Op::StoreOutput && shader_.patch_id();
+    require(names_vertex == (ports[inst.port()].arrayed && !own_vertex),
+            "an arrayed port needs a vertex, and no other");
   }
 
   void check_array(const Inst& inst, Value index) const {
-    require(inst.imm < shader_.arrays.size(), "no such array");
-    const Array& array = shader_.arrays[inst.imm];
+    require(shader_.arrays.contains(inst.array()), "no such array");
+    const Array& array = shader_.arrays[inst.array()];
     require(array.type == inst.type, "the array has another type");
     require(!index.is_constant() || shader_.constants.bits(index) < array.length, "the index is out of range");
     require(inst.op == Op::LoadArray || array.storage != ArrayStorage::Constant, "the array is constant");
   }
 
   void check_call(const Inst& inst, std::span<const Value> arguments) const {
-    require(inst.imm > index_ && inst.imm < shader_.functions.size() && inst.imm != shader_.patch_function &&
-                shader_.functions[inst.imm].size() != 0,
+    require(inst.callee() > id_ && shader_.functions.contains(inst.callee()) && !shader_.is_entry(inst.callee()) &&
+                shader_.functions[inst.callee()].size() != 0,
             "the callee is not a later function");
-    const Function& callee = shader_.functions[inst.imm];
+    const Function& callee = shader_.functions[inst.callee()];
     require(callee.result == inst.type &&
                 std::equal(arguments.begin(), arguments.end(), callee.parameters.begin(), callee.parameters.end(),
                            [](Value argument, Type type) { return argument.type() == type; }),
@@ -283,7 +283,9 @@ class FunctionVerifier {
   }
 
   void check_resource_use(const Inst& inst, std::span<const Value> operands) const {
-    const auto resource_at = [&](size_t i) -> const Resource& { return shader_.resources[function_[operands[i]].imm]; };
+    const auto resource_at = [&](size_t i) -> const Resource& {
+      return shader_.resources[function_[operands[i]].resource()];
+    };
     const Resource& resource = resource_at(0);
     const bool is_texture = resource.kind <= ResourceKind::TextureCubeArray;
     bool suits = resource.kind <= ResourceKind::RawBuffer;
@@ -298,7 +300,7 @@ class FunctionVerifier {
 
   const Shader& shader_;
   const Function& function_;
-  uint32_t index_;
+  FunctionId id_;
   Dominance dominance_;
   Vec<Region> regions_;
   Vec<uint32_t> depths_;  // For each open region's opener, from 1.
@@ -308,38 +310,43 @@ class FunctionVerifier {
   bool reachable_ = true;
 };
 
-void require_of(const char* kind, uint32_t index, bool holds, const char* problem) {
-  if (!holds) fail(ErrorKind::Internal, 0, "%s %u: %s", kind, index, problem);
+template <class Tag>
+void require_of(const char* kind, Id<Tag> id, bool holds, const char* problem) {
+  if (!holds) fail(ErrorKind::Internal, 0, "%s %u: %s", kind, id.index(), problem);
 }
 
-void verify_ports(const Shader& shader, const char* kind, const Vec<Port>& ports) {
+void verify_ports(const Shader& shader, const char* kind, const Ports& ports) {
   const bool is_input = &ports == &shader.inputs;
-  for (uint32_t i = 0; i < ports.size(); ++i) {
-    const Port& port = ports[i];
-    require_of(kind, i, port.type == Type::F32 || port.type == Type::I32 || port.type == Type::Bool, "no such type");
-    require_of(kind, i, static_cast<uint32_t>(port.name) < shader.names.size(), "no such name");
+  for (const PortId id : ports.ids()) {
+    const Port& port = ports[id];
+    require_of(kind, id, port.type == Type::F32 || port.type == Type::I32 || port.type == Type::Bool, "no such type");
+    require_of(kind, id, static_cast<uint32_t>(port.name) < shader.names.size(), "no such name");
     if (port.element == kNoElement) continue;
     const bool in_patch = port.rate != Rate::Vertex && shader.stage != Stage::Fragment;
     const Vec<SignatureElement>& signature = in_patch   ? shader.patch_signature
                                              : is_input ? shader.input_signature
                                                         : shader.output_signature;
-    require_of(kind, i,
+    require_of(kind, id,
                port.element < signature.size() && port.row < signature[port.element].rows &&
                    port.column < signature[port.element].columns,
                "it lies outside its signature element");
   }
 }
 
-void verify_array(const Shader& shader, uint32_t index) {
-  const Array& array = shader.arrays[index];
-  require_of("array", index, (is_integer(array.type) || is_float(array.type)) && array.length != 0,
-             "it holds no numbers");
+void verify_array(const Shader& shader, ArrayId id) {
+  const Array& array = shader.arrays[id];
+  require_of("array", id, (is_integer(array.type) || is_float(array.type)) && array.length != 0, "it holds no numbers");
   if (array.storage != ArrayStorage::Constant) return;
-  require_of("array", index, uint64_t{array.first_constant} + array.length <= shader.array_data.size(),
-             "data is missing");
+  require_of("array", id, uint64_t{array.first_constant} + array.length <= shader.array_data.size(), "data is missing");
   for (const Value value : std::span(shader.array_data).subspan(array.first_constant, array.length)) {
-    require_of("array", index, is_known_constant(shader, value) && value.type() == array.type, "data has another type");
+    require_of("array", id, is_known_constant(shader, value) && value.type() == array.type, "data has another type");
   }
+}
+
+void verify_entry(const Shader& shader, FunctionId id) {
+  require_of("function", id, shader.functions.contains(id) && shader.functions[id].size() != 0, "it is missing");
+  require_of("function", id, shader.functions[id].parameters.empty() && shader.functions[id].result == Type::Void,
+             "an entry point has no parameters and no result");
 }
 
 }  // namespace
@@ -347,16 +354,11 @@ void verify_array(const Shader& shader, uint32_t index) {
 void verify_shader(const Shader& shader) {
   verify_ports(shader, "input", shader.inputs);
   verify_ports(shader, "output", shader.outputs);
-  for (uint32_t i = 0; i < shader.arrays.size(); ++i) verify_array(shader, i);
-  for (const uint32_t entry : {0U, shader.patch_function}) {
-    require_of("function", entry, entry < shader.functions.size() && shader.functions[entry].size() != 0,
-               "it is missing");
-    require_of("function", entry,
-               shader.functions[entry].parameters.empty() && shader.functions[entry].result == Type::Void,
-               "an entry point has no parameters and no result");
-  }
-  for (uint32_t i = 0; i < shader.functions.size(); ++i) {
-    if (shader.functions[i].size() != 0) FunctionVerifier(shader, i).verify();
+  for (const ArrayId id : shader.arrays.ids()) verify_array(shader, id);
+  verify_entry(shader, kEntryPoint);
+  if (shader.patch_id()) verify_entry(shader, shader.patch_id());
+  for (const FunctionId id : shader.functions.ids()) {
+    if (shader.functions[id].size() != 0) FunctionVerifier(shader, id).verify();
   }
 }
 

@@ -17,7 +17,7 @@ class DependenceWalk {
         marks_(marks),
         found_(found),
         values_(shader.arena().make_span<Sources>(function.size())),
-        arrays_(shader.arena().make_span<Sources>(shader.arrays.size())) {}
+        arrays_(shader.arrays.size(), shader.arena()) {}
 
   void run() {
     for (uint32_t index = 0; index < function_.size(); ++index) {
@@ -60,7 +60,7 @@ class DependenceWalk {
     const Sources path = taken_path_ | (index < region_end_ ? branches_ : 0);
     switch (inst.op) {
       case Op::ViewId: sources |= kViewSource; break;
-      case Op::LoadInput: sources |= source_of(shader_.inputs[inst.imm]); break;
+      case Op::LoadInput: sources |= source_of(shader_.inputs[inst.port()]); break;
       case Op::LoadOutput: sources |= found_.outputs[inst.imm]; break;
       case Op::StoreOutput:
         add(found_.outputs[inst.imm], sources | path);
@@ -82,9 +82,9 @@ class DependenceWalk {
 
   Sources follow_memory(const Inst& inst, Sources sources) {
     const bool writes = has_any(inst.op, kSideEffect);
-    if (inst.op >= Op::LoadArray && inst.op <= Op::ArrayCompareSwap) {
-      if (writes) add(any_array_, add(arrays_[inst.imm], sources));
-      return sources | arrays_[inst.imm] | calls_;
+    if (info(inst.op).immediate == Immediate::Array) {
+      if (writes) add(any_array_, add(arrays_[inst.array()], sources));
+      return sources | arrays_[inst.array()] | calls_;
     }
     if (inst.op == Op::Call) sources = add(calls_, sources | any_array_ | storage_);
     if (writes) add(storage_, sources);
@@ -107,7 +107,7 @@ class DependenceWalk {
   const Marks& marks_;
   Dependences& found_;
   std::span<Sources> values_;
-  std::span<Sources> arrays_;
+  Table<ArrayId, Sources> arrays_;
   uint32_t region_end_ = 0;  // Of the outermost region.
   Sources branches_ = 0;
   Sources taken_path_ = 0;  // Of the branches that have decided a return or a vertex, and so all that follows.
@@ -121,11 +121,11 @@ class DependenceWalk {
 
 Dependences find_dependences(const Shader& shader, const Liveness& liveness) {
   Dependences found{.outputs = shader.arena().make_span<Sources>(shader.outputs.size())};
-  const auto walk = [&](uint32_t index) {
-    DependenceWalk(shader, shader.functions[index], liveness.functions[index], found).run();
+  const auto walk = [&](FunctionId id) {
+    DependenceWalk(shader, shader.functions[id], liveness.functions[id], found).run();
   };
-  walk(0);
-  if (shader.patch_function != 0) walk(shader.patch_function);
+  walk(kEntryPoint);
+  if (shader.patch_id()) walk(shader.patch_id());
   return found;
 }
 

@@ -12,6 +12,9 @@ enum class Roots : uint8_t { Effects, InvariantOutputs, Seeds };
 
 uint8_t bits_used_by(const Inst& inst) { return static_cast<uint8_t>(inst.op == Op::Extract ? 1U << inst.imm : 1U); }
 
+// A merge or a choice is marked too, since what replaces it must be as precise.
+constexpr bool passes_or_computes(Op op) { return has_any(op, kArithmetic | kStructure) || op == Op::Select; }
+
 class Marker {
  public:
   Marker(const Shader& shader, Roots roots, Liveness& result, std::span<const Seed> seeds = {})
@@ -19,11 +22,11 @@ class Marker {
         roots_(roots),
         seeds_(seeds),
         result_(result),
-        parents_(shader.arena()),
+        places_(shader.functions.size(), shader.arena()),
         waiting_(shader.arena()),
         worklist_(shader.arena()),
-        array_stores_(shader.arena().make_span<uint32_t>(shader.arrays.size())),
-        output_stores_(shader.arena().make_span<uint32_t>(shader.outputs.size())) {}
+        array_stores_(shader.arrays.size(), shader.arena()),
+        output_stores_(shader.outputs.size(), shader.arena()) {}
 
   void run() {
     result_.inputs.resize(shader_.inputs.size());
@@ -31,11 +34,10 @@ class Marker {
     result_.resources.resize(shader_.resources.size());
     result_.arrays.resize(shader_.arrays.size());
     result_.functions.resize(shader_.functions.size(), Marks(shader_.arena()));
-    parents_.resize(shader_.functions.size());
     if (shader_.functions.empty()) return;
-    reach(0);
-    reach(shader_.patch_function);
-    for (uint32_t function = 0; function < size32(shader_.functions); ++function) {
+    reach(kEntryPoint);
+    if (shader_.patch_id()) reach(shader_.patch_id());
+    for (const FunctionId function : shader_.functions.ids()) {
       if (!result_.functions[function].empty()) sweep(function);
     }
   }
@@ -44,7 +46,7 @@ class Marker {
   static constexpr uint32_t kTopLevel = ~0U;
 
   struct Site {
-    uint32_t function;
+    FunctionId function;
     uint32_t index;
   };
   // A list is named by the position of its first node plus one.
@@ -52,13 +54,19 @@ class Marker {
     Site site;
     uint32_t next;
   };
+  // For each instruction of a function.
+  struct Places {
+    std::span<uint32_t> parents;  // The opener of the region around it.
+    std::span<uint32_t> jumps;    // For an opener, the list of jumps that wait for it. Empty in straight code.
+  };
 
-  void reach(uint32_t function) { result_.functions[function].resize(shader_.functions[function].size()); }
+  void reach(FunctionId function) { result_.functions[function].resize(shader_.functions[function].size()); }
 
-  void sweep(uint32_t number) {
+  void sweep(FunctionId number) {
     const Function& function = shader_.functions[number];
     uint8_t* marks = result_.functions[number].data();
-    const std::span<uint32_t> parents = parents_[number] = shader_.arena().make_span<uint32_t>(function.size());
+    Places& places = places_[number];
+    const std::span<uint32_t> parents = places.parents = shader_.arena().make_span<uint32_t>(function.size());
     uint32_t region = kTopLevel;
     const Inst* code = function.code.data();
     cursor_.function = number;
@@ -66,7 +74,7 @@ class Marker {
       const Inst& inst = code[index];
       const Site site{number, index};
       if (inst.op == Op::End) {
-        // Until its opener is visited, an end's entry holds the list of jumps to the region.
+        if (places.jumps.empty()) places.jumps = shader_.arena().make_span<uint32_t>(index);
         parents[inst.imm] = std::exchange(region, inst.imm);
         continue;
       }
@@ -87,7 +95,7 @@ class Marker {
           if (operand.is_instruction()) marks[operand.index()] |= bits;
         }
         if (region != kTopLevel) marks[region] = 1;
-        if (inst.op == Op::Extract || info(inst.op).form != Form::Special) continue;
+        if (info(inst.op).immediate == Immediate::None) continue;
         visit_immediate(site, inst);
       }
       while (!worklist_.empty()) {
@@ -106,15 +114,15 @@ class Marker {
       case Op::Repeat: return wait_for_region(site, inst.operands[0].index());
       case Op::Switch: return wait_for_region(site, outermost_target(shader_.functions[site.function], inst));
       case Op::StoreOutput: {
-        const Port& port = shader_.outputs[inst.imm];
+        const Port& port = shader_.outputs[inst.port()];
         const bool wanted =
             roots_ == Roots::Effects ? port.needed : roots_ == Roots::InvariantOutputs && port.invariant;
-        return wanted || result_.outputs[inst.imm] != 0 || wait(site, output_stores_[inst.imm]);
+        return wanted || result_.outputs[inst.port()] != 0 || wait(site, output_stores_[inst.port()]);
       }
       case Op::StoreArray: {
-        const Array& array = shader_.arrays[inst.imm];
+        const Array& array = shader_.arrays[inst.array()];
         const bool wanted = roots_ == Roots::Effects && array.storage == ArrayStorage::Payload && array.needed;
-        return wanted || result_.arrays[inst.imm] != 0 || wait(site, array_stores_[inst.imm]);
+        return wanted || result_.arrays[inst.array()] != 0 || wait(site, array_stores_[inst.array()]);
       }
       case Op::Return:
       case Op::Call:
@@ -127,7 +135,7 @@ class Marker {
 
   bool wait_for_region(Site site, uint32_t opener) {
     if (result_.functions[site.function][opener] != 0) return true;
-    return wait(site, parents_[site.function][shader_.functions[site.function][opener].imm]);
+    return wait(site, places_[site.function].jumps[opener]);
   }
 
   bool wait(Site site, uint32_t& list) {
@@ -155,32 +163,25 @@ class Marker {
     for (const Value operand : function.operands(inst)) {
       if (operand.is_instruction()) mark(marks, {site.function, operand.index()}, bits_used_by(inst));
     }
-    const uint32_t parent = parents_[site.function][site.index];
+    const uint32_t parent = places_[site.function].parents[site.index];
     if (parent != kTopLevel) mark(marks, {site.function, parent}, 1);
-    if (info(inst.op).form == Form::Special) visit_immediate(site, inst);
+    visit_immediate(site, inst);
   }
 
   void visit_immediate(Site site, const Inst& inst) {
-    switch (inst.op) {
-      case Op::Block:
-      case Op::If:
-      case Op::Loop: result_.functions[site.function][inst.imm] = 1; return release(parents_[site.function][inst.imm]);
-      case Op::Phi: return mark({site.function, inst.imm});
-      case Op::Call: return reach(inst.imm);
-      case Op::Handle: result_.resources[inst.imm] = 1; return;
-      case Op::LoadInput:
-      case Op::EvalOffset:
-      case Op::EvalSample:
-      case Op::EvalCentroid: result_.inputs[inst.imm] = 1; return;
-      case Op::LoadOutput:
-      case Op::StoreOutput:
+    switch (info(inst.op).immediate) {
+      case Immediate::Marker:
+        if (inst.op == Op::Phi) return mark({site.function, inst.imm});
+        result_.functions[site.function][inst.imm] = 1;
+        return release(places_[site.function].jumps[site.index]);
+      case Immediate::Function: return reach(inst.callee());
+      case Immediate::Resource: result_.resources[inst.resource()] = 1; return;
+      case Immediate::Input: result_.inputs[inst.port()] = 1; return;
+      case Immediate::Output:
         if (is_seed(site, Seed::Leaf)) return;
-        result_.outputs[inst.imm] = 1;
-        return release(output_stores_[inst.imm]);
-      case Op::LoadArray:
-      case Op::StoreArray:
-      case Op::ArrayAtomic:
-      case Op::ArrayCompareSwap: result_.arrays[inst.imm] = 1; return release(array_stores_[inst.imm]);
+        result_.outputs[inst.port()] = 1;
+        return release(output_stores_[inst.port()]);
+      case Immediate::Array: result_.arrays[inst.array()] = 1; return release(array_stores_[inst.array()]);
       default: return;
     }
   }
@@ -190,11 +191,11 @@ class Marker {
   std::span<const Seed> seeds_;
   Liveness& result_;
   Site cursor_{};
-  Vec<std::span<uint32_t>> parents_;  // For each instruction, the opener of the region around it.
+  Table<FunctionId, Places> places_;
   Vec<Waiting> waiting_;
   Vec<Site> worklist_;
-  std::span<uint32_t> array_stores_;
-  std::span<uint32_t> output_stores_;
+  Table<ArrayId, uint32_t> array_stores_;
+  Table<PortId, uint32_t> output_stores_;
 };
 
 }  // namespace
@@ -216,7 +217,7 @@ Liveness find_liveness(const Shader& shader) {
 Marks find_slice(const Shader& shader, std::span<const Seed> seeds) {
   Liveness slice(shader.arena());
   Marker(shader, Roots::Seeds, slice, seeds).run();
-  return std::move(slice.functions[0]);
+  return std::move(slice.functions[kEntryPoint]);
 }
 
 void mark_invariant_arithmetic(Shader& shader) {
@@ -225,12 +226,11 @@ void mark_invariant_arithmetic(Shader& shader) {
   }
   Liveness slice(shader.arena());
   Marker(shader, Roots::InvariantOutputs, slice).run();
-  for (uint32_t function = 0; function < size32(shader.functions); ++function) {
+  for (const FunctionId function : shader.functions.ids()) {
     const Marks& marks = slice.functions[function];
     for (uint32_t index = 0; index < size32(marks); ++index) {
       Inst& inst = shader.functions[function].code[index];
-      if (marks[index] != 0 && is_float(inst.type) && inst.op <= Op::DdyFine && inst.op != Op::Extract)
-        inst.flags |= kPrecise;
+      if (marks[index] != 0 && is_float(inst.type) && passes_or_computes(inst.op)) inst.flags |= kPrecise;
     }
   }
 }

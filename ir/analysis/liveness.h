@@ -18,12 +18,14 @@ using Marks = Vec<uint8_t>;
 struct Liveness {
   explicit Liveness(Arena& arena) : functions(arena), inputs(arena), outputs(arena), resources(arena), arrays(arena) {}
 
-  Vec<Marks> functions;  // Empty for a function that nothing live calls.
+  const Marks& entry() const { return functions[kEntryPoint]; }
+
+  Table<FunctionId, Marks> functions;  // Empty for a function that nothing live calls.
   // For each entry of the shader's tables, whether live code names it.
-  Vec<uint8_t> inputs;
-  Vec<uint8_t> outputs;
-  Vec<uint8_t> resources;
-  Vec<uint8_t> arrays;
+  Table<PortId, uint8_t> inputs;
+  Table<PortId, uint8_t> outputs;
+  Table<ResourceId, uint8_t> resources;
+  Table<ArrayId, uint8_t> arrays;
 };
 
 // The opener of the outermost region that an exit, repeat or switch names.

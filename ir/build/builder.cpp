@@ -40,8 +40,6 @@ constexpr auto kOperandRules = [] {
   return rules;
 }();
 
-constexpr bool is_arithmetic(Op op) { return op >= Op::IAdd && op <= Op::DdyFine; }
-constexpr bool is_integer_division(Op op) { return op >= Op::UDiv && op <= Op::SRem; }
 constexpr bool is_denormal_f32(uint64_t bits) { return (bits & 0x7f800000) == 0 && (bits & 0x7fffff) != 0; }
 
 }  // namespace
@@ -88,33 +86,32 @@ void Builder::check(const Inst& head, std::span<const Value> operands) const {
   if (!reachable_) fail(ErrorKind::Internal, word_, "'%s' follows a terminator", row.name);
 }
 
-Value Builder::emit(Op op, Type overload, std::span<const Value> operands, uint32_t imm, uint8_t flags) {
+Value Builder::emit(Op op, Type overload, std::span<const Value> operands, Imm imm, uint8_t flags) {
   const size_t expected = info(op).operands().size();
   if (operands.size() < expected && op != Op::Call) {
     std::array<Value, kMaxFixedOperands> padded;
     std::ranges::copy(operands, padded.begin());
     return emit(op, overload, std::span(padded).first(expected), imm, flags);
   }
-  if (precise_ && is_arithmetic(op) && is_float(overload)) flags |= kPrecise;
-  const Inst head{op, overload, flags, 0, imm};
+  if (precise_ && has_any(op, kArithmetic) && is_float(overload)) flags |= kPrecise;
+  const Inst head{op, overload, flags, 0, imm.bits};
   check(head, operands);
   return emit_unchecked(head, operands);
 }
 
 Value Builder::emit_unchecked(const Inst& head, std::span<const Value> operands) {
   const Op op = head.op;
-  const OpInfo& row = info(op);
-  if ((row.traits & (kReadsMemory | kWritesMemory)) != 0) return emit_memory_op(head, operands);
-  if ((row.traits & (kSideEffect | kConvergent | kUnique)) != 0) {
+  if (has_any(op, kReadsMemory | kWritesMemory)) return emit_memory_op(head, operands);
+  if (has_any(op, kSideEffect | kConvergent | kUnique)) {
     return op == Op::Discard && known_bits(operands[0]) == 0U ? Value() : append(head, operands);
   }
   const bool may_fold =
-      op == Op::Extract ? function_[operands[0]].op == Op::SplitDouble : op == Op::Select || is_arithmetic(op);
+      op == Op::Extract ? function_[operands[0]].op == Op::SplitDouble : op == Op::Select || has_any(op, kArithmetic);
   if (!may_fold) return number(head, operands);
 
   // Constants come last, which halves the patterns that `simplify` must know.
   std::array<Value, 2> swapped;
-  if ((row.traits & kCommutative) != 0 && operands[0].raw() > operands[1].raw()) {
+  if (has_any(op, kCommutative) && operands[0].raw() > operands[1].raw()) {
     operands = swapped = {operands[1], operands[0]};
   }
   if (const Value folded = fold(head, operands)) return folded;
@@ -143,7 +140,7 @@ Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   if (head.op == Op::Select) return operands[0].is_constant() ? operands[bits(operands[0]) != 0 ? 1 : 2] : Value();
   if (!operands.back().is_constant()) return {};
   // Instr.NoUDivByZero and Instr.NoIDivByZero. SPIR-V leaves the result open.
-  if (is_integer_division(head.op) && bits(operands[1]) == 0) return constant(head.type, all_ones(head.type));
+  if (has_any(head.op, kDivision) && bits(operands[1]) == 0) return constant(head.type, all_ones(head.type));
 
   const Type result = result_type(head.op, head.type);
   if (result == Type::Tuple || !std::ranges::all_of(operands, &Value::is_constant)) return {};

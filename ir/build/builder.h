@@ -52,8 +52,8 @@ class Builder {
 
   // Any op without kStructure or kTerminator. Absent operands at the end may be left out. The result may be a
   // constant or an older value, and is no value for an op without a result.
-  Value emit(Op op, Type overload, std::span<const Value> operands, uint32_t imm = 0, uint8_t flags = 0);
-  Value emit(Op op, Type overload, std::initializer_list<Value> operands, uint32_t imm = 0, uint8_t flags = 0) {
+  Value emit(Op op, Type overload, std::span<const Value> operands, Imm imm = {}, uint8_t flags = 0);
+  Value emit(Op op, Type overload, std::initializer_list<Value> operands, Imm imm = {}, uint8_t flags = 0) {
     return emit(op, overload, std::span(operands.begin(), operands.size()), imm, flags);
   }
   // For a copy of an instruction that has been checked, with all its operands replaced by visible ones of their types.
@@ -169,7 +169,8 @@ class Builder {
     uint32_t opener;
     Dominance::Segment dominator;  // Of what follows the end: for a block, of all its exits so far.
     uint32_t exits = 0;
-    uint32_t outermost_target;  // The depth of the outermost region that a jump from inside leaves.
+    uint32_t
+        outermost_target;  // The depth, from 1, of the outermost region that is left from inside. A return leaves 0.
   };
   // One past the last store to an array, and the last whose index was not constant.
   struct ArrayWrites {
@@ -189,20 +190,21 @@ class Builder {
   Value load_array(const Inst& head, Value index);
   Value write_array(const Inst& head, std::span<const Value> operands);
   Value load_resource(const Inst& head, std::span<const Value> operands);
-  ArrayWrites& writes_to(uint32_t array);
+  ArrayWrites& writes_to(ArrayId array);
   void forget_all_memory();
 
   // builder_regions.cpp
   Value append_marker(Op op, std::span<const Value> operands = {}, uint32_t imm = 0, uint8_t flags = 0);
   Value open(Op op, std::span<const Value> operands, uint8_t hints);
-  uint32_t count_exit(Value block);
+  OpenRegion& open_block_at(Value block);
+  uint32_t count_exit(OpenRegion& target);
 
   Shader& shader_;
   Function& function_;
   Dominance dominance_;
   ValueTable values_;
   Vec<OpenRegion> regions_;
-  Vec<ArrayWrites> array_writes_;
+  Table<ArrayId, ArrayWrites> array_writes_;
   uint32_t arrays_forgotten_ = 0;
   uint32_t shared_forgotten_ = 0;
   uint32_t storage_written_ = 0;

@@ -14,8 +14,8 @@ void Builder::forget_all_memory() {
   arrays_forgotten_ = shared_forgotten_ = storage_written_ = storage_accessed_ = function_.size();
 }
 
-Builder::ArrayWrites& Builder::writes_to(uint32_t array) {
-  if (array >= array_writes_.size()) array_writes_.resize(shader_.arrays.size());
+Builder::ArrayWrites& Builder::writes_to(ArrayId array) {
+  if (!array_writes_.contains(array)) array_writes_.resize(shader_.arrays.size());
   return array_writes_[array];
 }
 
@@ -38,7 +38,7 @@ Value Builder::emit_memory_op(const Inst& head, std::span<const Value> operands)
 }
 
 Value Builder::load_array(const Inst& head, Value index) {
-  const Array& array = shader_.arrays[head.imm];
+  const Array& array = shader_.arrays[head.array()];
   if (head.type != array.type) fail(ErrorKind::Invalid, word_, "a load's type is not that of its variable");
   const std::span<const Value> operands(&index, 1);
   // Instr.InBoundsAccess. SPIR-V leaves the result open.
@@ -46,10 +46,10 @@ Value Builder::load_array(const Inst& head, Value index) {
   if (array.storage == ArrayStorage::Constant) {
     return index.is_constant() ? shader_.array_data[array.first_constant + bits(index)] : number(head, operands);
   }
-  if (!optimise_ || (head.flags & kVolatile) != 0) return append(head, operands);
+  if (!optimise_ || (head.flags & (kVolatile | kCoherent)) != 0) return append(head, operands);
 
   const bool is_own = array.storage == ArrayStorage::Local || array.storage == ArrayStorage::Private;
-  const ArrayWrites writes = writes_to(head.imm);
+  const ArrayWrites writes = writes_to(head.array());
   // A store with a constant index replaces the one entry that it outdates; other constant indices still hold.
   const uint32_t stale_before =
       std::max(is_own ? arrays_forgotten_ : shared_forgotten_, index.is_constant() ? writes.dynamic : writes.any);
@@ -66,7 +66,7 @@ Value Builder::load_array(const Inst& head, Value index) {
 }
 
 Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
-  const Array& array = shader_.arrays[head.imm];
+  const Array& array = shader_.arrays[head.array()];
   const Value index = operands[0];
   const bool is_store = head.op == Op::StoreArray;
   if (head.type != array.type || array.storage == ArrayStorage::Constant) {
@@ -75,7 +75,7 @@ Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
   if (index.is_constant() && bits(index) >= array.length) return is_store ? Value() : zero(head.type);
 
   const Value result = append(head, operands);
-  ArrayWrites& writes = writes_to(head.imm);
+  ArrayWrites& writes = writes_to(head.array());
   writes.any = function_.size();
   if (!is_store || !index.is_constant()) writes.dynamic = writes.any;
   if (!is_store) {
@@ -87,10 +87,10 @@ Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
 }
 
 Value Builder::load_resource(const Inst& head, std::span<const Value> operands) {
-  const Resource& resource = shader_.resources[function_[operands[0]].imm];
+  const Resource& resource = shader_.resources[function_[operands[0]].resource()];
   if (!resource.storage) return number(head, operands);
   Value result;
-  if (!optimise_ || resource.coherent || (head.flags & kVolatile) != 0) {
+  if (!optimise_ || resource.coherent || (head.flags & (kVolatile | kCoherent)) != 0) {
     result = append(head, operands);
   } else {
     uint32_t& known = values_.find(head, operands);

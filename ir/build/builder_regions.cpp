@@ -13,10 +13,9 @@ Value Builder::append_marker(Op op, std::span<const Value> operands, uint32_t im
   return append(Inst{op, Type::Void, flags, 0, imm}, operands);
 }
 
-// While a region is open, its opener's `imm` is its depth, counted from 1. A return targets depth 0.
 Value Builder::open(Op op, std::span<const Value> operands, uint8_t hints) {
   const uint32_t depth = size32(regions_) + 1;
-  const Value region = append_marker(op, operands, depth, hints);
+  const Value region = append_marker(op, operands, 0, hints);
   regions_.push_back({region.index(), dominance_.current(), 0, depth});
   if (op != Op::Block) dominance_.start_segment(function_.size(), dominance_.current());
   return region;
@@ -42,18 +41,22 @@ Value Builder::param(Value first) {
   return append(Inst{Op::Param, first.type()}, std::array{first, Value()});
 }
 
-uint32_t Builder::count_exit(Value block) {
-  const uint32_t depth = function_[block].imm;
-  if (function_[block].op != Op::Block || depth > regions_.size() || regions_[depth - 1].opener != block.index()) {
+Builder::OpenRegion& Builder::open_block_at(Value block) {
+  const auto found = std::ranges::lower_bound(regions_, block.index(), {}, &OpenRegion::opener);
+  if (found == regions_.end() || found->opener != block.index() || function_[block].op != Op::Block) {
     fail(ErrorKind::Internal, word_, "a jump to a block that is not open");
   }
-  OpenRegion& target = regions_[depth - 1];
+  return *found;
+}
+
+uint32_t Builder::count_exit(OpenRegion& target) {
+  const auto depth = static_cast<uint32_t>(&target - regions_.data()) + 1;
   target.dominator = target.exits == 0 ? dominance_.current() : dominance_.common_dominator(target.dominator);
   regions_.back().outermost_target = std::min(regions_.back().outermost_target, depth);
   return target.exits++;
 }
 
-void Builder::exit(Value block) { append_marker(Op::Exit, {&block, 1}, count_exit(block)); }
+void Builder::exit(Value block) { append_marker(Op::Exit, {&block, 1}, count_exit(open_block_at(block))); }
 
 void Builder::repeat(std::span<const Value> next) {
   const uint32_t loop = regions_.back().opener;
@@ -81,7 +84,7 @@ void Builder::switch_on(Value selector, Value default_block, std::span<const Val
   Vec<Value> operands({selector, default_block}, shader_.arena());
   operands.insert(operands.end(), cases.begin(), cases.end());
   for (size_t i = 1; i < operands.size(); i += 2) {
-    if (regions_[function_[operands[i]].imm - 1].exits == 0) count_exit(operands[i]);
+    if (OpenRegion& target = open_block_at(operands[i]); target.exits == 0) count_exit(target);
   }
   append_marker(Op::Switch, operands);
 }

@@ -92,7 +92,7 @@ std::optional<uint64_t> evaluate_integer(Op op, Type type, std::span<const uint6
   const int64_t signed_a = to_signed(type, a);
   const int64_t signed_b = to_signed(type, b);
   const uint64_t shift = b & (bit_width(type) - 1);
-  if (b == 0 && op >= Op::UDiv && op <= Op::SRem) return all_ones(type);
+  if (b == 0 && has_any(op, kDivision)) return all_ones(type);
   switch (op) {
     case Op::IAdd: return a + b;
     case Op::ISub: return a - b;

@@ -15,7 +15,6 @@ namespace {
 using std::string_view;
 using syntax::Field;
 using syntax::FieldKind;
-using syntax::Immediate;
 
 template <class Number, class... Base>
 std::optional<Number> read_number(string_view digits, Base... base) {
@@ -73,24 +72,31 @@ class Parser {
     }
     if (!has_stage) reject("expected a stage");
     finish_function();
-    for (const Use& use : later_functions_) {
+    for (const FunctionUse& use : later_functions_) {
       line_ = use.line;
-      uint32_t& target =
-          use.place == kPatchFunction ? shader_.patch_function : shader_.functions[use.place].code[use.instruction].imm;
-      target = resolve("function", use.name);
+      const FunctionId named(resolve("function", use.name));
+      if (use.caller) {
+        shader_.functions[use.caller].code[use.instruction].imm = named.index();
+      } else {
+        shader_.patch_function = named.index();
+      }
     }
     return std::move(shader_);
   }
 
  private:
-  static constexpr uint32_t kPatchFunction = ~0U;
-
-  // A name that may not be defined yet. `place` is the operand's position, or the calling function.
-  struct Use {
+  // Names that may not be defined yet.
+  struct ValueUse {
     string_view name;
     uint32_t line;
     uint32_t instruction;
-    uint32_t place;
+    uint32_t operand;
+  };
+  struct FunctionUse {
+    string_view name;
+    uint32_t line;
+    uint32_t instruction = 0;
+    FunctionId caller;  // None where the name is that of the patch-constant function.
   };
   using Name = std::pair<string_view, string_view>;  // Its kind, and its text.
 
@@ -138,13 +144,12 @@ class Parser {
 
   void parse_stage() {
     const string_view word = tokens_.take();
-    uint32_t stage = 0;
-    while (stage < kStageCount && word != name_of(static_cast<Stage>(stage))) ++stage;
-    if (stage == kStageCount) reject("expected a stage, and found", word);
-    shader_.stage = static_cast<Stage>(stage);
+    const auto stage = std::ranges::find_if(kStagesInOrder, [&](Stage each) { return word == name_of(each); });
+    if (stage == kStagesInOrder.end()) reject("expected a stage, and found", word);
+    shader_.stage = *stage;
     while (!tokens_.peek().empty()) {
       if (accept_key("patch_function")) {
-        later_functions_.push_back({tokens_.take(), line_, 0, kPatchFunction});
+        later_functions_.push_back({tokens_.take(), line_});
       } else {
         parse_field(syntax::fields_of(shader_.modes), &shader_.modes);
       }
@@ -269,11 +274,11 @@ class Parser {
       line_ = function()[regions_.back()].word;
       reject("this region has no end");
     }
-    for (const Use& use : later_values_) {
+    for (const ValueUse& use : later_values_) {
       const uint32_t line = std::exchange(line_, use.line);
       Inst& inst = function().code[use.instruction];
       Value* operands = inst.count == Inst::kPooled ? &function().pool[inst.operands[0].raw()] : inst.operands.data();
-      operands[use.place] = function().value(expect(find("%", use.name), "no definition of", use.name));
+      operands[use.operand] = function().value(expect(find("%", use.name), "no definition of", use.name));
       line_ = line;
     }
     later_values_.clear();
@@ -303,11 +308,11 @@ class Parser {
   }
 
   void parse_immediate(Inst& inst) {
-    const Immediate kind = syntax::immediate_of(inst.op);
+    const Immediate kind = info(inst.op).immediate;
     if (kind == Immediate::Function) {
-      later_functions_.push_back({tokens_.take(), line_, function().size(), size32(shader_.functions) - 1});
-    } else if (kind != Immediate::None) {
-      inst.imm = resolve(syntax::word_at(syntax::kImmediateWords, static_cast<uint32_t>(kind)), tokens_.take());
+      later_functions_.push_back({tokens_.take(), line_, function().size(), FunctionId(size32(shader_.functions) - 1)});
+    } else if (const string_view keyword = syntax::keyword_of(kind); !keyword.empty()) {
+      inst.imm = resolve(keyword, tokens_.take());
     }
   }
 
@@ -364,8 +369,8 @@ class Parser {
   Tokens tokens_;
   uint32_t line_ = 0;
   std::map<Name, uint32_t, std::less<>, ArenaAllocator<std::pair<const Name, uint32_t>>> names_;
-  Vec<Use> later_values_;
-  Vec<Use> later_functions_;
+  Vec<ValueUse> later_values_;
+  Vec<FunctionUse> later_functions_;
   Vec<uint32_t> regions_;
   Vec<uint32_t> exits_;  // So far, for each block.
   Vec<Value> operands_;

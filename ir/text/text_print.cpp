@@ -21,12 +21,12 @@ class Printer {
   String print(const Liveness* liveness) && {
     text_ += name_of(shader_.stage);
     print_fields(shader_.modes);
-    if (shader_.patch_function != 0) append_format(text_, " patch_function=@%u", shader_.patch_function);
+    if (shader_.patch_id()) append_format(text_, " patch_function=@%u", shader_.patch_id().index());
     text_ += '\n';
     syntax::for_each_table(shader_, [this](const char* keyword, const auto& table) { print_table(keyword, table); });
-    for (uint32_t i = 0; i < shader_.functions.size(); ++i) {
-      if (shader_.functions.size() > 1) print_header(i);
-      print_code(shader_.functions[i], liveness != nullptr ? &liveness->functions[i] : nullptr);
+    for (const FunctionId id : shader_.functions.ids()) {
+      if (shader_.functions.size() > 1) print_header(id);
+      print_code(shader_.functions[id], liveness != nullptr ? &liveness->functions[id] : nullptr);
     }
     return std::move(text_);
   }
@@ -87,9 +87,9 @@ class Printer {
     }
   }
 
-  void print_header(uint32_t index) {
-    const Function& function = shader_.functions[index];
-    append_format(text_, "function @%u", index);
+  void print_header(FunctionId id) {
+    const Function& function = shader_.functions[id];
+    append_format(text_, "function @%u", id.index());
     for (uint32_t i = 0; i < function.parameters.size(); ++i) {
       text_.append(i == 0 ? " parameters=" : ",").append(syntax::type_name(function.parameters[i]));
     }
@@ -125,7 +125,7 @@ class Printer {
       text_.append(".").append(syntax::type_name(inst.type));
     }
     const char* separator = " ";
-    if (syntax::immediate_of(inst.op) != syntax::Immediate::None) {
+    if (!syntax::keyword_of(info(inst.op).immediate).empty()) {
       append_format(text_, "%s@%u", std::exchange(separator, ", "), inst.imm);
     }
     while (!operands.empty() && !operands.back()) operands = operands.first(operands.size() - 1);

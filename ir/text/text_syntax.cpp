@@ -70,6 +70,8 @@ constexpr std::array kModeFields = {
     FIELD(Modes, sample_rate),
     FIELD(Modes, helpers_in_wave_ops),
     FIELD(Modes, exact_floats),
+    FIELD(Modes, keeps_non_finite),
+    FIELD(Modes, fast_math),
 };
 
 constexpr std::array kPortFields = {
@@ -161,9 +163,9 @@ void store(std::byte* to, uint32_t value) {
   std::memcpy(to, &narrow, sizeof narrow);
 }
 
-template <class Record>
-std::optional<Type> type_in(const Vec<Record>& table, uint32_t index) {
-  return index < table.size() ? std::optional(table[index].type) : std::nullopt;
+template <class IdType, class Record>
+std::optional<Type> type_in(const Table<IdType, Record>& table, IdType id) {
+  return table.contains(id) ? std::optional(table[id].type) : std::nullopt;
 }
 
 std::optional<Type> default_overload(TypeMask overloads) {
@@ -204,26 +206,17 @@ std::span<const Field> fields_of(const Resource& /*resource*/) { return kResourc
 std::span<const Field> fields_of(const Array& /*array*/) { return kArrayFields; }
 std::span<const Field> fields_of(const SignatureElement& /*element*/) { return kElementFields; }
 
-Immediate immediate_of(Op op) {
-  switch (op) {
-    case Op::LoadInput:
-    case Op::EvalOffset:
-    case Op::EvalSample:
-    case Op::EvalCentroid: return Immediate::Input;
-    case Op::StoreOutput:
-    case Op::LoadOutput: return Immediate::Output;
-    case Op::Handle: return Immediate::Resource;
-    case Op::LoadArray:
-    case Op::StoreArray:
-    case Op::ArrayAtomic:
-    case Op::ArrayCompareSwap: return Immediate::Array;
-    case Op::Call: return Immediate::Function;
-    case Op::Arg:
-    case Op::Extract:
-    case Op::RayScalar:
-    case Op::RayVector:
-    case Op::RayMatrix: return Immediate::Number;
-    default: return Immediate::None;
+std::string_view keyword_of(Immediate immediate) {
+  switch (immediate) {
+    case Immediate::Input: return "input";
+    case Immediate::Output: return "output";
+    case Immediate::Resource: return "resource";
+    case Immediate::Array: return "array";
+    case Immediate::Function: return "function";
+    case Immediate::Parameter:
+    case Immediate::Element:
+    case Immediate::Opcode: return "number";
+    default: return {};
   }
 }
 
@@ -235,10 +228,10 @@ std::optional<Type> implied_overload(const Shader& shader, const Function& funct
   if (inst.op == Op::Extract && !operands.empty() && operands[0].type() == Type::Tuple) {
     return element_type(function[operands[0]].op, function[operands[0]].type, inst.imm);
   }
-  switch (immediate_of(inst.op)) {
-    case Immediate::Input: return type_in(shader.inputs, inst.imm);
-    case Immediate::Output: return type_in(shader.outputs, inst.imm);
-    case Immediate::Array: return type_in(shader.arrays, inst.imm);
+  switch (info(inst.op).immediate) {
+    case Immediate::Input: return type_in(shader.inputs, inst.port());
+    case Immediate::Output: return type_in(shader.outputs, inst.port());
+    case Immediate::Array: return type_in(shader.arrays, inst.array());
     default: return default_overload(info(inst.op).overloads);
   }
 }

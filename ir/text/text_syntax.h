@@ -15,7 +15,8 @@ namespace dovetail::ir::syntax {
 using Words = std::string_view;
 
 constexpr Words kTypeWords = "void bool i16 i32 i64 f16 f32 f64 handle tuple region";
-constexpr Words kFlagWords = "precise non_uniform volatile flatten dont_flatten unroll dont_unroll";  // By bit.
+constexpr Words kFlagWords =
+    "precise non_uniform volatile coherent flatten dont_flatten unroll dont_unroll";  // By bit.
 
 // Empty if there is none.
 std::string_view word_at(Words words, uint32_t position);
@@ -61,10 +62,8 @@ void for_each_table(AnyShader& shader, Visit&& visit) {
   visit("patch_element", shader.patch_signature);
 }
 
-// What an op's `imm` means, where the text shows it. The rest follow from the structure.
-enum class Immediate : uint8_t { None, Input, Output, Resource, Array, Function, Number };
-constexpr Words kImmediateWords = "- input output resource array function number";
-Immediate immediate_of(Op op);
+// The kind of thing that an `imm` names in text. Empty if it follows from the structure, and so is not written.
+std::string_view keyword_of(Immediate immediate);
 
 // The overload of an instruction that is written without a suffix: that of its operands, of the port, array,
 // parameter or element that it reads, or the only one of 32 bits.

@@ -82,15 +82,14 @@ const Inst* Copier::follow_structure(uint32_t index) {
   return nullptr;
 }
 
-Copier::Frame& Copier::push_frame(uint32_t opener, Fate fate, Value copy) {
-  map_[opener] = Value::instruction(size32(frames_), Type::Region);
-  frames_.push_back({.opener = opener, .fate = fate, .copy = copy, .outer = predicates_});
+Copier::Frame& Copier::push_frame(uint32_t opener, Treatment treatment, Value copy) {
+  frames_.push_back({.opener = opener, .treatment = treatment, .copy = copy, .outer = predicates_});
   return frames_.back();
 }
 
 void Copier::open_block(uint32_t index) {
   if (is_flattening() || plan_.has(index, kFlatBlock)) return open_flat_block(index);
-  push_frame(index, Fate::Kept, builder_.open_block(source_[index].flags));
+  push_frame(index, Treatment::Kept, builder_.open_block(source_[index].flags));
 }
 
 const Inst* Copier::open_if(uint32_t index) {
@@ -104,11 +103,11 @@ const Inst* Copier::open_if(uint32_t index) {
     operands_[0] = builder_.binary(Op::And, operands_[0], condition);
     return discard;
   } else if (condition.is_constant()) {
-    push_frame(index, Fate::Dissolved);
+    push_frame(index, Treatment::Dissolved);
   } else if (is_flattening()) {
     open_flat_if(index, condition);
   } else {
-    push_frame(index, Fate::Kept, builder_.open_if(condition));
+    push_frame(index, Treatment::Kept, builder_.open_if(condition));
   }
   return nullptr;
 }
@@ -126,7 +125,7 @@ void Copier::add_edge(Frame& target, uint32_t exit_number) {
 void Copier::take_exit(Value block, uint32_t exit_number) {
   Frame& target = frame_of(block);
   add_edge(target, exit_number);
-  if (target.fate == Fate::Kept) builder_.exit(target.copy);
+  if (target.treatment == Treatment::Kept) builder_.exit(target.copy);
   leave_path();
 }
 
@@ -163,15 +162,15 @@ void Copier::close_region() {
     reachable = close_block(frame);
   } else if (source_[frame.opener].op == Op::Loop) {
     close_loop(frame);
-  } else if (frame.fate != Fate::Dissolved) {
-    frame.fate == Fate::Flattened ? close_flat_if(frame) : builder_.end();
+  } else if (frame.treatment != Treatment::Dissolved) {
+    frame.treatment == Treatment::Flattened ? close_flat_if(frame) : builder_.end();
     reachable = true;
   }
   if (!reachable) leave_path();
 }
 
 bool Copier::close_block(const Frame& frame) {
-  const bool flat = frame.fate == Fate::Flattened;
+  const bool flat = frame.treatment == Treatment::Flattened;
   flat ? close_flat_block(frame) : builder_.end();
   if (frame.last_edge == kNone) return false;
   for (uint32_t position = 0; cursor_ < source_.size() && source_[cursor_].op == Op::Phi; ++cursor_) {
@@ -199,12 +198,12 @@ void copy_function(const Function& source, const Marks& marks, Builder& builder,
 }
 
 void recopy_function(Shader& shader, uint32_t function, const Liveness& liveness, const CopyOptions& options) {
-  Function& source = shader.functions[function];
+  Function& source = shader.functions[FunctionId(function)];
   Function copy(shader.arena());
   copy.parameters = source.parameters;
   copy.result = source.result;
   Builder builder(shader, copy, true, source.size());
-  copy_function(source, liveness.functions[function], builder, options);
+  copy_function(source, liveness.functions[FunctionId(function)], builder, options);
   source = std::move(copy);
 }
 

@@ -11,6 +11,7 @@
 // drops needless phis, params and loops, and carries out a Plan. Cost: linear in the output.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -51,7 +52,7 @@ class Copier {
   static constexpr uint32_t kNone = ~0U;
 
   // What becomes of a region.
-  enum class Fate : uint8_t {
+  enum class Treatment : uint8_t {
     Kept,
     Dissolved,  // Its body runs once, in line.
     Flattened,
@@ -67,10 +68,10 @@ class Copier {
     uint32_t side_exits = 0;  // How many jumps so far went to other blocks than `root`.
   };
 
-  // A region of the source that is open. `map_` gives each opener's position in `frames_`.
+  // A region of the source that is open.
   struct Frame {
     uint32_t opener;
-    Fate fate;
+    Treatment treatment;
     Value copy;                   // The new region, or the latch; for a flattened `if`, its condition.
     uint32_t last_edge = kNone;   // Into `edges_`.
     uint32_t outer_loop = kNone;  // For a loop, into `frames_`.
@@ -87,8 +88,8 @@ class Copier {
   // copier.cpp
   const Inst* present(uint32_t index);
   const Inst* follow_structure(uint32_t index);
-  Frame& push_frame(uint32_t opener, Fate fate, Value copy = {});
-  Frame& frame_of(Value region) { return frames_[map_[region.index()].index()]; }
+  Frame& push_frame(uint32_t opener, Treatment treatment, Value copy = {});
+  Frame& frame_of(Value region) { return *std::ranges::lower_bound(frames_, region.index(), {}, &Frame::opener); }
   void open_block(uint32_t index);
   const Inst* open_if(uint32_t index);
   void add_edge(Frame& target, uint32_t exit_number);

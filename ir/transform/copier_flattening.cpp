@@ -8,7 +8,7 @@
 namespace dovetail::ir {
 
 void Copier::open_flat_block(uint32_t index) {
-  push_frame(index, Fate::Flattened);
+  push_frame(index, Treatment::Flattened);
   if (!plan_.has(index, kClosedBlock)) return;
   const Value always = builder_.boolean(true);
   const Value outside = plan_.has(index, kHasDiscard) ? guard_discard(always) : always;
@@ -16,7 +16,7 @@ void Copier::open_flat_block(uint32_t index) {
 }
 
 void Copier::open_flat_if(uint32_t index, Value condition) {
-  push_frame(index, Fate::Flattened, condition);
+  push_frame(index, Treatment::Flattened, condition);
   predicates_.path = builder_.binary(Op::And, predicates_.path, condition);
 }
 

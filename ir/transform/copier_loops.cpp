@@ -6,19 +6,19 @@ namespace dovetail::ir {
 void Copier::open_loop(uint32_t index) {
   const Inst& inst = source_[index];
   const Inst& last = source_[inst.imm - 1];
-  Fate fate = plan_.has(index, kLatchedLoop) ? Fate::Latched : Fate::Kept;
-  if (plan_.has(index, kUnrolledLoop)) fate = Fate::Unrolled;
-  if (last.op != Op::Repeat) fate = Fate::Dissolved;
-  const bool stays = fate == Fate::Kept || fate == Fate::Latched;
+  Treatment treatment = plan_.has(index, kLatchedLoop) ? Treatment::Latched : Treatment::Kept;
+  if (plan_.has(index, kUnrolledLoop)) treatment = Treatment::Unrolled;
+  if (last.op != Op::Repeat) treatment = Treatment::Dissolved;
+  const bool stays = treatment == Treatment::Kept || treatment == Treatment::Latched;
 
-  Frame& frame = push_frame(index, fate, stays ? builder_.open_loop(inst.flags) : Value());
+  Frame& frame = push_frame(index, treatment, stays ? builder_.open_loop(inst.flags) : Value());
   frame.outer_loop = std::exchange(loop_, size32(frames_) - 1);
   for (; source_[cursor_].op == Op::Param; ++cursor_) {
     if (marks_[cursor_] == 0) continue;
     const Value first = (*this)[source_[cursor_].operands[0]];
     map_[cursor_] = stays && is_carried(frame, cursor_) ? builder_.param(first) : first;
   }
-  if (fate == Fate::Latched) frame.copy = builder_.open_block();
+  if (treatment == Treatment::Latched) frame.copy = builder_.open_block();
   if (plan_.has(index, kHoldInHeader)) hold_in_loop(frame.outer_loop);
 }
 
@@ -41,9 +41,9 @@ void Copier::collect_params(const Frame& loop, bool next) {
 
 void Copier::take_repeat() {
   Frame& loop = frames_.back();
-  if (loop.fate == Fate::Latched) return add_latch_edge(loop, true);
+  if (loop.treatment == Treatment::Latched) return add_latch_edge(loop, true);
   collect_params(loop, true);
-  if (loop.fate == Fate::Kept) return builder_.repeat(scratch_);
+  if (loop.treatment == Treatment::Kept) return builder_.repeat(scratch_);
   const Value* next = scratch_.data();
   for (cursor_ = loop.opener + 1; source_[cursor_].op == Op::Param; ++cursor_) {
     if (is_carried(loop, cursor_)) map_[cursor_] = *next++;
@@ -59,7 +59,7 @@ void Copier::add_latch_edge(Frame& loop, bool next) {
 }
 
 void Copier::hold_in_loop(uint32_t loop) {
-  if (frames_[loop].fate != Fate::Latched) return;
+  if (frames_[loop].treatment != Treatment::Latched) return;
   builder_.open_if(builder_.invert(builder_.emit(Op::Opaque, Type::Void, {})));
   add_latch_edge(frames_[loop], false);
   builder_.end();
@@ -67,8 +67,8 @@ void Copier::hold_in_loop(uint32_t loop) {
 
 void Copier::close_loop(const Frame& frame) {
   loop_ = frame.outer_loop;
-  if (frame.fate == Fate::Kept) builder_.end();
-  if (frame.fate != Fate::Latched) return;
+  if (frame.treatment == Treatment::Kept) builder_.end();
+  if (frame.treatment != Treatment::Latched) return;
   builder_.end();
   if (frame.last_edge != kNone) {
     collect_params(frame, false);

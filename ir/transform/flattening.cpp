@@ -34,9 +34,9 @@ struct Region {
   uint32_t first_arm = 0;  // Operations in the `if` at the fork.
 };
 
-class Flattener {
+class FlatteningPlanner {
  public:
-  Flattener(const PlanInput& input, uint32_t limit, Plan& plan)
+  FlatteningPlanner(const PlanInput& input, uint32_t limit, Plan& plan)
       : input_(input), function_(input.function), limit_(limit), plan_(plan), regions_(input.shader.arena()) {}
 
   void run() {
@@ -156,6 +156,8 @@ class Flattener {
 
 }  // namespace
 
-void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan) { Flattener(input, limit, plan).run(); }
+void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan) {
+  FlatteningPlanner(input, limit, plan).run();
+}
 
 }  // namespace dovetail::ir

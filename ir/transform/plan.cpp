@@ -34,7 +34,7 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst) {
   if (inst.op == Op::LoadInput) return is_indexed(operands[0]) ? Speculation::Never : Speculation::Safe;
   if (inst.op == Op::Handle) {
     if (is_indexed(operands[0])) return Speculation::Never;
-    const ResourceOrigin origin = input.shader.resources[inst.imm].origin;
+    const ResourceOrigin origin = input.shader.resources[inst.resource()].origin;
     const bool always_bound = origin == ResourceOrigin::PushConstants || origin == ResourceOrigin::RuntimeData;
     return always_bound ? Speculation::Safe : Speculation::OnRequest;
   }

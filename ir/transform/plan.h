@@ -6,6 +6,7 @@
 #include <span>
 
 #include "ir/analysis/liveness.h"
+#include "ir/effects.h"
 #include "ir/shader.h"
 
 namespace dovetail::ir {
@@ -71,11 +72,10 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst);
 // Whether it loads or stores an array that no other invocation sees.
 inline bool is_own_array_access(const Shader& shader, const Inst& inst) {
   if (inst.op != Op::LoadArray && inst.op != Op::StoreArray) return false;
-  const ArrayStorage storage = shader.arrays[inst.imm].storage;
-  return storage == ArrayStorage::Local || storage == ArrayStorage::Private;
+  return is_own(shader.arrays[inst.array()]);
 }
 
 // A barrier is convergent too, but all invocations reach it together wherever it stands.
-constexpr bool depends_on_active_lanes(Op op) { return has_any(op, kConvergent) && op != Op::Barrier; }
+constexpr bool depends_on_active_lanes(Op op) { return has_any(op, kConvergent) && !has_any(op, kWaitsForGroup); }
 
 }  // namespace dovetail::ir

@@ -158,7 +158,7 @@ class Unroller {
       return (input_.shader.constants.bits(inst.operands[0]) + trip * *step) & all_ones(inst.type);
     }
     if constexpr (kDepth > 0) {
-      if (inst.count != 2 || !is_arithmetic(inst.op)) return std::nullopt;
+      if (inst.count != 2 || !is_simple_arithmetic(inst.op)) return std::nullopt;
       const std::optional<uint64_t> a = value_in_trip<kDepth - 1>(inst.operands[0], loop, trip);
       const std::optional<uint64_t> b = value_in_trip<kDepth - 1>(inst.operands[1], loop, trip);
       if (a && b) return evaluate(inst.op, inst.type, inst.operands[0].type(), std::array{*a, *b});
@@ -166,10 +166,10 @@ class Unroller {
     return std::nullopt;
   }
 
-  static bool is_arithmetic(Op op) {
+  static bool is_simple_arithmetic(Op op) {
     const Form form = info(op).form;
     return form == Form::Binary || form == Form::Compare || form == Form::Cast || op == Op::Select ||
-           (op >= Op::SMax && op <= Op::UMin);
+           (has_any(op, kCommutative) && info(op).overloads == op_table::kInt);
   }
 
   bool folds(Value value) const { return !value.is_instruction() || (facts_[value.index()] & kFolds) != 0; }
@@ -187,7 +187,7 @@ class Unroller {
       if (inst.op == Op::Param) {
         const bool was_wrong = (facts_[index] & kFolds) != 0 && !folds(operands[1]);
         is_constant = sizes_[loop] != 0 && folds(operands[0]) && !was_wrong;
-      } else if (is_arithmetic(inst.op)) {
+      } else if (is_simple_arithmetic(inst.op)) {
         is_constant = std::all_of(operands.begin(), operands.end(), [this](Value value) { return folds(value); });
       }
       facts_[index] = is_constant ? kFolds : 0;
@@ -210,7 +210,7 @@ class Unroller {
         if (jump.op == Op::Exit) branch_ends.push_back(function_[jump.operands[0]].imm);
       }
       if (!is_own_array_access(input_.shader, inst)) continue;
-      ArrayUse& use = arrays_[inst.imm];
+      ArrayUse& use = arrays_[inst.array()];
       use.stays |= !folds(inst.operands[0]);
       if (inst.op == Op::LoadArray) {
         use.stays |= kept_loop > use.first_store || index > use.known_until;
@@ -228,7 +228,8 @@ class Unroller {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
       facts_[index] &= kFolds;
-      if (is_own_array_access(input_.shader, inst) && !arrays_[inst.imm].stays) worklist.push_back(inst.operands[0]);
+      if (is_own_array_access(input_.shader, inst) && !arrays_[inst.array()].stays)
+        worklist.push_back(inst.operands[0]);
     }
     while (!worklist.empty()) {
       const Value value = worklist.back();
@@ -252,7 +253,7 @@ class Unroller {
   Plan& plan_;
   Vec<uint32_t> sizes_;  // For a loop that can be unrolled.
   Vec<uint8_t> facts_;
-  Vec<ArrayUse> arrays_;
+  Table<ArrayId, ArrayUse> arrays_;
 };
 
 }  // namespace

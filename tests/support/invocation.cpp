@@ -129,7 +129,7 @@ Tuple Invocation::compute(const ir::Inst& inst) {
     case Op::Discard: is_helper_ = is_helper_ || values[0] != 0; return {};
     default: break;
   }
-  if (ir::syntax::immediate_of(inst.op) == ir::syntax::Immediate::Array) return {access_array(inst, values)};
+  if (ir::info(inst.op).immediate == ir::Immediate::Array) return {access_array(inst, values)};
   if (ir::info(inst.op).operands().starts_with('h')) {
     if (is_helper_ && ir::has_any(inst.op, ir::kWritesMemory)) return {};
     const auto resource_at = [&](size_t i) { return shader_.resources[(*call.function)[operands()[i]].imm]; };
