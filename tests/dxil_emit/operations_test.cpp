@@ -32,8 +32,7 @@ std::string use_of(Op op, Type overload) {
 }
 
 TEST(EmitOperations, WritesEveryOverloadOfEveryComputation) {
-  const std::string operands =
-      R"(
+  const std::string operands = R"(
       %i32 = iadd %x, 1
       %bool = ieq %x, 0
       %i16 = trunc.i16 %x
@@ -74,11 +73,9 @@ TEST(EmitOperations, WritesLargeShaders) {
     code << "\n%v" << step << " = imul %v" << step - 1 << ", " << step * 7919;
     if (step > 300) continue;
     head << "\narray @a" << step << " length=" << step;
-    code << "\nstore_array @a" << step << R"(
-      , 0, %x
-      %l)"
-         << step << " = load_array @a" << step << ", %x"
-         << "\nstore_buffer %b, 0, %l" << step;
+    code << "\nstore_array @a" << step << ", 0, %x";
+    code << "\n%l" << step << " = load_array @a" << step << ", %x";
+    code << "\nstore_buffer %b, 0, %l" << step;
   }
   code << "\n%y = iadd %v20000, %v0";
   EXPECT_EQ(container_problems(emitted(computing(head.str(), code.str())).bytes), "");
