@@ -183,11 +183,11 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
   const Options& options = pipeline.options;
   Shader& shader = *unit.shader;
   if (shader.stage < Stage::Fragment) prune_outputs(pipeline, unit);
-  if (shader.stage == Stage::TessControl) split_hull(shader, options.optimise, copy_options(options));
-  if (shader.stage == Stage::Mesh) legalise_mesh(shader, options.optimise);
+  if (shader.stage == Stage::TessControl) split_hull(shader, options);
+  if (shader.stage == Stage::Mesh) legalise_mesh(shader, options);
   if (shader.stage == Stage::Task) {
     if (unit.consumer != nullptr) trim_payload(unit);
-    legalise_task(shader, options.optimise);
+    legalise_task(shader, options);
   }
   unit.refresh_liveness();
   if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);

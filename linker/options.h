@@ -8,6 +8,7 @@
 
 #include "ir/limits.h"
 #include "ir/stage.h"
+#include "ir/transform/pass.h"
 
 namespace dovetail::linker {
 
@@ -124,6 +125,8 @@ struct Options {
   // Signatures follow from locations alone, so that stages linked in different calls fit together.
   bool stages_apart = false;
   bool report = false;
+  // With `verify`, a stage that is thought to need no lowering is also lowered on the side, which must change nothing.
+  ir::PassWatch watch;
   BindingLayout bindings;
   PipelineState state;
 };

@@ -9,6 +9,8 @@
 #include "ir/build/builder.h"
 #include "ir/error.h"
 #include "ir/shader.h"
+#include "ir/transform/copier.h"
+#include "ir/transform/pass.h"
 #include "linker/link.h"
 
 namespace dovetail::linker {
@@ -31,6 +33,28 @@ using ir::Value;
 using ir::Vec;
 
 constexpr uint32_t kNoPort = ~uint32_t{0};
+
+constexpr ir::Algebra algebra_of(const Options& options) {
+  return options.optimise ? ir::Algebra::On : ir::Algebra::Off;
+}
+
+constexpr ir::CopyOptions copy_options(const Options& options) {
+  ir::CopyOptions copy = options.optimise ? ir::CopyOptions::optimised() : ir::CopyOptions{};
+  if (options.flatten_limit) {
+    copy.flatten = true;
+    copy.flatten_limit = *options.flatten_limit;
+  }
+  return copy;
+}
+
+// A pass that rebuilds the entry function alone, through `write(builder, source, marks)`.
+template <class Write>
+void rewrite_entry(Shader& shader, const char* name, const Options& options, ir::Algebra algebra, Write write) {
+  const ir::Liveness liveness = ir::find_liveness(shader);
+  ir::run_pass(shader, name, options.watch, [&](ir::Pass& pass) {
+    pass.rebuild(0, algebra, [&](Builder& b, const ir::Function& source) { write(b, source, liveness.functions[0]); });
+  });
+}
 
 // Where an input gets its value.
 struct Source {

@@ -8,6 +8,7 @@
 
 #include "dxil_emit/emit.h"
 #include "ir/text/text.h"
+#include "ir/verify.h"
 #include "linker/link.h"
 #include "service/api/boundary.h"
 #include "service/api/float_mode.h"
@@ -38,13 +39,17 @@ size_t pipeline_chunk_bytes(const dovetail_pipeline_desc& desc) {
   return std::clamp(source, kSmallest / kBytesPerSourceByte, kLargest / kBytesPerSourceByte) * kBytesPerSourceByte;
 }
 
-void log_ir(const dovetail_pipeline_desc& desc, const char* when, const ir::Shader& shader,
+void log_ir(const dovetail_pipeline_desc& desc, const char* when, const char* step, const ir::Shader& shader,
             const ir::Liveness* liveness = nullptr) {
   if (desc.options.log_ir == 0 || desc.logger.write == nullptr) return;
   ir::String text(shader.arena());
-  ir::append_format(text, "; %s, %s linking\n", name_of(shader.stage), when);
+  ir::append_format(text, "; %s, %s %s\n", name_of(shader.stage), when, step);
   text += ir::print_shader(shader, liveness);
   desc.logger.write(desc.logger.user, DOVETAIL_LOG_IR, text.c_str());
+}
+
+void log_pass(const void* desc, const char* pass, const ir::Shader& shader) {
+  log_ir(*static_cast<const dovetail_pipeline_desc*>(desc), "after", pass, shader);
 }
 
 ir::Shader translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc, const dovetail_stage_desc& stage) {
@@ -72,8 +77,9 @@ ir::Shader find_or_translate_stage(ir::Arena& arena, const dovetail_pipeline_des
 }
 
 dxil::Container emit_stage(const dovetail_pipeline_desc& desc, const linker::LinkedStage& stage) {
-  log_ir(desc, "after", *stage.shader, &stage.liveness);
+  log_ir(desc, "after", "linking", *stage.shader, &stage.liveness);
   return ir::within_stage(stage.shader->stage, [&] {
+    if (desc.options.verify_ir != 0) ir::verify_shader(*stage.shader);
     dxil::Container container = dxil::emit(*stage.shader, stage.liveness, emitter_target(desc));
     require_features(container.features, desc.device);
     return container;
@@ -95,9 +101,12 @@ Block build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) 
   const std::span shaders = arena.make_span<ir::Shader*>(desc.stage_count);
   for (size_t i = 0; i < shaders.size(); ++i) {
     shaders[i] = arena.make<ir::Shader>(find_or_translate_stage(arena, desc, desc.stages[i], keys.stages[i]));
-    log_ir(desc, "before", *shaders[i]);
+    log_ir(desc, "before", "linking", *shaders[i]);
+    if (desc.options.verify_ir != 0) ir::within_stage(shaders[i]->stage, [&] { ir::verify_shader(*shaders[i]); });
   }
-  const linker::Result linked = linker::link(arena, shaders, linker_options(desc, shaders));
+  linker::Options options = linker_options(desc, shaders);
+  options.watch = {desc.options.verify_ir != 0, desc.options.log_passes != 0 ? log_pass : nullptr, &desc};
+  const linker::Result linked = linker::link(arena, shaders, options);
 
   ir::Vec<dxil::Container> containers(arena);
   containers.reserve(linked.stages.size());

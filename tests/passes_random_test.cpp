@@ -151,7 +151,9 @@ TEST(RandomCode, SurvivesTheHullSplit) {
   const auto split = [&](ir::Shader& shader, uint32_t seed) {
     const linker::HullPlan plan = linker::plan_hull(shader);
     ++ways[(plan.control_point.simulated ? 2 : 0) + (plan.patch.simulated ? 1 : 0)];
-    linker::split_hull(shader, seed % 5 != 4, options_for(seed));
+    linker::split_hull(
+        shader,
+        {.optimise = seed % 5 != 4, .flatten_limit = options_for(seed).flatten_limit, .watch = {.verify = true}});
     EXPECT_EQ(count_live(shader, Op::Barrier), 0U);
   };
   const std::string declarations = R"(tess-ctrl
@@ -189,7 +191,7 @@ TEST(RandomCode, SurvivesMeshLegalisation) {
     }).emit([&](RandomCode& code) { log_to_buffer(b, id, code.variable()); });
   };
   const auto legalise = [](ir::Shader& shader, uint32_t seed) {
-    linker::legalise_mesh(shader, seed % 2 == 0);
+    linker::legalise_mesh(shader, {.optimise = seed % 2 == 0, .watch = {.verify = true}});
     EXPECT_EQ(count_live(shader, Op::SetMeshCounts), 1U);
     for (const ir::Inst& inst : shader.functions[0].code) EXPECT_FALSE(inst.op == Op::StoreOutput && inst.imm != 0);
   };
@@ -211,7 +213,7 @@ TEST(RandomCode, SurvivesTaskLegalisation) {
     });
   };
   expect_same_results("task", generate, [](ir::Shader& shader, uint32_t seed) {
-    linker::legalise_task(shader, seed % 2 == 0);
+    linker::legalise_task(shader, {.optimise = seed % 2 == 0, .watch = {.verify = true}});
     EXPECT_EQ(count_live(shader, Op::DispatchMesh), 1U);
     EXPECT_EQ(count_live(shader, Op::Return), 1U);
   });

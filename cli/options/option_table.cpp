@@ -97,6 +97,12 @@ void set_flatten(Reading& r, Value text) {
       text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX, ", or all"));
 }
 
+void add_debugging(Reading& r, Value /*text*/) {
+  dovetail_options& options = r.run.options;
+  options.log_passes = std::exchange(options.log_ir, 1);
+  options.verify_ir = 1;
+}
+
 template <bool Invocation::*kField>
 void turn_on(Reading& r, Value /*text*/) {
   r.run.*kField = true;
@@ -212,7 +218,10 @@ constexpr std::initializer_list<Option> kOptions = {
     {kReports, "--explain", nullptr, "Print what became of each varying, and why", turn_on<&Invocation::explain>},
     {kReports, "--graph", "OUT", "Draw the same as Graphviz DOT", set_path<&Invocation::graph>},
     {kReports, "--reflect", "OUT", "Write all that pipeline creation needs, as JSON", set_path<&Invocation::reflect>},
-    {kReports, "-d,--debug", nullptr, "Print the IR before and after linking", turn_on<&dovetail_options::log_ir>},
+    {kReports, "-d,--debug", nullptr, "Print the IR before and after linking; given twice, after each pass too",
+     add_debugging},
+    {kReports, "--verify-ir", nullptr, "Check the IR after each pass, as -d does",
+     turn_on<&dovetail_options::verify_ir>},
     {kReports, "-v,--validate", nullptr, "Run Microsoft's validator: $DXIL_LIBRARY, or else the system's",
      turn_on<&Invocation::validate_dxil>},
     {kReports, "--validate-spirv", nullptr, "Run the SPIR-V validator first", turn_on<&Invocation::validate_spirv>},

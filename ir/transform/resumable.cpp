@@ -148,10 +148,8 @@ void ResumableCopy::open_or_close_loop(uint32_t marker) {
     builder_.open_loop();
     builder_.emit(Op::StoreArray, Type::I32, {zero, zero}, loops_.back().again);
   } else if (inst.op == Op::End && source_[inst.imm].op == Op::Loop) {
-    builder_.open_if(
-        builder_.binary(Op::IEq, builder_.emit(Op::LoadArray, Type::I32, {zero}, loops_.back().again), zero));
-    builder_.exit(loops_.back().done);
-    builder_.end();
+    const Value again = builder_.emit(Op::LoadArray, Type::I32, {zero}, loops_.back().again);
+    builder_.exit_if(builder_.binary(Op::IEq, again, zero), loops_.back().done);
     builder_.repeat({});
     builder_.end();
     builder_.end();
@@ -166,9 +164,7 @@ void ResumableCopy::run_lanes(const Stretch& stretch) {
   builder_.open_loop(lanes_ <= kMaxUnrolledLanes ? kUnroll : 0);
   lane_ = builder_.param(lane_);
   run_stretch(stretch);
-  builder_.open_if(builder_.binary(Op::IEq, lane_, builder_.i32(0)));
-  builder_.exit(done);
-  builder_.end();
+  builder_.exit_if(builder_.binary(Op::IEq, lane_, builder_.i32(0)), done);
   builder_.repeat(std::array{builder_.binary(Op::ISub, lane_, builder_.i32(1))});
   builder_.end();
   builder_.end();
@@ -179,9 +175,7 @@ void ResumableCopy::run_stretch(const Stretch& stretch) {
   stretch_block_ = builder_.open_block();
   if (diverged_) {
     const Value position = restore(positions_, Type::I32);
-    builder_.open_if(builder_.binary(Op::INe, position, builder_.i32(stretch.begin)));
-    builder_.exit(stretch_block_);
-    builder_.end();
+    builder_.exit_if(builder_.binary(Op::INe, position, builder_.i32(stretch.begin)), stretch_block_);
   }
   for_each_import(stretch, [this](Value value) { import_value(value); });
   uint32_t index = stretch.begin;

@@ -4,7 +4,6 @@
 
 #include "linker/cross_stage/transplant.h"
 #include "linker/layout/bindings.h"
-#include "linker/lower/lower.h"
 #include "linker/ports.h"
 
 namespace dovetail::linker {
@@ -76,13 +75,9 @@ class Motion {
     for (const uint32_t load : loads_) {
       if (!facts_[load].crosses) unit_.sources[function_[load].imm].fate = Fate::Moved;
     }
-    for (uint32_t i = 0; i < results_.size(); ++i) {
-      const Port port = producer_.outputs[first_output + i];
-      Inst& inst = function_.code[results_[i]];
-      inst = {.op = Op::LoadInput, .type = port.type, .count = 1, .imm = size32(shader_.inputs), .word = inst.word};
-      shader_.inputs.push_back(port);
-      unit_.sources.push_back({first_output + i});
-    }
+    ir::run_pass(shader_, "motion", pipeline_.options.watch, [&](ir::Pass& pass) {
+      for (uint32_t i = 0; i < results_.size(); ++i) read_result(pass, results_[i], first_output + i);
+    });
   }
 
  private:
@@ -204,15 +199,25 @@ class Motion {
   // The builder does no algebra here, so the producer's own arithmetic stays as it is in every other pipeline.
   void extend_producer(uint32_t first_output) {
     unit_.producer->refresh_liveness();
-    const ir::Function source = take_function(producer_, 0);
-    Builder b(producer_, producer_.functions[0], false, source.size() + 32);
-    Vec<Value> stored(first_output, Value(), pipeline_.arena);
-    ir::Copier copier(source, unit_.producer->liveness.functions[0], b);
-    while (const Inst* inst = copier.next()) {
-      if (inst->op == Op::StoreOutput) stored[inst->imm] = copier.operands()[0];
-      if (inst->op == Op::Return) compute_results(b, stored, first_output);
-      copier.copy();
-    }
+    ir::run_pass(producer_, "motion", pipeline_.options.watch, [&](ir::Pass& pass) {
+      pass.rebuild(0, ir::Algebra::Off, [&](Builder& b, const ir::Function& source) {
+        Vec<Value> stored(first_output, Value(), pipeline_.arena);
+        ir::Copier copier(source, unit_.producer->liveness.functions[0], b);
+        while (const Inst* inst = copier.next()) {
+          if (inst->op == Op::StoreOutput) stored[inst->imm] = copier.operands()[0];
+          if (inst->op == Op::Return) compute_results(b, stored, first_output);
+          copier.copy();
+        }
+      });
+    });
+  }
+
+  void read_result(ir::Pass& pass, uint32_t result, uint32_t output) {
+    const uint32_t input = size32(shader_.inputs);
+    shader_.inputs.push_back(producer_.outputs[output]);
+    unit_.sources.push_back({output});
+    const Value value = function_.value(result);
+    pass.substitute(0, value, [&](Builder& b) { return b.emit(Op::LoadInput, value.type(), {}, input); });
   }
 
   void compute_results(Builder& b, std::span<const Value> stored, uint32_t first_output) const {
@@ -229,7 +234,7 @@ class Motion {
   Unit& unit_;
   Shader& shader_;
   Shader& producer_;
-  ir::Function& function_;
+  const ir::Function& function_;
   Vec<Fact> facts_;
   Vec<Group> groups_;      // For each input.
   Vec<uint32_t> results_;  // The instructions that become inputs.

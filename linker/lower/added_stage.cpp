@@ -108,18 +108,14 @@ Shader* make_corner_stage(const Options& options, const Shader& previous, const 
   const uint32_t facing = tells_facing ? ensure_output(shader, BuiltIn::FrontFacing, 0, Type::I32) : kNoPort;
   Builder b(shader, shader.functions[0]);
   const Value is_front = is_front_facing(options, b);
-  const Value done = b.open_block();
-  b.open_if(b.emit(Op::Select, Type::Bool, {is_front, b.boolean(!state.cull_front), b.boolean(!state.cull_back)}));
-  for (uint32_t corner = 0; corner < kCorners; ++corner) {
-    for (uint32_t i = 0; i < shader.inputs.size(); ++i)
-      pass_on(b, i, is_flat(shader.outputs[i], fragment) ? 0 : corner);
-    if (tells_facing) b.emit(Op::StoreOutput, Type::I32, {b.convert(Op::ZExt, Type::I32, is_front)}, facing);
-    b.emit(Op::EmitVertex, Type::Void, {b.i32(0)});
-  }
-  b.exit(done);
-  b.end();
-  b.exit(done);
-  b.end();
+  b.when(b.select(is_front, b.boolean(!state.cull_front), b.boolean(!state.cull_back)), [&] {
+    for (uint32_t corner = 0; corner < kCorners; ++corner) {
+      for (uint32_t i = 0; i < shader.inputs.size(); ++i)
+        pass_on(b, i, is_flat(shader.outputs[i], fragment) ? 0 : corner);
+      if (tells_facing) b.emit(Op::StoreOutput, Type::I32, {b.convert(Op::ZExt, Type::I32, is_front)}, facing);
+      b.emit(Op::EmitVertex, Type::Void, {b.i32(0)});
+    }
+  });
   b.ret();
   return &shader;
 }

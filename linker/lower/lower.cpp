@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "ir/text/text.h"
 #include "linker/lower/lower_inputs.h"
 #include "linker/lower/lower_outputs.h"
 #include "linker/lower/lower_resources.h"
@@ -53,8 +54,7 @@ bool needs_copy(const Pipeline& pipeline, const Unit& unit) {
 
 // Whether a straight vertex shader without built-in inputs is copied depends on the rest of the pipeline, and its
 // arithmetic must not.
-bool may_rewrite(const Options& options, const Unit& unit, const ir::Function& function) {
-  if (!options.optimise) return false;
+bool may_rewrite(const Unit& unit, const ir::Function& function) {
   if (unit.stage() != Stage::Vertex || std::ranges::any_of(function.code, ir::is_opener, &Inst::op)) return true;
   for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
     if (unit.shader->inputs[i].built_in != BuiltIn::None && unit.reads(i)) return true;
@@ -62,15 +62,23 @@ bool may_rewrite(const Options& options, const Unit& unit, const ir::Function& f
   return false;
 }
 
-class Lowering {
+class StageLowering {
  public:
-  Lowering(const Pipeline& pipeline, Unit& unit) : pipeline_(pipeline), unit_(unit), shader_(*unit.shader) {
+  StageLowering(const Pipeline& pipeline, Unit& unit) : pipeline_(pipeline), unit_(unit), shader_(*unit.shader) {
     if (shader_.stage == Stage::Fragment) prepare_fragment();
   }
 
-  void copy_function(uint32_t index) {
-    const ir::Function source = take_function(shader_, index);
-    Builder b(shader_, shader_.functions[index], may_rewrite(pipeline_.options, unit_, source), source.size() + 16);
+  void run(ir::Pass& pass, ir::Algebra algebra) {
+    for (uint32_t i = 0; i < shader_.functions.size(); ++i) {
+      if (unit_.liveness.functions[i].empty()) continue;
+      pass.rebuild(i, may_rewrite(unit_, shader_.functions[i]) ? algebra : ir::Algebra::Off,
+                   [&](Builder& b, const ir::Function& source) { copy_function(b, source, i); });
+    }
+    unit_.liveness_is_stale = true;
+  }
+
+ private:
+  void copy_function(Builder& b, const ir::Function& source, uint32_t index) {
     if (index == 0) {
       inputs_.emplace(pipeline_, unit_, b);
       outputs_.emplace(pipeline_, unit_, b);
@@ -86,7 +94,6 @@ class Lowering {
     }
   }
 
- private:
   // Before shader model 6.6, a helper is a lane that covers no sample or has discarded.
   void prepare_fragment() {
     if (pipeline_.options.max_shader_model < kHelperShaderModel && has_live(unit_, Op::IsHelper)) {
@@ -162,6 +169,19 @@ class Lowering {
   std::optional<uint32_t> helper_flag_;  // An array whose one element is 0 in a helper.
 };
 
+// The shortcut restates what lowering does, so this keeps the two in step.
+void verify_shortcut(const Pipeline& pipeline, const Unit& unit) {
+  Shader copy(*unit.shader, pipeline.arena);
+  Unit twin = unit;
+  twin.shader = &copy;
+  ir::run_pass(copy, "lowering", {.verify = true},
+               [&](ir::Pass& pass) { StageLowering(pipeline, twin).run(pass, ir::Algebra::Off); });
+  twin.refresh_liveness();
+  if (ir::print_shader(copy, &twin.liveness) != ir::print_shader(*unit.shader, &unit.liveness)) {
+    fail(ErrorKind::Internal, 0, "lowering was skipped for a stage that it would have changed");
+  }
+}
+
 void settle_points(const Pipeline& pipeline, const Unit& unit) {
   const PipelineState& state = pipeline.state;
   ir::Modes& modes = unit.shader->modes;
@@ -187,31 +207,13 @@ void check_coverage(const PipelineState& state, const Unit& fragment) {
 
 }  // namespace
 
-ir::CopyOptions copy_options(const Options& options) {
-  ir::CopyOptions copy = options.optimise ? ir::CopyOptions::optimised() : ir::CopyOptions{};
-  if (options.flatten_limit) {
-    copy.flatten = true;
-    copy.flatten_limit = *options.flatten_limit;
-  }
-  return copy;
-}
-
-ir::Function take_function(Shader& shader, uint32_t index) {
-  ir::Function& slot = shader.functions[index];
-  ir::Function taken = std::exchange(slot, ir::Function(shader.arena()));
-  slot.parameters = taken.parameters;
-  slot.result = taken.result;
-  return taken;
-}
-
 void lower(const Pipeline& pipeline, Unit& unit) {
   if (unit.stage() == Stage::Fragment) check_coverage(pipeline.state, unit);
   if (needs_copy(pipeline, unit)) {
-    Lowering lowering(pipeline, unit);
-    for (uint32_t i = 0; i < unit.shader->functions.size(); ++i) {
-      if (!unit.liveness.functions[i].empty()) lowering.copy_function(i);
-    }
-    unit.liveness_is_stale = true;
+    ir::run_pass(*unit.shader, "lowering", pipeline.options.watch,
+                 [&](ir::Pass& pass) { StageLowering(pipeline, unit).run(pass, algebra_of(pipeline.options)); });
+  } else if (pipeline.options.watch.verify) {
+    verify_shortcut(pipeline, unit);
   }
   if (unit.feeds_rasterizer) settle_points(pipeline, unit);
 }

@@ -7,16 +7,11 @@
 
 #include "ir/error.h"
 #include "ir/transform/resumable.h"
+#include "linker/pipeline.h"
 #include "linker/reshape/hull_plan.h"
 
 namespace dovetail::linker {
 namespace {
-
-using ir::Inst;
-using ir::Op;
-using ir::Rate;
-using ir::Type;
-using ir::Value;
 
 constexpr uint32_t kNoArray = ~0U;
 
@@ -126,34 +121,43 @@ void copy_one_invocation(ir::Builder& b, const HullPart& part, const ir::CopyOpt
   }
 }
 
-ir::Function build(ir::Shader& shader, const HullPart& part, bool optimise, const ir::CopyOptions& options) {
-  ir::Function function(shader.arena());
-  ir::Builder builder(shader, function, optimise, shader.functions[0].size());
+void write_part(Builder& b, const HullPart& part, const Options& options) {
   if (part.simulated) {
-    Simulation(builder, part).emit();
+    Simulation(b, part).emit();
   } else {
-    copy_one_invocation(builder, part, options);
+    copy_one_invocation(b, part, copy_options(options));
   }
-  return function;
+}
+
+// A simulation is written plainly, with every value in an array, and most of that can go.
+void optimise_simulations(ir::Pass& pass, const HullPlan& plan, const Options& options) {
+  const ir::Liveness liveness = ir::find_liveness(pass.shader());
+  const auto recopy = [&](uint32_t function) {
+    pass.rebuild(function, ir::Algebra::On, [&](Builder& b, const ir::Function& source) {
+      ir::copy_function(source, liveness.functions[function], b, copy_options(options));
+    });
+  };
+  if (plan.control_point.simulated) recopy(0);
+  if (plan.patch.simulated) recopy(pass.shader().patch_function);
 }
 
 }  // namespace
 
-void split_hull(ir::Shader& shader, bool optimise, const ir::CopyOptions& options) {
+void split_hull(ir::Shader& shader, const Options& options) {
   if (shader.functions.size() != 1 || shader.modes.output_vertices == 0) {
     ir::fail(ir::ErrorKind::Internal, 0, "the hull split needs one function and the size of the output patch");
   }
   const HullPlan plan = plan_hull(shader);
-  ir::Function control_point = build(shader, plan.control_point, optimise, options);
-  ir::Function patch = build(shader, plan.patch, optimise, options);
-  shader.functions[0] = std::move(control_point);
-  shader.functions.push_back(std::move(patch));
-  shader.patch_function = 1;
-
-  if (!optimise || !(plan.control_point.simulated || plan.patch.simulated)) return;
-  const ir::Liveness liveness = ir::find_liveness(shader);
-  if (plan.control_point.simulated) ir::recopy_function(shader, 0, liveness, options);
-  if (plan.patch.simulated) ir::recopy_function(shader, shader.patch_function, liveness, options);
+  ir::run_pass(shader, "the hull split", options.watch, [&](ir::Pass& pass) {
+    const ir::Algebra algebra = algebra_of(options);
+    const uint32_t patch =
+        pass.derive(0, algebra, [&](Builder& b, const ir::Function&) { write_part(b, plan.patch, options); });
+    pass.rebuild(0, algebra, [&](Builder& b, const ir::Function&) { write_part(b, plan.control_point, options); });
+    shader.patch_function = patch;
+  });
+  if (!options.optimise || !(plan.control_point.simulated || plan.patch.simulated)) return;
+  ir::run_pass(shader, "optimising the simulation", options.watch,
+               [&](ir::Pass& pass) { optimise_simulations(pass, plan, options); });
 }
 
 }  // namespace dovetail::linker

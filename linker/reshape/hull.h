@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/shader.h"
-#include "ir/transform/copier.h"
+#include "linker/options.h"
 
 namespace dovetail::linker {
 
@@ -13,6 +13,6 @@ namespace dovetail::linker {
 // Afterwards function 0 stores only per-vertex outputs, always to its own control point and with no vertex operand,
 // and reads no outputs. The function at `patch_function` stores only patch outputs, reads only per-vertex outputs
 // and has no `control_point_id`. No barrier has kSyncGroup. Ports keep their numbers; arrays may be added.
-void split_hull(ir::Shader& shader, bool optimise, const ir::CopyOptions& options);
+void split_hull(ir::Shader& shader, const Options& options);
 
 }  // namespace dovetail::linker

@@ -5,15 +5,11 @@
 
 #include "ir/transform/copier.h"
 #include "ir/transform/resumable.h"
+#include "linker/pipeline.h"
 #include "linker/reshape/mesh_indices.h"
 
 namespace dovetail::linker {
 namespace {
-
-using ir::Inst;
-using ir::Op;
-using ir::Type;
-using ir::Value;
 
 bool writes_output(const Inst& inst) { return inst.op == Op::StoreOutput || inst.op == Op::EmitIndices; }
 
@@ -56,8 +52,8 @@ bool has_one_dominating_site(const ir::Function& function) {
 // Runs the shader up to whichever site it reaches, makes the one call, and goes on from that site.
 class CountMerger final : ir::ResumableCopy {
  public:
-  CountMerger(ir::Builder& builder, const ir::Marks& marks)
-      : ResumableCopy(builder.shader().functions[0], marks, builder, Op::SetMeshCounts, 1),
+  CountMerger(ir::Builder& builder, const ir::Function& source, const ir::Marks& marks)
+      : ResumableCopy(source, marks, builder, Op::SetMeshCounts, 1),
         counts_(ir::add_array(builder.shader(), ir::ArrayStorage::Local, Type::I32, 2)) {}
 
   void emit() {
@@ -92,12 +88,12 @@ class CountMerger final : ir::ResumableCopy {
 };
 
 // Instr.NotOnceDispatchMesh and Instr.NonDominatingDispatchMesh. A return without a dispatch launches nothing.
-void merge_dispatches(ir::Builder& b, const ir::Marks& marks) {
+void merge_dispatches(Builder& b, const ir::Function& source, const ir::Marks& marks) {
   ir::Arena& arena = b.shader().arena();
   std::array incoming{ir::Vec<Value>(arena), ir::Vec<Value>(arena), ir::Vec<Value>(arena)};
   std::array<Value, 3> groups{};
   const Value body = b.open_block();
-  ir::Copier copier(b.shader().functions[0], marks, b);
+  ir::Copier copier(source, marks, b);
   while (const Inst* inst = copier.next()) {
     if (inst->op == Op::DispatchMesh) {
       std::ranges::copy(copier.operands(), groups.begin());
@@ -116,28 +112,23 @@ void merge_dispatches(ir::Builder& b, const ir::Marks& marks) {
   b.ret();
 }
 
-template <class Rewrite>
-void rewrite_entry(ir::Shader& shader, bool optimise, Rewrite rewrite) {
-  const ir::Liveness liveness = ir::find_liveness(shader);
-  ir::Function function(shader.arena());
-  ir::Builder builder(shader, function, optimise, shader.functions[0].size());
-  rewrite(builder, liveness.functions[0]);
-  shader.functions[0] = std::move(function);
+void merge_counts(Builder& b, const ir::Function& source, const ir::Marks& marks) {
+  CountMerger(b, source, marks).emit();
 }
 
 }  // namespace
 
-void legalise_mesh(ir::Shader& shader, bool optimise) {
-  lower_primitive_indices(shader, optimise);
+void legalise_mesh(Shader& shader, const Options& options) {
+  lower_primitive_indices(shader, options);
   drop_empty_counts(shader);
   if (has_one_dominating_site(shader.functions[0])) return;
-  rewrite_entry(shader, optimise, [](ir::Builder& b, const ir::Marks& marks) { CountMerger(b, marks).emit(); });
+  rewrite_entry(shader, "merging counts", options, algebra_of(options), merge_counts);
 }
 
-void legalise_task(ir::Shader& shader, bool optimise) {
+void legalise_task(Shader& shader, const Options& options) {
   const ir::Function& entry = shader.functions[0];
   if (count_of(entry, Op::DispatchMesh) == 1 && count_of(entry, Op::Return) == 1) return;
-  rewrite_entry(shader, optimise, merge_dispatches);
+  rewrite_entry(shader, "merging dispatches", options, algebra_of(options), merge_dispatches);
 }
 
 }  // namespace dovetail::linker

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/shader.h"
+#include "linker/options.h"
 
 namespace dovetail::linker {
 
@@ -10,9 +11,9 @@ namespace dovetail::linker {
 
 // Leaves exactly one `set_mesh_counts`, which dominates every store of an output, and turns all stores to
 // PrimitiveIndex ports into `emit_indices`. Those ports must be `needed` until then, and get no signature element.
-void legalise_mesh(ir::Shader& shader, bool optimise);
+void legalise_mesh(ir::Shader& shader, const Options& options);
 
 // Leaves exactly one `dispatch_mesh`, which every path reaches.
-void legalise_task(ir::Shader& shader, bool optimise);
+void legalise_task(ir::Shader& shader, const Options& options);
 
 }  // namespace dovetail::linker

@@ -7,14 +7,10 @@
 
 #include "ir/transform/copier.h"
 #include "ir/transform/resumable.h"
+#include "linker/pipeline.h"
 
 namespace dovetail::linker {
 namespace {
-
-using ir::Inst;
-using ir::Op;
-using ir::Type;
-using ir::Value;
 
 uint32_t corner_count(const ir::Shader& shader) {
   return shader.modes.output_primitive == ir::OutputPrimitive::Lines ? 2 : 3;
@@ -72,11 +68,11 @@ class Gatherer {
                                std::max(shader_.modes.output_primitives, 1U) * corners_)),
         count_(ir::add_array(shader_, ir::ArrayStorage::Shared, Type::I32, 1)) {}
 
-  void run(const ir::Marks& marks) {
+  void run(const ir::Function& source, const ir::Marks& marks) {
     set_count(b_.i32(0));
     synchronise();
     const Value body = b_.open_block();
-    ir::Copier copier(shader_.functions[0], marks, b_);
+    ir::Copier copier(source, marks, b_);
     while (const Inst* inst = copier.next()) {
       const std::span<const Value> operands = copier.operands();
       if (inst->op == Op::Return) {
@@ -100,14 +96,9 @@ class Gatherer {
 
   // The counts are those of the first invocation.
   void set_count(Value count) {
-    const Value done = b_.open_block();
     const Value zero = b_.i32(0);
-    b_.open_if(b_.binary(Op::IEq, b_.emit(Op::LocalIndex, Type::I32, {}), zero));
-    b_.emit(Op::StoreArray, Type::I32, {zero, count}, count_);
-    b_.exit(done);
-    b_.end();
-    b_.exit(done);
-    b_.end();
+    const Value is_first = b_.binary(Op::IEq, b_.emit(Op::LocalIndex, Type::I32, {}), zero);
+    b_.when(is_first, [&] { b_.emit(Op::StoreArray, Type::I32, {zero, count}, count_); });
   }
 
   Value slot(Value primitive, uint32_t corner) {
@@ -121,9 +112,7 @@ class Gatherer {
     const Value done = b_.open_block();
     b_.open_loop();
     std::array<Value, 4> operands{b_.param(first)};
-    b_.open_if(b_.binary(Op::ULe, count, operands[0]));
-    b_.exit(done);
-    b_.end();
+    b_.exit_if(b_.binary(Op::ULe, count, operands[0]), done);
     for (uint32_t corner = 0; corner < corners_; ++corner) {
       operands[1 + corner] = b_.emit(Op::LoadArray, Type::I32, {slot(operands[0], corner)}, indices_);
     }
@@ -141,15 +130,16 @@ class Gatherer {
   uint32_t count_;
 };
 
+void gather(Builder& b, const ir::Function& source, const ir::Marks& marks) { Gatherer(b).run(source, marks); }
+
 }  // namespace
 
-void lower_primitive_indices(ir::Shader& shader, bool optimise) {
-  if (are_stored_together(shader)) return replace_in_place(shader);
-  const ir::Liveness liveness = ir::find_liveness(shader);
-  ir::Function function(shader.arena());
-  ir::Builder builder(shader, function, optimise, shader.functions[0].size());
-  Gatherer(builder).run(liveness.functions[0]);
-  shader.functions[0] = std::move(function);
+void lower_primitive_indices(Shader& shader, const Options& options) {
+  if (are_stored_together(shader)) {
+    replace_in_place(shader);
+  } else {
+    rewrite_entry(shader, "gathering indices", options, algebra_of(options), gather);
+  }
 }
 
 }  // namespace dovetail::linker

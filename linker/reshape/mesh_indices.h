@@ -2,9 +2,10 @@
 #pragma once
 
 #include "ir/shader.h"
+#include "linker/options.h"
 
 namespace dovetail::linker {
 
-void lower_primitive_indices(ir::Shader& shader, bool optimise);
+void lower_primitive_indices(ir::Shader& shader, const Options& options);
 
 }  // namespace dovetail::linker

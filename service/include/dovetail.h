@@ -518,7 +518,9 @@ typedef struct dovetail_options {
   uint32_t flatten;             /* Which branches become selects: one of the two macros above. */
   dovetail_bool report;         /* Fill in the pipeline's `report`. */
   dovetail_bool log_ir;         /* Log each stage's IR before and after linking. No cached pipeline is used. */
-  uint32_t reserved[9];
+  dovetail_bool log_passes;     /* With `log_ir`: after each pass too. */
+  dovetail_bool verify_ir;      /* Check the IR after each pass. A broken rule is DOVETAIL_ERROR_INTERNAL. */
+  uint32_t reserved[7];
 } dovetail_options;
 
 typedef enum dovetail_log_level {

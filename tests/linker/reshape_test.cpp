@@ -9,7 +9,6 @@
 namespace dovetail::test {
 namespace {
 
-using ir::CopyOptions;
 using ir::Op;
 using ::testing::HasSubstr;
 
@@ -27,7 +26,7 @@ std::string control_shader(const std::string& code) {
   return head + code + "\nreturn";
 }
 
-void split(ir::Shader& shader) { linker::split_hull(shader, true, CopyOptions::optimised()); }
+void split(ir::Shader& shader) { linker::split_hull(shader, {}); }
 
 TEST(Hull, TakesTheUsualShadersApartWithoutSimulation) {
   ir::Shader shader = parse(control_shader(
@@ -90,7 +89,7 @@ TEST(Hull, KeepsASideEffectInOneFunction) {
   )";
   for (const char* use : {"store_output @v, %t, %id", "store_output @p, %t"}) {
     ir::Shader shader = parse(control_shader(count + use));
-    linker::split_hull(shader, false, {});
+    linker::split_hull(shader, {.optimise = false});
     EXPECT_EQ(count_live(shader, Op::Atomic), 1U);
   }
 }
@@ -129,7 +128,7 @@ TEST(Mesh, LeavesTheUsualShaderInPlace) {
       emit_indices 0, 0, 1
       return)";
   expect_pass(
-      before, [](ir::Shader& shader) { linker::legalise_mesh(shader, true); }, after);
+      before, [](ir::Shader& shader) { linker::legalise_mesh(shader, {}); }, after);
 }
 
 TEST(Task, MergesItsDispatches) {
@@ -157,7 +156,7 @@ TEST(Task, MergesItsDispatches) {
       dispatch_mesh %x, %y, %z
       return)";
   expect_pass(
-      before, [](ir::Shader& shader) { linker::legalise_task(shader, true); }, after);
+      before, [](ir::Shader& shader) { linker::legalise_task(shader, {}); }, after);
 }
 
 }  // namespace

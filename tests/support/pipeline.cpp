@@ -46,7 +46,9 @@ Layers::Layers(const std::vector<Spirv>& modules, const translator::Options& opt
 const linker::Result& Layers::link(const linker::Options& options) {
   std::vector<ir::Shader*> stages;
   for (ir::Shader& shader : shaders_) stages.push_back(&shader);
-  const linker::Result& result = linked_.emplace(linker::link(arena_, stages, options));
+  linker::Options verified = options;
+  verified.watch.verify = true;
+  const linker::Result& result = linked_.emplace(linker::link(arena_, stages, verified));
   for (const linker::LinkedStage& stage : result.stages) {
     ir::within_stage(stage.shader->stage, [&] { ir::verify_shader(*stage.shader); });
   }
