@@ -18,13 +18,16 @@ uint32_t count_of(const ir::Function& function, Op op) {
 }
 
 // A workgroup that sets no counts outputs nothing, so the usual way to cull a meshlet needs no call of its own.
-void drop_empty_counts(ir::Shader& shader) {
-  const Value zero = shader.constants.intern(Type::I32, 0);
-  uint32_t sites = count_of(shader.functions[0], Op::SetMeshCounts);
-  for (Inst& inst : shader.functions[0].code) {
-    if (sites == 1 || inst.op != Op::SetMeshCounts || inst.operands[0] != zero || inst.operands[1] != zero) continue;
-    inst = Inst{};
-    --sites;
+void drop_empty_counts(Builder& b, const ir::Function& source, const ir::Marks& marks) {
+  const Value zero = b.i32(0);
+  uint32_t sites = count_of(source, Op::SetMeshCounts);
+  ir::Copier copier(source, marks, b);
+  while (const Inst* inst = copier.next()) {
+    if (sites > 1 && inst->op == Op::SetMeshCounts && std::ranges::count(copier.operands(), zero) == 2) {
+      --sites;
+    } else {
+      copier.copy();
+    }
   }
 }
 
@@ -120,7 +123,9 @@ void merge_counts(Builder& b, const ir::Function& source, const ir::Marks& marks
 
 void legalise_mesh(Shader& shader, const Options& options) {
   lower_primitive_indices(shader, options);
-  drop_empty_counts(shader);
+  if (count_of(shader.functions[0], Op::SetMeshCounts) > 1) {
+    rewrite_entry(shader, "dropping empty counts", options, ir::Algebra::Off, drop_empty_counts);
+  }
   if (has_one_dominating_site(shader.functions[0])) return;
   rewrite_entry(shader, "merging counts", options, algebra_of(options), merge_counts);
 }

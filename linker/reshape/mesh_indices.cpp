@@ -41,20 +41,19 @@ bool are_stored_together(const ir::Shader& shader) {
   return true;
 }
 
-void replace_in_place(ir::Shader& shader) {
-  ir::Function& function = shader.functions[0];
-  std::array<Value, 4> operands{};
+void group_in_place(Builder& b, const ir::Function& source, const ir::Marks& marks) {
+  const Shader& shader = b.shader();
+  std::array<Value, 4> operands{};  // The primitive, and its corners.
   uint32_t stored = 0;
-  for (Inst& inst : function.code) {
-    if (!stores_index(shader, inst)) continue;
-    operands[0] = inst.operands[1];
-    operands[1 + shader.outputs[inst.imm].component] = inst.operands[0];
-    inst = Inst{.word = inst.word};
-    if (++stored % corner_count(shader) != 0) continue;
-    inst.op = Op::EmitIndices;
-    inst.count = Inst::kPooled;
-    inst.operands = {Value::from_raw(ir::size32(function.pool)), Value::from_raw(ir::size32(operands))};
-    function.pool.insert(function.pool.end(), operands.begin(), operands.end());
+  ir::Copier copier(source, marks, b);
+  while (const Inst* inst = copier.next()) {
+    if (!stores_index(shader, *inst)) {
+      copier.copy();
+      continue;
+    }
+    operands[0] = copier.operands()[1];
+    operands[1 + shader.outputs[inst->imm].component] = copier.operands()[0];
+    if (++stored % corner_count(shader) == 0) b.emit(Op::EmitIndices, Type::Void, operands);
   }
 }
 
@@ -136,7 +135,7 @@ void gather(Builder& b, const ir::Function& source, const ir::Marks& marks) { Ga
 
 void lower_primitive_indices(Shader& shader, const Options& options) {
   if (are_stored_together(shader)) {
-    replace_in_place(shader);
+    rewrite_entry(shader, "grouping indices", options, ir::Algebra::Off, group_in_place);
   } else {
     rewrite_entry(shader, "gathering indices", options, algebra_of(options), gather);
   }
