@@ -38,7 +38,8 @@ void write_program(ContainerWriter& out, const ShaderDescription& description, c
   const uint8_t* header = out.position();
   uint8_t* bitcode = out.position() + kProgramHeaderBytes;
   uint8_t* end = write_bitcode(module, out.room().subspan(kProgramHeaderBytes));
-  out.words(shader_kind(description.shader.stage) << 16 | 6 << 4 | description.module.model, (end - header) / 4);
+  out.words(uint32_t{info(description.shader.stage).dxil_kind} << 16 | 6 << 4 | description.module.model,
+            (end - header) / 4);
   out.text("DXIL");
   out.words(1 << 8 | description.module.model, 16, end - bitcode);  // The offset counts from the magic word.
   out.move_to(end);

@@ -99,7 +99,7 @@ class PipelineStateWriter {
   }
 
   void write_signature_info() {
-    out_.bytes(shader_kind(stage_), description_.flags.has(Flag::ViewId));
+    out_.bytes(info(stage_).dxil_kind, description_.flags.has(Flag::ViewId));
     if (stage_ == Stage::Geometry) {
       out_.bytes(modes_.output_vertices, modes_.output_vertices >> 8);
     } else {
@@ -118,10 +118,10 @@ class PipelineStateWriter {
     out_.words(version_ >= 2 ? 24 : 16);
     for (const ResourceClass one :
          {ResourceClass::Cbv, ResourceClass::Sampler, ResourceClass::Srv, ResourceClass::Uav}) {
-      for (const uint32_t index : description_.module.resources.declared(one)) {
-        const ir::Resource& resource = description_.shader.resources[index];
+      for (const ir::ResourceId id : description_.module.resources.declared(one)) {
+        const ir::Resource& resource = description_.shader.resources[id];
         out_.words(resource_type(resource), resource.space, resource.base_register, last_register(resource));
-        if (version_ >= 2) out_.words(resource.kind, description_.module.resources.uses[index].has_atomic64);
+        if (version_ >= 2) out_.words(resource.kind, description_.module.resources.uses[id].has_atomic64);
       }
     }
   }

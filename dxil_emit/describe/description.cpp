@@ -72,21 +72,21 @@ ShaderDescription::ShaderDescription(ModuleDescription& outer, const ir::Shader&
       view_state(source.arena()),
       view_tables(source.arena()) {}
 
-ResourceTable::ResourceTable(const ir::Shader& shader, std::span<const uint8_t> live)
-    : all(shader.resources), uses(shader.arena().make_span<ResourceUse>(all.size())), declarations(shader.arena()) {
+ResourceTable::ResourceTable(const ir::Shader& shader, const LiveResources& live)
+    : all(shader.resources), uses(all.size(), shader.arena()), declarations(shader.arena()) {
   for (uint32_t resource_class = 0; resource_class + 1 < class_starts.size(); ++resource_class) {
-    for (uint32_t index = 0; index < all.size(); ++index) {
-      if (static_cast<uint32_t>(all[index].resource_class) != resource_class) continue;
-      uses[index].is_live = live[index] != 0;
-      if (!uses[index].is_live || all[index].in_heap) continue;
-      uses[index].id = declarations.size() - class_starts[resource_class];
-      declarations.push_back(index);
+    for (const ir::ResourceId id : all.ids()) {
+      if (static_cast<uint32_t>(all[id].resource_class) != resource_class) continue;
+      uses[id].is_live = live[id] != 0;
+      if (!uses[id].is_live || all[id].in_heap) continue;
+      uses[id].range = declarations.size() - class_starts[resource_class];
+      declarations.push_back(id);
     }
     class_starts[resource_class + 1] = declarations.size();
   }
 }
 
-std::span<const uint32_t> ResourceTable::declared(ir::ResourceClass resource_class) const {
+std::span<const ir::ResourceId> ResourceTable::declared(ir::ResourceClass resource_class) const {
   const auto at = static_cast<size_t>(resource_class);
   return declarations.slice(class_starts[at], class_starts[at + 1] - class_starts[at]);
 }
@@ -106,11 +106,6 @@ void ModuleDescription::need_validator(uint32_t minor, const char* feature, uint
              minor, *target.validator);
   }
   validator = std::max(validator, minor);
-}
-
-uint32_t shader_kind(Stage stage) {
-  constexpr std::array<uint8_t, ir::kStageCount> kKinds = {1, 3, 4, 2, 14, 13, 0, 5};
-  return kKinds[static_cast<size_t>(stage)];
 }
 
 uint32_t tessellator_output(const ir::Modes& modes) {

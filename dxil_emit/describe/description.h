@@ -90,8 +90,10 @@ struct Signature {
   bool is_input;
 };
 
+using LiveResources = ir::Table<ir::ResourceId, uint8_t>;
+
 struct ResourceUse {
-  uint32_t id = 0;  // Within its class, if it is declared.
+  uint32_t range = 0;  // Its number within its class, if it is declared.
   bool is_live = false;
   bool has_atomic64 = false;
   Ref variable = Ref::None;  // In a DXIL library, the global that stands for it.
@@ -99,20 +101,20 @@ struct ResourceUse {
 
 // The resources of a module. Its shaders are all linked from one stage, so they number them alike.
 struct ResourceTable {
-  ResourceTable(const ir::Shader& shader, std::span<const uint8_t> live);
+  ResourceTable(const ir::Shader& shader, const LiveResources& live);
 
-  std::span<const uint32_t> declared(ir::ResourceClass resource_class) const;
+  std::span<const ir::ResourceId> declared(ir::ResourceClass resource_class) const;
 
-  std::span<const ir::Resource> all;
-  std::span<ResourceUse> uses;
-  Buffer<uint32_t> declarations;  // The live resources outside the heaps, class by class.
+  const ir::Table<ir::ResourceId, ir::Resource>& all;
+  ir::Table<ir::ResourceId, ResourceUse> uses;
+  Buffer<ir::ResourceId> declarations;  // The live resources outside the heaps, class by class.
   std::array<uint32_t, 5> class_starts{};
 };
 
 // What all the shaders of a module share.
 struct ModuleDescription {
   // `live_resources` has an entry for each resource of `shader`: whether any of the module's shaders uses it.
-  ModuleDescription(const ir::Shader& shader, std::span<const uint8_t> live_resources, const Target& allowed)
+  ModuleDescription(const ir::Shader& shader, const LiveResources& live_resources, const Target& allowed)
       : target(allowed), resources(shader, live_resources) {}
 
   // Raises the shader model, or fails if the target does not allow that.
@@ -154,8 +156,7 @@ struct ShaderDescription {
   Buffer<uint32_t> view_tables;  // The same sets, in PSV0's order.
 };
 
-// DXIL's numbers for a stage and for its modes.
-uint32_t shader_kind(ir::Stage stage);
+// DXIL's numbers for a stage's modes.
 uint32_t tessellator_output(const ir::Modes& modes);
 uint32_t mesh_topology(const ir::Modes& modes);
 uint32_t input_vertex_count(const ir::Shader& shader);

@@ -44,7 +44,7 @@ void require_signature_features(ShaderDescription& description) {
 // Versions before 1.4 flag every load of a UAV or miss layers in tessellation, and those before 1.6 miss barycentrics
 // and the length of UAV arrays, so that the runtime would check the device for the wrong features.
 uint32_t default_validator(const ShaderDescription& description) {
-  const auto is_array = [&](uint32_t index) { return description.shader.resources[index].count != 1; };
+  const auto is_array = [&](ir::ResourceId id) { return description.shader.resources[id].count != 1; };
   const bool needs_six = description.flags.has(Flag::Barycentrics) ||
                          std::ranges::any_of(description.module.resources.declared(ResourceClass::Uav), is_array);
   return std::max({description.module.model, description.module.validator, needs_six ? 6U : 4U});
@@ -70,8 +70,8 @@ void settle_resource_flags(ShaderDescription& description) {
   Flags& flags = description.flags;
   const uint32_t validator = description.module.validator;
   uint64_t uavs = 0;
-  for (const uint32_t index : description.module.resources.declarations) {
-    const ir::Resource& resource = description.shader.resources[index];
+  for (const ir::ResourceId id : description.module.resources.declarations) {
+    const ir::Resource& resource = description.shader.resources[id];
     flags.set(Flag::RawBuffers, resource.kind == ir::ResourceKind::RawBuffer);
     if (resource.resource_class != ResourceClass::Uav) continue;
     flags.set(Flag::WritableMultisampled, is_multisampled(resource.kind));
@@ -99,9 +99,8 @@ void require_declared_features(ShaderDescription& description) {
   if (shader.stage == Stage::Task) description.need_model(5, "a task shader", 0);
   if (shader.modes.wave_size != 0) description.need_model(6, "a required subgroup size", 0);
   if (shader.modes.denorms != ir::DenormMode::Any) description.need_model(2, "control of denormals", 0);
-  for (size_t index = 0; index < shader.resources.size(); ++index) {
-    if (description.module.resources.uses[index].is_live)
-      require_resource_features(description, shader.resources[index]);
+  for (const ir::ResourceId id : shader.resources.ids()) {
+    if (description.module.resources.uses[id].is_live) require_resource_features(description, shader.resources[id]);
   }
   require_signature_features(description);
 }

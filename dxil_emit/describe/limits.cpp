@@ -152,8 +152,8 @@ void check_limits(const ShaderDescription& description) {
     check_room_for_view_index(description.inputs);
   }
   check_system_values_written(shader.stage == Stage::TessControl ? description.patch : description.outputs);
-  for (size_t index = 0; index < shader.resources.size(); ++index) {
-    if (description.module.resources.uses[index].is_live) check_resource(shader, shader.resources[index]);
+  for (const ir::ResourceId id : shader.resources.ids()) {
+    if (description.module.resources.uses[id].is_live) check_resource(shader, shader.resources[id]);
   }
 }
 

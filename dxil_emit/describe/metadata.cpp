@@ -45,13 +45,11 @@ class MetadataBuilder {
       : module_(module), description_(description), modes_(description.shader.modes), list_(module.arena) {}
 
   void build() {
-    constexpr std::array<std::string_view, ir::kStageCount> kProfiles = {"vs", "hs", "ds", "gs",
-                                                                         "as", "ms", "ps", "cs"};
     const uint32_t model = description_.module.model;
     const Node version = numbers(1U, model);
     name("dx.version", version);
     name("dx.valver", description_.module.validator == model ? version : numbers(1U, description_.module.validator));
-    const Node profile = module_.string(kProfiles[static_cast<size_t>(description_.shader.stage)]);
+    const Node profile = module_.string(info(description_.shader.stage).dxil_profile);
     name("dx.shaderModel", module_.tuple({profile, module_.number(6), module_.number(model)}));
     const Node resources = tuple_or_null({resource_list(ResourceClass::Srv), resource_list(ResourceClass::Uav),
                                           resource_list(ResourceClass::Cbv), resource_list(ResourceClass::Sampler)});
@@ -131,10 +129,10 @@ class MetadataBuilder {
                                                                             : once(component_nodes_[component], make);
   }
 
-  Node resource_node(uint32_t index) {
-    const ir::Resource& resource = description_.shader.resources[index];
-    const ResourceUse& use = description_.module.resources.uses[index];
-    std::array<Node, 11> fields = {number(use.id),
+  Node resource_node(ir::ResourceId id) {
+    const ir::Resource& resource = description_.shader.resources[id];
+    const ResourceUse& use = description_.module.resources.uses[id];
+    std::array<Node, 11> fields = {number(use.range),
                                    resource_symbol(resource, use),
                                    once(empty_name_, [&] { return module_.string(""); }),
                                    number(resource.space),
@@ -156,8 +154,8 @@ class MetadataBuilder {
   }
 
   Node resource_list(ResourceClass resource_class) {
-    for (const uint32_t index : description_.module.resources.declared(resource_class))
-      list_.push_back(resource_node(index));
+    for (const ir::ResourceId id : description_.module.resources.declared(resource_class))
+      list_.push_back(resource_node(id));
     return finish_list();
   }
 

@@ -73,10 +73,10 @@ class ViewStateWriter {
     if (words == 0) return;
     const uint32_t first = out.size();
     out.append(words * copies, 0);
-    for (size_t index = 0; index < dependences_.size(); ++index) {
-      const ir::Port& port = shader_.outputs[index];
+    for (const ir::PortId id : shader_.outputs.ids()) {
+      const ir::Port& port = shader_.outputs[id];
       const bool is_there = (port.rate == ir::Rate::Vertex) == (&to.signature == &description_.outputs);
-      if ((dependences_[index] & source) == 0 || !is_there) continue;
+      if ((dependences_[id.index()] & source) == 0 || !is_there) continue;
       const ir::SignatureElement& element = to.signature.elements[port.element];
       if (element.row == ir::kUnallocated || element.stream != to.stream) continue;
       const uint32_t scalar = 4U * (element.row + port.row) + element.column + port.column;

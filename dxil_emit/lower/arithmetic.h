@@ -26,8 +26,11 @@ inline Ref lower_compare(FunctionContext& f, const Inst& inst) {
 }
 
 inline Ref lower_cast(FunctionContext& f, const Inst& inst) {
-  const bool has_double = inst.type == Type::F64 || inst.operands[0].type() == Type::F64;
-  f.description.flags.set(Flag::DoubleExtensions, has_double && inst.op >= Op::FToU && inst.op <= Op::SToF);
+  const Type from = inst.operands[0].type();
+  if (from == Type::F64 || inst.type == Type::F64) [[unlikely]] {
+    f.description.flags.set(Flag::DoubleExtensions,
+                            inst.op != Op::Bitcast && ir::is_float(from) != ir::is_float(inst.type));
+  }
   f.note_type(inst.type);
   const Ref source = f.use(inst.operands[0]);
   return f.body.add(Record::Cast, Header::kHasResult, {source}, {f.module.types.of(inst.type), ir::info(inst.op).code});

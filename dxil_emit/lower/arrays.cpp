@@ -17,7 +17,7 @@ constexpr uint32_t kCrossThread = 1;
 
 constexpr uint32_t bytes_of(ir::Type type) { return ir::bit_width(type) / 8; }
 constexpr uint64_t bytes_of(const ir::Array& array) { return uint64_t{array.length} * bytes_of(array.type); }
-constexpr bool is_array_access(Op op) { return op >= Op::LoadArray && op <= Op::ArrayCompareSwap; }
+constexpr bool is_array_access(Op op) { return ir::info(op).immediate == ir::Immediate::Array; }
 
 Ref update_array(FunctionContext& f, const Inst& inst, Ref pointer) {
   if (inst.type == Type::I64) {
@@ -49,16 +49,16 @@ Arrays::Arrays(ShaderContext& context)
       places_(module_.arena) {
   const uint32_t first_number = context.module.array_count;
   context.module.array_count += ir::size32(shader_.arrays);
-  places_.append(shader_.arrays.size(), {});
+  places_.resize(shader_.arrays.size());
   declare_payload();
-  for (uint32_t index = 0; index < places_.size(); ++index) {
-    const ir::Array& array = shader_.arrays[index];
-    Place& place = places_[index];
-    if (description_.liveness.arrays[index] == 0 || place.member != kNoIndex) continue;
+  for (const ir::ArrayId id : places_.ids()) {
+    const ir::Array& array = shader_.arrays[id];
+    Place& place = places_[id];
+    if (description_.liveness.arrays[id] == 0 || place.member != kNoIndex) continue;
     place.type = module_.types.array(module_.types.of(array.type), array.length);
     if (array.storage == ArrayStorage::Local) continue;
     Variable variable{
-        {"array", module_.digits(first_number + index)}, place.type, AddressSpace::Private, bytes_of(array.type)};
+        {"array", module_.digits(first_number + id.index())}, place.type, AddressSpace::Private, bytes_of(array.type)};
     if (array.storage == ArrayStorage::Constant) {
       variable.initializer = constant_array(array, place.type);
       variable.is_constant = true;
@@ -80,12 +80,12 @@ void Arrays::declare_payload() {
   if (!task && shader_.stage != Stage::Mesh) return;
   Buffer<TypeId> members(module_.arena);
   bool exists = task;
-  for (uint32_t index = 0; index < places_.size(); ++index) {
-    const ir::Array& array = shader_.arrays[index];
+  for (const ir::ArrayId id : places_.ids()) {
+    const ir::Array& array = shader_.arrays[id];
     if (array.storage != ArrayStorage::Payload) continue;
     exists = true;
     if (!array.needed) continue;
-    places_[index].member = members.size();
+    places_[id].member = members.size();
     members.push_back(module_.types.array(module_.types.of(array.type), array.length));
     description_.payload_bytes += bytes_of(array);
   }
@@ -115,21 +115,21 @@ Ref Arrays::constant_array(const ir::Array& array, TypeId type) {
 
 void Arrays::allocate(FunctionContext& f) {
   if (shader_.functions.size() == 1) {
-    for (uint32_t index = 0; index < places_.size(); ++index) {
-      if (description_.liveness.arrays[index] != 0) allocate_array(f, index);
+    for (const ir::ArrayId id : places_.ids()) {
+      if (description_.liveness.arrays[id] != 0) allocate_array(f, id);
     }
   } else if (!places_.empty()) {
     for (uint32_t index = 0; index < f.function.size(); ++index) {
       const Inst& inst = f.function[index];
-      if (f.marks[index] != 0 && is_array_access(inst.op)) allocate_array(f, inst.imm);
+      if (f.marks[index] != 0 && is_array_access(inst.op)) allocate_array(f, inst.array());
     }
   }
 }
 
-void Arrays::allocate_array(FunctionContext& f, uint32_t index) {
-  const ir::Array& array = shader_.arrays[index];
-  const bool in_payload = places_[index].member != kNoIndex;
-  Place& place = in_payload ? payload_ : places_[index];
+void Arrays::allocate_array(FunctionContext& f, ir::ArrayId id) {
+  const ir::Array& array = shader_.arrays[id];
+  const bool in_payload = places_[id].member != kNoIndex;
+  Place& place = in_payload ? payload_ : places_[id];
   if (std::exchange(place.function, f.id) == f.id) return;
   if (in_payload && shader_.stage == Stage::Mesh) {
     place.base = f.call(DxOp::GetMeshPayload, Type::Void, std::span<const Ref>());
@@ -142,12 +142,12 @@ void Arrays::allocate_array(FunctionContext& f, uint32_t index) {
 }
 
 Ref Arrays::element_pointer(FunctionContext& f, const Inst& inst) {
-  const Place& own = places_[inst.imm];
+  const Place& own = places_[inst.array()];
   const Place& place = own.member != kNoIndex ? payload_ : own;
   module_.types.pointer(module_.types.of(inst.type), place.space);  // Some readers look for it in the table.
   const Ref zero = module_.i32(0);
   Ref index = f.lookup(inst.operands[0]);
-  if (module_.known_bits(index).value_or(0) >= shader_.arrays[inst.imm].length) index = zero;
+  if (module_.known_bits(index).value_or(0) >= shader_.arrays[inst.array()].length) index = zero;
   if (own.member == kNoIndex) {
     return f.body.add(Record::ElementPointer, Header::kHasResult, {place.base, zero, index}, {place.type});
   }
@@ -156,7 +156,7 @@ Ref Arrays::element_pointer(FunctionContext& f, const Inst& inst) {
 }
 
 Ref Arrays::access(FunctionContext& f, const Inst& inst) {
-  const ArrayStorage storage = shader_.arrays[inst.imm].storage;
+  const ArrayStorage storage = shader_.arrays[inst.array()].storage;
   const uint32_t alignment = encode_alignment(bytes_of(inst.type));
   f.note_type(inst.type);
   const Ref pointer = element_pointer(f, inst);

@@ -20,22 +20,22 @@ class Arrays {
  private:
   struct Place {
     Ref base = Ref::None;
-    TypeId type = 0;               // That `base` points to.
-    uint32_t member = kNoIndex;    // In the payload.
-    uint32_t function = kNoIndex;  // For which a local array was last allocated.
+    TypeId type = 0;             // That `base` points to.
+    uint32_t member = kNoIndex;  // In the payload.
+    ir::FunctionId function;     // For which a local array was last allocated.
     AddressSpace space = AddressSpace::Private;
   };
 
   void declare_payload();
   Ref constant_array(const ir::Array& array, TypeId type);
-  void allocate_array(FunctionContext& f, uint32_t index);
+  void allocate_array(FunctionContext& f, ir::ArrayId id);
   Ref element_pointer(FunctionContext& f, const Inst& inst);
 
   ShaderContext& context_;
   const ir::Shader& shader_;
   ShaderDescription& description_;
   Module& module_;
-  Buffer<Place> places_;
+  ir::Table<ir::ArrayId, Place> places_;
   Place payload_;
 };
 

@@ -68,7 +68,7 @@ Ref lower_atomic(FunctionContext& f, const Inst& inst) {
     f.description.need_model(6, "a 64-bit atomic", inst.word);
     f.description.flags.set(Flag::Atomic64OnTyped, is_typed(resource.kind));
     f.description.flags.set(Flag::Atomic64OnHeap, resource.in_heap);
-    f.description.module.resources.uses[static_cast<size_t>(&resource - f.shader.resources.data())].has_atomic64 = true;
+    f.description.module.resources.uses[f.function[f.operands(inst)[0]].resource()].has_atomic64 = true;
   }
   return f.call(inst);
 }

@@ -9,7 +9,7 @@ constexpr uint32_t kTapeWordsPerInstruction = 6;
 
 }  // namespace
 
-FunctionContext::FunctionContext(ShaderContext& outer, uint32_t function_id)
+FunctionContext::FunctionContext(ShaderContext& outer, ir::FunctionId function_id)
     : in_module(outer.module),
       in_shader(outer),
       module(outer.module.module),
@@ -80,12 +80,13 @@ Ref FunctionContext::call(const Inst& one) {
   const Intrinsic& callee = intrinsic(one.op);
   const size_t count = callee.signature.size() - 2;
   Arguments arguments;
-  if (one.op <= Op::DdyFine) {
+  const bool computes = ir::has_any(one.op, ir::kArithmetic);
+  if (computes) {
     std::ranges::transform(function.operands(one), arguments.begin(), [&](Value value) { return lookup(value); });
   } else {
     gather_arguments(one, 0, count, arguments.data());
   }
-  const bool precise = is_precise(one) && ir::is_float(one.type) && one.op <= Op::DdyFine;
+  const bool precise = is_precise(one) && ir::is_float(one.type) && computes;
   return call(callee, one.type, callee.opcode != 0 ? callee.opcode : one.imm, {arguments.data(), count}, precise);
 }
 

@@ -53,7 +53,7 @@ class ModuleContext {
   Module& module;
   Declarations declarations;
   // What is made once, on first use.
-  Buffer<HandleConstants> handle_constants;
+  ir::Table<ir::ResourceId, HandleConstants> handle_constants;
   Ref opaque_variable = Ref::None;
   std::array<Node, 2> branch_hints{};
   std::array<Node, 2> loop_hints{};
@@ -80,17 +80,17 @@ struct ShaderContext {
 
   ModuleContext& module;
   ShaderDescription& description;
-  Buffer<Ref> constants;                 // For each of the IR's, once it has been used.
-  Buffer<Declarations::Callee> callees;  // For each function.
+  Buffer<Ref> constants;  // For each of the IR's, once it has been used.
+  ir::Table<ir::FunctionId, Declarations::Callee> callees;
 };
 
 class FunctionContext {
  public:
   // Adds the function's body to the module.
-  FunctionContext(ShaderContext& outer, uint32_t function_id);
+  FunctionContext(ShaderContext& outer, ir::FunctionId function_id);
 
-  bool is_entry() const { return id == 0; }
-  bool is_patch_function() const { return id != 0 && id == shader.patch_function; }
+  bool is_entry_point() const { return id == ir::kEntryPoint; }
+  bool is_patch_function() const { return id == shader.patch_id(); }
   bool is_precise(const Inst& one) const { return ((one.flags | forced_flags_) & ir::kPrecise) != 0; }
   uint64_t bits(Value constant) const { return shader.constants.bits(constant); }
   Operands operands(const Inst& one) const { return function.operands(one); }
@@ -138,7 +138,7 @@ class FunctionContext {
   Module& module;
   ShaderDescription& description;
   const ir::Shader& shader;
-  const uint32_t id;
+  const ir::FunctionId id;
   const ir::Function& function;
   const uint8_t* const marks;
   Body& body;

@@ -36,7 +36,7 @@ Ref register_index(FunctionContext& f, const ir::Resource& resource, Value eleme
   return in_range ? f.add(index, base) : base;
 }
 
-Ref annotate(FunctionContext& f, uint32_t resource, Ref handle) {
+Ref annotate(FunctionContext& f, ir::ResourceId resource, Ref handle) {
   Ref& properties = f.in_module.handle_constants[resource].properties;
   if (properties == Ref::None) {
     const TypeId type = properties_type(f.module.types);
@@ -49,7 +49,7 @@ Ref annotate(FunctionContext& f, uint32_t resource, Ref handle) {
 }  // namespace
 
 Ref lower_handle(FunctionContext& f, const Inst& inst) {
-  const ir::Resource& resource = f.shader.resources[inst.imm];
+  const ir::Resource& resource = f.shader.resources[inst.resource()];
   Flags& flags = f.description.flags;
   if (resource.resource_class == ResourceClass::Uav) {
     flags.set(Flag::AnyUav);
@@ -61,28 +61,28 @@ Ref lower_handle(FunctionContext& f, const Inst& inst) {
   const auto resource_class = static_cast<uint8_t>(resource.resource_class);
   if (!f.in_module.has_form_of(kHeapModel)) {
     return f.call(DxOp::CreateHandle, Type::Void,
-                  {f.module.i8(resource_class), f.module.i32(f.description.module.resources.uses[inst.imm].id), index,
-                   non_uniform});
+                  {f.module.i8(resource_class),
+                   f.module.i32(f.description.module.resources.uses[inst.resource()].range), index, non_uniform});
   }
 
-  if (f.in_module.handle_constants.empty()) f.in_module.handle_constants.append(f.shader.resources.size(), {});
+  if (f.in_module.handle_constants.empty()) f.in_module.handle_constants.resize(f.shader.resources.size());
   if (resource.in_heap) {
     const bool is_sampler = resource.resource_class == ResourceClass::Sampler;
     flags.set(is_sampler ? Flag::SamplerHeap : Flag::ResourceHeap);
     const Ref heap = f.module.boolean(is_sampler);
-    return annotate(f, inst.imm, f.call(DxOp::CreateHandleFromHeap, Type::Void, {index, heap, non_uniform}));
+    return annotate(f, inst.resource(), f.call(DxOp::CreateHandleFromHeap, Type::Void, {index, heap, non_uniform}));
   }
-  Ref& binding = f.in_module.handle_constants[inst.imm].binding;
+  Ref& binding = f.in_module.handle_constants[inst.resource()].binding;
   if (binding == Ref::None) {
     const TypeId type = binding_type(f.module.types);
     binding = f.module.aggregate(type, {f.module.i32(resource.base_register), f.module.i32(last_register(resource)),
                                         f.module.i32(resource.space), f.module.i8(resource_class)});
   }
-  return annotate(f, inst.imm, f.call(DxOp::CreateHandleFromBinding, Type::Void, {binding, index, non_uniform}));
+  return annotate(f, inst.resource(), f.call(DxOp::CreateHandleFromBinding, Type::Void, {binding, index, non_uniform}));
 }
 
 const ir::Resource& resource_of(const FunctionContext& f, const Inst& inst, size_t operand, uint32_t kinds) {
-  const ir::Resource& resource = f.shader.resources[f.function[f.operands(inst)[operand]].imm];
+  const ir::Resource& resource = f.shader.resources[f.function[f.operands(inst)[operand]].resource()];
   if ((kinds & kinds_of(resource.kind)) == 0) {
     fail(ErrorKind::Invalid, inst.word, "%s cannot be applied to the resource at set %u, binding %u",
          ir::info(inst.op).name, resource.set, resource.binding);

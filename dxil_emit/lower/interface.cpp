@@ -20,7 +20,7 @@ struct PortPlace {
 };
 
 void require_entry(const FunctionContext& f, const Inst& inst) {
-  if (f.is_entry() || f.is_patch_function()) return;
+  if (f.shader.is_entry(f.id)) return;
   fail(ErrorKind::Unsupported, inst.word, "D3D12 allows %s only in the entry point, not in a function kept out of line",
        ir::info(inst.op).name);
 }
@@ -64,7 +64,7 @@ Ref load_vertex_attribute(FunctionContext& f, const PortPlace& place, Type type,
 }  // namespace
 
 Ref load_input(FunctionContext& f, const Inst& inst) {
-  const ir::Port& port = f.shader.inputs[inst.imm];
+  const ir::Port& port = f.shader.inputs[inst.port()];
   const Stage stage = f.shader.stage;
   const bool per_patch = stage == Stage::TessEval && port.rate == Rate::Patch;
   const Type type = inst.type == Type::Bool ? Type::I32 : inst.type;
@@ -84,8 +84,8 @@ Ref load_input(FunctionContext& f, const Inst& inst) {
 }
 
 Ref load_output(FunctionContext& f, const Inst& inst) {
-  if (f.is_entry()) fail(ErrorKind::Internal, inst.word, "the control-point function reads an output");
-  const ir::Port& port = f.shader.outputs[inst.imm];
+  if (f.is_entry_point()) fail(ErrorKind::Internal, inst.word, "the control-point function reads an output");
+  const ir::Port& port = f.shader.outputs[inst.port()];
   const bool per_patch = port.rate == Rate::Patch;
   const PortPlace place = place_of(f, port, per_patch ? f.description.patch : f.description.outputs, false);
   if (per_patch) return f.call(DxOp::LoadPatchConstant, inst.type, {place.id, place.row, place.column});
@@ -95,7 +95,7 @@ Ref load_output(FunctionContext& f, const Inst& inst) {
 
 // A flat input is the same everywhere.
 Ref interpolate(FunctionContext& f, const Inst& inst) {
-  const PortPlace place = place_of(f, f.shader.inputs[inst.imm], f.description.inputs, true);
+  const PortPlace place = place_of(f, f.shader.inputs[inst.port()], f.description.inputs, true);
   if (place.element.semantic == ir::Semantic::Position) {
     fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot interpolate the fragment's position at another place");
   }
@@ -112,13 +112,12 @@ Ref interpolate(FunctionContext& f, const Inst& inst) {
 // The validator wants a store to every column of a system value, even in a geometry shader that emits nothing.
 void store_missing_system_values(FunctionContext& f) {
   const bool hull = f.shader.stage == Stage::TessControl;
-  if (!(hull ? f.is_patch_function() : f.is_entry()) || has_workgroups(f.shader.stage)) return;
+  if (!(hull ? f.is_patch_function() : f.is_entry_point()) || has_workgroups(f.shader.stage)) return;
   Signature& signature = hull ? f.description.patch : f.description.outputs;
   const std::span<uint8_t> named = f.module.arena.make_span<uint8_t>(signature.elements.size());
-  for (size_t index = 0; index < f.shader.outputs.size(); ++index) {
-    const ir::Port& port = f.shader.outputs[index];
-    if (f.description.liveness.outputs[index] != 0 && (port.rate == Rate::Patch) == hull &&
-        port.element < named.size()) {
+  for (const ir::PortId id : f.shader.outputs.ids()) {
+    const ir::Port& port = f.shader.outputs[id];
+    if (f.description.liveness.outputs[id] != 0 && (port.rate == Rate::Patch) == hull && port.element < named.size()) {
       named[port.element] |= static_cast<uint8_t>(1U << port.column);
     }
   }
@@ -136,7 +135,7 @@ void store_missing_system_values(FunctionContext& f) {
 }
 
 Ref StageOps::store_output(FunctionContext& f, const Inst& inst) const {
-  const ir::Port& port = f.shader.outputs[inst.imm];
+  const ir::Port& port = f.shader.outputs[inst.port()];
   const bool per_vertex = port.rate == Rate::Vertex;
   const PortPlace place = place_of(f, port, per_vertex ? f.description.outputs : f.description.patch, true);
   Type type = inst.type;
@@ -150,7 +149,7 @@ Ref StageOps::store_output(FunctionContext& f, const Inst& inst) const {
     return f.call(per_vertex ? DxOp::StoreVertexOutput : DxOp::StorePrimitiveOutput, type,
                   {place.id, place.row, place.column, value, f.use_or_zero(inst.operands[1], Type::I32)});
   }
-  if (per_vertex != f.is_entry()) {
+  if (per_vertex != f.is_entry_point()) {
     fail(ErrorKind::Internal, inst.word, "an output is stored by the wrong function of a hull shader");
   }
   return f.call(per_vertex ? DxOp::StoreOutput : DxOp::StorePatchConstant, type,
@@ -172,7 +171,7 @@ Ref StageOps::lower(FunctionContext& f, const Inst& inst) {
       }
       break;
     case Op::ControlPointId:
-      if (!f.is_entry()) fail(ErrorKind::Internal, inst.word, "the patch function reads the invocation's id");
+      if (!f.is_entry_point()) fail(ErrorKind::Internal, inst.word, "the patch function reads the invocation's id");
       break;
     case Op::ViewId:
       if (f.shader.stage == Stage::Compute || f.shader.stage == Stage::Task) {

@@ -15,8 +15,8 @@ namespace {
 
 // Whether the op table says all there is to say. Only these are common enough for the difference to matter.
 constexpr bool is_plain_arithmetic(Op op) {
-  const bool minds_infinity = op == Op::Acos || op == Op::Asin || op == Op::Log2;
-  return op >= Op::MakeDouble && op <= Op::Dot4 && op != Op::Fma && !minds_infinity;
+  const bool minds_infinity = op == Op::Acos || op == Op::Asin || op == Op::Log2 || ir::has_any(op, ir::kDerivative);
+  return ir::has_any(op, ir::kArithmetic) && op != Op::Fma && !minds_infinity;
 }
 
 // A tuple that lowered to nothing is all zeros.
@@ -35,9 +35,9 @@ Ref lower_function_call(FunctionContext& f, const Inst& inst) {
   const uint32_t flags = inst.type != Type::Void ? Header::kHasResult : 0;
   uint32_t* words = f.body.tape.extend(operands.size() + 3);
   *words++ = Header::make(Record::Call, flags, operands.size() + 1, 1).word;
-  *words++ = static_cast<uint32_t>(f.in_shader.callees[inst.imm].value);
+  *words++ = static_cast<uint32_t>(f.in_shader.callees[inst.callee()].value);
   for (const Value argument : operands) *words++ = static_cast<uint32_t>(f.lookup(argument));
-  *words = f.in_shader.callees[inst.imm].type;
+  *words = f.in_shader.callees[inst.callee()].type;
   return flags != 0 ? f.body.new_value() : Ref::None;
 }
 
@@ -145,7 +145,7 @@ class FunctionWalk {
       case Op::EndPrimitive:
       case Op::SetMeshCounts:
       case Op::EmitIndices: return stage_ops_.lower(f, inst);
-      default: return inst.op >= Op::Sample && inst.op <= Op::SampleCmpBias ? lower_sample(f, inst) : f.call(inst);
+      default: return ir::has_any(inst.op, ir::kSamples) ? lower_sample(f, inst) : f.call(inst);
     }
   }
 
@@ -159,30 +159,30 @@ void declare_functions(ShaderContext& context) {
   ShaderDescription& description = context.description;
   const ir::Shader& shader = description.shader;
   Module& module = context.module.module;
-  if (shader.stage == ir::Stage::TessControl && shader.patch_function == 0) {
+  if (shader.stage == ir::Stage::TessControl && !shader.patch_id()) {
     ir::fail(ir::ErrorKind::Internal, 0, "the tessellation control shader has not been split");
   }
   const uint32_t first_number = context.module.function_count;
   context.module.function_count += ir::size32(shader.functions);
   module.bodies.reserve(context.module.function_count);
   Buffer<TypeId> types(module.arena);
-  for (uint32_t index = 0; index < shader.functions.size(); ++index) {
+  for (const ir::FunctionId id : shader.functions.ids()) {
     context.callees.push_back({Ref::None, 0});
-    if (description.liveness.functions[index].empty()) continue;
+    if (description.liveness.functions[id].empty()) continue;
     types.clear();
-    types.push_back(module.types.of(shader.functions[index].result));
-    for (const Type parameter : shader.functions[index].parameters) types.push_back(module.types.of(parameter));
+    types.push_back(module.types.of(shader.functions[id].result));
+    for (const Type parameter : shader.functions[id].parameters) types.push_back(module.types.of(parameter));
     const TypeId type = module.types.function(types);
     Ref& made = context.callees.back().value;
     context.callees.back().type = type;
-    if (index == 0) {
+    if (id == ir::kEntryPoint) {
       made = description.entry =
           module.add_function({{description.symbol}, type, Attributes::Entry, Linkage::Exported});
-    } else if (index == shader.patch_function) {
+    } else if (id == shader.patch_id()) {
       made = description.patch_function = module.add_function({{"patch"}, type, Attributes::Entry, Linkage::Exported});
     } else {
       made = module.add_function(
-          {{"function", module.digits(first_number + index)}, type, Attributes::Callee, Linkage::Internal});
+          {{"function", module.digits(first_number + id.index())}, type, Attributes::Callee, Linkage::Internal});
     }
   }
 }
@@ -199,9 +199,9 @@ void lower_shader(ModuleContext& module, ShaderDescription& description) {
   Arrays arrays(context);
   StageOps stage_ops;
   CaseLog cases(shader);
-  for (uint32_t index = 0; index < shader.functions.size(); ++index) {
-    if (description.liveness.functions[index].empty()) continue;
-    FunctionContext function(context, index);
+  for (const ir::FunctionId id : shader.functions.ids()) {
+    if (description.liveness.functions[id].empty()) continue;
+    FunctionContext function(context, id);
     FunctionWalk(function, arrays, stage_ops, cases).run();
   }
   stage_ops.check(description);

@@ -5,8 +5,6 @@ namespace {
 
 using ir::Stage;
 
-constexpr bool is_wave_op(Op op) { return op >= Op::WaveIsFirst && op <= Op::QuadSwap; }
-
 const char* feature_name(Op op) {
   switch (op) {
     case Op::ViewId: return "the view index";
@@ -16,7 +14,7 @@ const char* feature_name(Op op) {
     case Op::SampleCmpLevel: return "a depth comparison at an explicit level of detail";
     case Op::SampleCmpGrad: return "a depth comparison with gradients";
     case Op::SampleCmpBias: return "a depth comparison with a bias";
-    default: return op >= Op::RayQuery ? "a ray query" : ir::info(op).name;
+    default: return ir::has_any(op, ir::kOnRayQuery) ? "a ray query" : ir::info(op).name;
   }
 }
 
@@ -35,7 +33,7 @@ void note_features(FunctionContext& f, const Inst& inst) {
     check_quad_layout(f.shader.modes, inst.word);
     flags.set(Flag::MeshDerivatives, f.shader.stage != Stage::Compute);
   }
-  if (is_wave_op(inst.op)) {
+  if (ir::has_any(inst.op, ir::kWave)) {
     flags.set(Flag::WaveOps);
     if (f.shader.modes.helpers_in_wave_ops && f.shader.stage == Stage::Fragment) {
       f.description.need_model(7, "a subgroup operation that includes helper invocations", inst.word);

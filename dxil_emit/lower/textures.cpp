@@ -35,7 +35,7 @@ constexpr Shape shape_of(ir::ResourceKind kind) {
 }
 
 constexpr uint32_t offset_count(ir::ResourceKind kind) { return is_cube(kind) ? 0 : shape_of(kind).axes; }
-constexpr bool compares(Op op) { return (op >= Op::SampleCmp && op <= Op::SampleCmpBias) || op == Op::GatherCmp; }
+constexpr bool compares(Op op) { return ir::has_any(op, ir::kCompares); }
 
 constexpr uint32_t kQueryable = kinds::kTexels | kinds::kCubes | kinds_of(kinds::RawBuffer);
 constexpr uint8_t kAllComponents = 0xf;
