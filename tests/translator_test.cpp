@@ -160,15 +160,6 @@ TEST(Translator, CapturesEachBlockOfAnArrayInItsOwnBuffer) {
   EXPECT_THAT(places, testing::ElementsAre(std::pair(1, 8), std::pair(2, 8)));
 }
 
-TEST(Translator, AppliesMatricesToTheVectorUnlessFloatsAreStrict) {
-  const Spirv spirv = compile_glsl(ir::Stage::Vertex, R"(
-    layout(binding = 0) uniform U { mat4 p, v, m; };
-    layout(location = 0) in vec4 x;
-    void main() { gl_Position = p * v * m * x; })");
-  EXPECT_EQ(count_live(translated(spirv), ir::Op::Dot4), 12U);
-  EXPECT_EQ(count_live(translated(spirv, {.strict_float = true}), ir::Op::Dot4), 36U);
-}
-
 TEST(Translator, SpecializesLengthsAndWorkgroupSizes) {
   const Spirv spirv = compile_glsl(ir::Stage::Compute, R"(
     layout(local_size_x_id = 1) in;

@@ -44,6 +44,9 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
   constexpr uint32_t kLargestGuess = 1U << 16;
   c.start_function(function, std::min(info.inlined_size + info.inlined_size / 2 + 48, kLargestGuess));
   declare_everything(c, entry);
+  // What an invariant output depends on is known only once all the code is there. So until then nothing is rewritten
+  // inexactly; the linker then marks that part as precise, and is free with the rest.
+  c.shader.modes.exact_floats |= std::ranges::any_of(c.shader.outputs, &ir::Port::invariant);
   c.has_many_functions = !c.kept_numbers.empty();
   initialise_globals(c);
   translate_body(c, info);
@@ -71,6 +74,7 @@ ir::Shader translate(ir::Arena& arena, const Module& module, uint32_t entry, con
     if (c.unit != c.units.data()) error.library = static_cast<uint32_t>(c.unit - c.units.data()) - 1;
     throw;
   }
+  shader.modes.exact_floats = options.strict_float || c.modes.all_precise;
   return shader;
 }
 

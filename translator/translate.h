@@ -49,6 +49,7 @@ struct Options {
   uint32_t max_shader_model = 8;             // The minor version. Some operations have an older, longer form.
   bool optimise = true;
   bool strict_float = false;
+  bool fast_math = false;  // Unless `strict_float`.
   bool keep_functions = false;
 };
 

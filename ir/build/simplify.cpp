@@ -1,4 +1,5 @@
-// Identities of selections and conversions, and the way to those of arithmetic.
+// Identities of selections and conversions, and the way to those of arithmetic. All hold bit for bit: a selection
+// only picks, and a conversion is dropped only after one that has lost nothing, or that it would repeat.
 #include "ir/build/simplify.h"
 
 #include "ir/build/simplify_rules.h"
@@ -53,7 +54,9 @@ Value select_extreme(Builder& b, Value condition, Value x, Value y) {
 
 Value simplify_select(Builder& b, Value condition, Value x, Value y) {
   if (x == y) return x;
-  if (const auto negation = match_with_constant(b, condition, Op::Xor)) return b.select(negation->x, y, x);
+  if (const auto negation = match_with_constant(b, condition, Op::Xor); negation && b.bits(negation->y) != 0) {
+    return b.select(negation->x, y, x);
+  }
   if (const auto inner = match(b, x, Op::Select); inner && inner->x == condition)
     return b.select(condition, inner->y, y);
   if (const auto inner = match(b, y, Op::Select); inner && inner->x == condition)
@@ -73,7 +76,7 @@ Value simplify_conversion(Builder& b, Op op, Type to, Value x) {
       return b.convert(bit_width(source.type()) > bit_width(to) ? Op::Trunc : inner, to, source);
     case Op::ZExt:
     case Op::SExt: return inner == op || inner == Op::ZExt ? b.convert(inner, to, source) : Value();
-    case Op::FTrunc: return inner == Op::FExt && source.type() == to ? source : Value();
+    case Op::FTrunc: return inner == Op::FExt && source.type() == to && may_drop_operation(b) ? source : Value();
     case Op::FToU:
     case Op::FToS: return inner == Op::RoundZero ? b.convert(op, to, source) : Value();
     default: return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/build/float_freedom.h"
 #include "linker/cross_stage/transplant.h"
 #include "linker/layout/bindings.h"
 #include "linker/ports.h"
@@ -71,16 +72,15 @@ class Forwarder {
  private:
   bool may_replace(const Port& input, Value value) const {
     // Interpolation turns an infinity into NaN.
-    const bool must_stay_finite = (producer_.modes.exact_floats || unit_.shader->modes.exact_floats) &&
-                                  unit_.stage() == Stage::Fragment && input.interpolation != Interpolation::Constant;
+    const ir::FloatFreedom freedom = std::min(freedom_of(producer_.modes), freedom_of(unit_.shader->modes));
+    const bool must_stay_finite = freedom < ir::FloatFreedom::Finite && unit_.stage() == Stage::Fragment &&
+                                  input.interpolation != Interpolation::Constant;
     if (value.is_constant()) {
       constexpr uint64_t kExponent = 0x7f800000;
       return !must_stay_finite || (producer_.constants.bits(value) & kExponent) != kExponent;
     }
-    // Arithmetic stays under the float controls that it was written for.
-    const bool same_floats = producer_.modes.denorms == unit_.shader->modes.denorms &&
-                             producer_.modes.exact_floats == unit_.shader->modes.exact_floats;
-    int budget = same_floats ? kUniformOperations : 0;
+    // Arithmetic stays under the rule for denormals that it was written for.
+    int budget = producer_.modes.denorms == unit_.shader->modes.denorms ? kUniformOperations : 0;
     return !must_stay_finite && is_cheap_uniform(value, budget);
   }
 

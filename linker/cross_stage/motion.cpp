@@ -1,7 +1,10 @@
 #include "linker/cross_stage/motion.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "ir/build/evaluate.h"
+#include "ir/build/float_freedom.h"
 #include "linker/cross_stage/transplant.h"
 #include "linker/layout/bindings.h"
 #include "linker/ports.h"
@@ -147,12 +150,27 @@ class Motion {
       varying |= 1U << i;
     }
     if (varying == 0) return {.kind = Kind::Uniform, .is_steep = is_steep};
-    const bool may_move = mode_of(result) == Interpolation::Constant || (!is_steep && is_affine(inst, varying));
+    const bool may_move =
+        mode_of(result) == Interpolation::Constant || (!is_steep && commutes_with_interpolation(inst, varying));
     return may_move ? result : Fact{};
   }
 
-  bool is_affine(const Inst& inst, uint32_t varying) const {
-    if ((inst.flags & ir::kPrecise) != 0 || shader_.modes.exact_floats) return false;
+  bool commutes_with_interpolation(const Inst& inst, uint32_t varying) const {
+    const ir::FloatFreedom freedom = freedom_of(shader_.modes);
+    if ((inst.flags & ir::kPrecise) != 0 || freedom < ir::FloatFreedom::Finite) return false;
+    return freedom == ir::FloatFreedom::Reals ? is_affine(inst, varying) : scales_exactly(inst);
+  }
+
+  // By a modest power of two, so that no ordinary value overflows or underflows at a vertex.
+  bool scales_exactly(const Inst& inst) const {
+    constexpr int kFarthest = 16;
+    if (inst.op != Op::FMul || !inst.operands[1].is_constant()) return inst.op == Op::FNeg;
+    int exponent = 0;
+    const double factor = ir::to_double(inst.type, shader_.constants.bits(inst.operands[1]));
+    return std::abs(std::frexp(factor, &exponent)) == 0.5 && std::abs(exponent) <= kFarthest;
+  }
+
+  static bool is_affine(const Inst& inst, uint32_t varying) {
     switch (inst.op) {
       case Op::FAdd:
       case Op::FSub:
@@ -250,7 +268,7 @@ void move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
   const Shader& producer = *fragment.producer->shader;
   const ir::Modes& modes = fragment.shader->modes;
   if (producer.stage != Stage::Vertex && producer.stage != Stage::TessEval) return;
-  if (producer.modes.denorms != modes.denorms || producer.modes.exact_floats != modes.exact_floats) return;
+  if (producer.modes.denorms != modes.denorms) return;
   Motion motion(pipeline, fragment);
   if (!motion.plan() || std::ranges::count(producer.functions[0].code, Op::Return, &Inst::op) != 1) return;
   motion.apply();

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
+#include "ir/build/float_freedom.h"
 #include "linker/layout/bindings.h"
 
 namespace dovetail::linker {
@@ -28,6 +30,10 @@ Value Transplant::known(Value value) {
 
 Value Transplant::bring(Value root) {
   if (const Value done = known(root)) return done;
+  // Or the driver could cancel a large term here against one of the other stage.
+  std::optional<ir::PreciseScope> precise;
+  if (std::min(freedom_of(from_.modes), freedom_of(to_.shader().modes)) != ir::FloatFreedom::Reals)
+    precise.emplace(to_);
   stack_.push_back(root);
   while (!stack_.empty()) {
     const Value value = stack_.back();

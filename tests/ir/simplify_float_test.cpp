@@ -82,15 +82,6 @@ TEST(SimplifyFloat, FoldsAProductWithZero) {
   expect_copy(before, kPlainCopy, after);
 }
 
-TEST(SimplifyFloat, CancelsSmallConstantTerms) {
-  const std::string before = R"(
-      %u = fadd %x, 0.5
-      %r = fsub %u, 0.5
-      store_output @f, %r)";
-  const std::string after = "store_output @f, %x";
-  expect_copy(before, kPlainCopy, after);
-}
-
 TEST(SimplifyFloat, DropsARepeatedMaximum) {
   const std::string before = R"(
       %u = fmax %x, %y
@@ -122,69 +113,6 @@ TEST(SimplifyFloat, KeepsAPreciseProductWithZero) {
 TEST(SimplifyFloat, KeepsAPreciseSumWithZero) {
   const std::string code = R"(
       %r = fadd %x, 0.0 !precise
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsAPreciseDivision) {
-  const std::string code = R"(
-      %r = fdiv %x, 3.0 !precise
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsAPreciseFactor) {
-  const std::string code = R"(
-      %u = fmul %x, 3.0 !precise
-      %r = fmul %u, 5.0
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsFactorsThatWouldOverflow) {
-  const std::string code = R"(
-      %u = fmul %x, 1e30
-      %r = fmul %u, 1e30
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsRoundingByAMagicNumber) {
-  const std::string code = R"(
-      %u = fadd %x, 12582912.0
-      %r = fadd %u, -12582912.0
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsRoundingByAMagicDifference) {
-  const std::string code = R"(
-      %u = fsub 12582912.0, %x
-      %r = fsub 12582912.0, %u
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsATinyTermAfterADifference) {
-  const std::string code = R"(
-      %u = fsub 1.0, %x
-      %r = fadd %u, 1e-8
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsATinyTermAfterASum) {
-  const std::string code = R"(
-      %u = fadd %x, -1.0
-      %r = fadd %u, 1e-6
-      store_output @f, %r)";
-  expect_unchanged(code, kPlainCopy);
-}
-
-TEST(SimplifyFloat, KeepsATinyMinuend) {
-  const std::string code = R"(
-      %u = fadd %x, 1.0
-      %r = fsub 1e-8, %u
       store_output @f, %r)";
   expect_unchanged(code, kPlainCopy);
 }

@@ -20,6 +20,7 @@ struct Edge {
   std::string b_fields{};
   std::string fragment_declarations{};
   std::string fragment_code = "%out = fmax %a, %b";
+  std::string modes{};  // Of both stages.
 };
 
 // Also checks that the picture stays the same, and that nothing is done at -O0.
@@ -33,8 +34,9 @@ Texts fates_on(const Edge& edge) {
       %a = load_input @a
       %b = load_input @b
   )";
-  const Texts stages = {vertex_with(outputs + edge.vertex_declarations, edge.vertex_code),
-                        fragment_with(inputs + edge.fragment_declarations, loads + edge.fragment_code)};
+  Texts stages = {vertex_with(outputs + edge.vertex_declarations, edge.vertex_code),
+                  fragment_with(inputs + edge.fragment_declarations, loads + edge.fragment_code)};
+  for (std::string& stage : stages) stage.insert(stage.find('\n', stage.find_first_not_of(" \n")), " " + edge.modes);
   const Linked linked(stages, {.report = true});
   EXPECT_EQ(linked.difference(), "");
   EXPECT_THAT(Linked(stages, {.optimise = false, .report = true}).fates(), ElementsAre("a kept", "b kept"));
@@ -117,14 +119,54 @@ TEST(Forwarding, KeepsACostlyUniform) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, MovesASum) {
+TEST(Motion, KeepsASumOfInterpolatedInputs) {
   Edge edge;
+  edge.fragment_code = "%out = fsub %a, %b";
+  EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
+}
+
+TEST(Motion, KeepsAnOffsetOrScaleThatAUniformHolds) {
+  for (const std::string op : {"fadd", "fmul"}) {
+    Edge edge{.vertex_declarations = "resource @u bytes=64", .fragment_declarations = "resource @u bytes=64"};
+    edge.fragment_code = R"(
+        %h = handle @u, 0
+        %row = load_constants.f32 %h, 1
+        %u = extract @2, %row
+        %t = )" + op + R"( %a, %u
+        %out = fmax %t, %b)";
+    EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept")) << op;
+  }
+}
+
+TEST(Motion, MovesAScaleOnlyIfItIsAPowerOfTwo) {
+  Edge edge;
+  edge.fragment_code = R"(
+      %s = fmul %a, -4.0
+      %t = fmul %b, 3.0
+      %out = fmax %s, %t)";
+  EXPECT_THAT(fates_on(edge), ElementsAre("a moved", "b kept", "(added) kept"));
+}
+
+TEST(Motion, KeepsTheDriverFromRegroupingWhatMoves) {
+  const std::string vertex_code = R"(
+      %a = fadd %x, 12582912.0
+      store_output @a, %a)";
+  const std::string fragment_code = R"(
+      %a = load_input @a
+      %out = fadd %a, -12582912.0)";
+  const Linked linked(
+      {vertex_with("output @a", vertex_code), fragment_with("input @a interpolation=constant", fragment_code)});
+  EXPECT_THAT(live_text(linked[0]), testing::HasSubstr("-12582912.0 !precise"));
+}
+
+TEST(FastMathMotion, MovesASum) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = "%out = fsub %a, %b";
   EXPECT_THAT(fates_on(edge), ElementsAre("a moved", "b moved", "(added) kept"));
 }
 
-TEST(Forwarding, MovesASumScaledByAUniform) {
-  Edge edge;
+TEST(FastMathMotion, MovesASumScaledByAUniform) {
+  Edge edge{.modes = "fast_math"};
   edge.vertex_declarations = "resource @u bytes=64";
   edge.fragment_declarations = "resource @u bytes=64";
   edge.fragment_code = R"(
@@ -135,8 +177,8 @@ TEST(Forwarding, MovesASumScaledByAUniform) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a moved", "b moved", "(added) kept"));
 }
 
-TEST(Forwarding, KeepsASumWhoseScaleTheWriterCannotSee) {
-  Edge edge;
+TEST(FastMathMotion, KeepsASumWhoseScaleTheWriterCannotSee) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_declarations = "resource @u bytes=64";
   edge.fragment_code = R"(
       %h = handle @u, 0
@@ -146,8 +188,8 @@ TEST(Forwarding, KeepsASumWhoseScaleTheWriterCannotSee) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsAQuotientByAUniform) {
-  Edge edge;
+TEST(FastMathMotion, KeepsAQuotientByAUniform) {
+  Edge edge{.modes = "fast_math"};
   edge.vertex_declarations = "resource @u bytes=64";
   edge.fragment_declarations = "resource @u bytes=64";
   edge.fragment_code = R"(
@@ -159,8 +201,8 @@ TEST(Forwarding, KeepsAQuotientByAUniform) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsAScaleThatMayBeInfinite) {
-  Edge edge;
+TEST(FastMathMotion, KeepsAScaleThatMayBeInfinite) {
+  Edge edge{.modes = "fast_math"};
   edge.vertex_declarations = "resource @u bytes=64";
   edge.fragment_declarations = "resource @u bytes=64";
   edge.fragment_code = R"(
@@ -172,14 +214,14 @@ TEST(Forwarding, KeepsAScaleThatMayBeInfinite) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsAHugeScale) {
-  Edge edge;
+TEST(FastMathMotion, KeepsAHugeScale) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = "%out = fmad %a, 1e38, %b";
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsWhatNeedsADescriptorThatOnlyABranchUses) {
-  Edge edge;
+TEST(FastMathMotion, KeepsWhatNeedsADescriptorThatOnlyABranchUses) {
+  Edge edge{.modes = "fast_math"};
   edge.vertex_declarations = "resource @u bytes=64";
   edge.fragment_declarations = "resource @u bytes=64";
   edge.fragment_code = R"(
@@ -198,26 +240,26 @@ TEST(Forwarding, KeepsWhatNeedsADescriptorThatOnlyABranchUses) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsAPreciseSum) {
-  Edge edge;
+TEST(FastMathMotion, KeepsAPreciseSum) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = "%out = fsub %a, %b !precise";
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsAProduct) {
-  Edge edge;
+TEST(FastMathMotion, KeepsAProduct) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = "%out = fmul %a, %b";
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsAQuotient) {
-  Edge edge;
+TEST(FastMathMotion, KeepsAQuotient) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = "%out = fdiv %a, %b";
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsASumOfTwoModes) {
-  Edge edge;
+TEST(FastMathMotion, KeepsASumOfTwoModes) {
+  Edge edge{.modes = "fast_math"};
   edge.a_fields = "interpolation=no_perspective";
   edge.fragment_code = "%out = fsub %a, %b";
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
@@ -231,8 +273,8 @@ TEST(Forwarding, MovesAFlatProduct) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a moved", "b moved", "(added) kept"));
 }
 
-TEST(Forwarding, KeepsWhatWouldNeedMoreScalars) {
-  Edge edge;
+TEST(FastMathMotion, KeepsWhatWouldNeedMoreScalars) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = R"(
       %s = fsub %a, %b
       %m = fmax %a, %b
@@ -240,8 +282,8 @@ TEST(Forwarding, KeepsWhatWouldNeedMoreScalars) {
   EXPECT_THAT(fates_on(edge), ElementsAre("a kept", "b kept"));
 }
 
-TEST(Forwarding, KeepsWhatIsAlsoEvaluatedElsewhere) {
-  Edge edge;
+TEST(FastMathMotion, KeepsWhatIsAlsoEvaluatedElsewhere) {
+  Edge edge{.modes = "fast_math"};
   edge.fragment_code = R"(
       %s = fsub %a, %b
       %c = eval_centroid @a

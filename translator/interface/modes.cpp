@@ -136,7 +136,8 @@ bool allows_inexact_math(uint32_t fast_math_mode) {
 }
 
 void read_modes(Context& c, Id entry) {
-  c.shader.modes.exact_floats = c.options.strict_float || c.module().has_invariant;
+  c.shader.modes.exact_floats = c.options.strict_float;
+  c.shader.modes.fast_math = c.options.fast_math;
   for_each_mode(c, entry, [&](const Instruction& inst, spv::ExecutionMode mode) { read_mode(c, inst, mode); });
 }
 

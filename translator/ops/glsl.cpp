@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "ir/build/evaluate.h"
+#include "ir/build/float_freedom.h"
 #include "translator/memory/memory.h"
 #include "translator/ops/componentwise.h"
 #include "translator/ops/floats.h"
@@ -29,8 +30,9 @@ Value sign(Builder& b, Value x) {
 
 Value natural_log(Builder& b, Value x) { return b.fmul(b.unary(Op::Log2, x), std::numbers::ln2); }
 
+// For a small exponent there is a form that is both shorter and closer than the logarithm.
 Value power(Builder& b, Value x, Value y) {
-  if (const auto exponent = known_number(b, y); exponent && b.may_be_inexact()) {
+  if (const auto exponent = known_number(b, y); exponent && allows(b, ir::FloatFreedom::ZeroSign)) {
     if (*exponent == 0.5) return b.unary(Op::Sqrt, x);
     if (*exponent == 1) return x;
     if (*exponent == 2 || *exponent == 3 || *exponent == 4) {
@@ -82,10 +84,10 @@ Value tanh(Builder& b, Value x) {
   return b.unary(Op::Tanh, clamp(b, x, b.real_like(x, -limit), b.real_like(x, limit)));
 }
 
-// x + a * (y - x) is shorter, but at a = 1 it gives y only if the difference is exact.
+// x + a * (y - x) is shorter, but rounds elsewhere, and at a = 1 it gives y only if the difference is exact.
 Value mix(Builder& b, Value x, Value y, Value a) {
-  if (b.may_be_inexact() && x == y) return x;
-  if (b.may_be_inexact() && x.is_constant() && y.is_constant() && b.fadd(x, b.fsub(y, x)) == y) {
+  if (x == y && allows(b, ir::FloatFreedom::Finite)) return x;
+  if (allows(b, ir::FloatFreedom::Reals) && x.is_constant() && y.is_constant() && b.fadd(x, b.fsub(y, x)) == y) {
     return b.fadd(x, b.fmul(a, b.fsub(y, x)));
   }
   const Value from_x = b.fmul(x, b.fsub(1.0, a));

@@ -1,12 +1,14 @@
 // Linear algebra. A matrix is its columns, one after another.
 //
-// A product of matrices is not multiplied out until something needs its elements, so that P * V * M * v becomes three
-// products with a vector: 84 operations where there were 252. That depends on the expression's shape alone, so two
-// pipelines that share a vertex shader compute the same position.
+// With fast math, a product of matrices is not multiplied out until something needs its elements, so that P * V * M * v
+// becomes three products with a vector: 84 operations where there were 252. That depends on the expression's shape
+// alone, so two pipelines that share a vertex shader compute the same position. By default the grouping stays: far from
+// the origin, the translations in V and M must cancel before they meet v.
 #include <algorithm>
 #include <array>
 #include <bit>
 
+#include "ir/build/float_freedom.h"
 #include "translator/ops/floats.h"
 #include "translator/walk/handlers.h"
 
@@ -33,6 +35,8 @@ struct Vector {
   std::span<const Value> span() const { return std::span(values).first(size); }
 };
 
+bool may_regroup(Context& c) { return allows(c.b(), ir::FloatFreedom::Reals); }
+
 uint32_t rows_of(const Type& matrix) { return matrix.element->length; }
 
 const Definition& matrix_operand(Context& c, Id id) {
@@ -42,7 +46,7 @@ const Definition& matrix_operand(Context& c, Id id) {
 }
 
 Vector times_column(Context& c, const Definition& matrix, std::span<const Value> column) {
-  if (matrix.kind == Definition::Kind::Product && c.b().may_be_inexact()) {
+  if (matrix.kind == Definition::Kind::Product && may_regroup(c)) {
     return times_column(c, matrix.product->left, times_column(c, matrix.product->right, column).span());
   }
   const Operand m = c.operand(matrix);
@@ -57,7 +61,7 @@ Vector times_column(Context& c, const Definition& matrix, std::span<const Value>
 }
 
 Vector row_times(Context& c, std::span<const Value> row, const Definition& matrix) {
-  if (matrix.kind == Definition::Kind::Product && c.b().may_be_inexact()) {
+  if (matrix.kind == Definition::Kind::Product && may_regroup(c)) {
     return row_times(c, row_times(c, row, matrix.product->left).span(), matrix.product->right);
   }
   const Operand m = c.operand(matrix);
@@ -77,8 +81,7 @@ void multiply_matrices(Context& c, const Instruction& inst) {
   }
   const auto factors = [](const Definition& m) { return m.kind == Definition::Kind::Product ? m.product->factors : 1; };
   const MatrixProduct product{left, right, factors(left) + factors(right)};
-  if (!c.b().may_be_inexact() || product.factors > kMostFactors)
-    return c.define(inst[2], type, multiply_out(c, product));
+  if (!may_regroup(c) || product.factors > kMostFactors) return c.define(inst[2], type, multiply_out(c, product));
   Definition deferred{&type, Definition::Kind::Product};
   c.spend(sizeof product / sizeof(Value));
   deferred.product = c.arena.make<MatrixProduct>(product);
