@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -15,14 +16,53 @@
 namespace dovetail::cli {
 namespace {
 
-bool execute_line(BatchLine& line, const std::string& path, const Invocation& defaults, Parser& parser,
-                  CacheFiles& caches) {
+struct Job {
+  uint32_t line = 0;
+  std::optional<Invocation> run;  // None if the line cannot be read.
+  std::vector<FileUse> files;
+};
+
+// Calls `work(index, thread)` for each index below `count`.
+template <class Work>
+void in_parallel(size_t count, size_t threads, const Work& work) {
+  std::atomic<size_t> next = 0;
+  const auto take_turns = [&](size_t thread) {
+    for (size_t i = next++; i < count; i = next++) work(i, thread);
+  };
+  std::vector<std::future<void>> others;
+  for (size_t thread = 1; thread < threads; ++thread)
+    others.push_back(std::async(std::launch::async, take_turns, thread));
+  take_turns(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+Job read_line(const BatchLine& line, const std::string& path, const Invocation& defaults, Parser& parser) {
   const std::string place = concat(path, ":", line.number);
+  Job job{line.number};
   try {
     if (line.open_quote) fail_usage("a quote is not closed");
-    const Invocation run = parser.parse(std::move(line.words), defaults);
+    for (const std::string& word : line.doubtful_words) {
+      log_warning(place,
+                  concat("a backslash is read as an escape, which gives ", word, "; single quotes would keep it"));
+    }
+    Invocation run = parser.parse(line.words, defaults);
     if (!run.batch.empty()) fail_usage("a batch cannot start another");
-    execute(run, place, caches);
+    job.files = files_of(run, line.number);
+    job.run = std::move(run);
+  } catch (...) {
+    report_failure(place);
+    // Any of its words may be an input, which a slip on this line must not expose to the others.
+    for (const std::string& word : line.words) job.files.emplace_back(FileUse::Role::Unknown, word, line.number);
+  }
+  return job;
+}
+
+bool execute_line(const Job& job, const std::string& path, const FileUses& uses, CacheFiles& caches) {
+  if (!job.run) return false;
+  const std::string place = concat(path, ":", job.line);
+  try {
+    uses.check(job.files);
+    execute(*job.run, place, caches);
     return true;
   } catch (...) {
     report_failure(place);
@@ -32,32 +72,28 @@ bool execute_line(BatchLine& line, const std::string& path, const Invocation& de
 
 }  // namespace
 
-int execute_batch(const Invocation& command, Parser& parser, CacheFiles& caches) {
-  std::vector<BatchLine> lines = split_batch(read_text_file(command.batch));
+int execute_batch(const Invocation& command, Parser& parser, FileUses uses, CacheFiles& caches) {
+  const std::vector<BatchLine> lines = split_batch(read_text_file(command.batch));
   Invocation defaults = command;
   defaults.batch.clear();
+  const size_t threads =
+      std::min<size_t>(command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency(), lines.size());
 
-  std::atomic<size_t> next = 0;
+  // Every line is read before any runs, since one's output may be a later one's input.
+  std::vector<Job> jobs(lines.size());
+  std::vector<std::optional<Parser>> parsers(threads);
+  in_parallel(lines.size(), threads, [&](size_t i, size_t thread) {
+    if (thread != 0 && !parsers[thread]) parsers[thread].emplace();
+    jobs[i] = read_line(lines[i], command.batch, defaults, thread == 0 ? parser : *parsers[thread]);
+  });
+  for (const Job& job : jobs) uses.add(job.files);
+
   std::atomic<size_t> done = 0;
   std::atomic<size_t> failed = 0;
-  const auto work = [&](Parser& own_parser) {
-    for (size_t i = next++; i < lines.size(); i = next++) {
-      if (!execute_line(lines[i], command.batch, defaults, own_parser, caches)) ++failed;
-      show_progress(++done, lines.size());
-    }
-  };
-
-  const size_t jobs =
-      std::min<size_t>(command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency(), lines.size());
-  std::vector<std::future<void>> others;
-  for (size_t i = 1; i < jobs; ++i) {
-    others.push_back(std::async(std::launch::async, [&] {
-      Parser own_parser;
-      work(own_parser);
-    }));
-  }
-  work(parser);
-  for (std::future<void>& other : others) other.get();
+  in_parallel(jobs.size(), threads, [&](size_t i, size_t /*thread*/) {
+    if (!execute_line(jobs[i], command.batch, uses, caches)) ++failed;
+    show_progress(++done, jobs.size());
+  });
 
   const std::string summary =
       concat(lines.size() - failed, " of ", lines.size(), " lines succeeded, ", failed.load(), " failed");

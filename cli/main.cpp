@@ -3,6 +3,7 @@
 
 #include "cli/batch.h"
 #include "cli/files/cache_files.h"
+#include "cli/files/file_uses.h"
 #include "cli/options/parser.h"
 #include "cli/run.h"
 
@@ -16,12 +17,16 @@ int main(int argc, char** argv) {
   try {
     Parser parser;
     const Invocation command = parser.parse({argv + 1, argv + argc});
+    const std::vector<FileUse> files = files_of(command);
+    FileUses uses;
+    uses.add(files);
+    uses.check(files);
     CacheFiles caches;
     int exit_code = 0;
     if (command.batch.empty()) {
       execute(command, "", caches);
     } else {
-      exit_code = execute_batch(command, parser, caches);
+      exit_code = execute_batch(command, parser, uses, caches);
     }
     caches.save();
     return exit_code;

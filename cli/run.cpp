@@ -20,7 +20,7 @@
 namespace dovetail::cli {
 namespace {
 
-struct Stage {
+struct LoadedStage {
   const StageFile& file;
   Source source;
   dovetail_entry_point entry{};
@@ -28,7 +28,7 @@ struct Stage {
   std::vector<uint64_t> constant_data;
   dovetail_specialization specialization{};
 };
-using Stages = std::vector<const Stage*>;
+using Stages = std::vector<const LoadedStage*>;
 
 class Run {
  public:
@@ -47,12 +47,12 @@ class Run {
     for (const Stages& stages : groups) add_pipeline(stages, layout.get(), cache);
     if (run_.explain) add_explanation(groups);
     add_reports();
-    write_outputs(outputs_, input_paths());
+    write_outputs(outputs_);
   }
 
  private:
   void read_stage(const StageFile& file) {
-    Stage& stage = stages_.emplace_back(Stage{file, Source(file.path, run_)});
+    LoadedStage& stage = stages_.emplace_back(LoadedStage{file, Source(file.path, run_)});
     const char* name = file.entry_point ? file.entry_point->c_str() : nullptr;
     dovetail_error error;
     if (dovetail_module_find_entry_point(stage.source.module.get(), file.stage, name, &stage.entry, &error) !=
@@ -64,25 +64,17 @@ class Run {
   // Mesa ignores a -s or -e after the last file. So do we, unless that would be to ignore what the user meant.
   void check_trailing_options() const {
     const StageFile& trailing = run_.after_last_file;
-    const Stage& last = stages_.back();
+    const LoadedStage& last = stages_.back();
     const bool stage_agrees = trailing.stage == 0 || trailing.stage == last.entry.stage;
     const bool entry_agrees = !trailing.entry_point || *trailing.entry_point == last.entry.name;
     if (!stage_agrees || !entry_agrees)
       fail_usage("-s and -e apply to the next file: put them before ", last.file.path);
   }
 
-  std::vector<std::string_view> input_paths() const {
-    std::vector<std::string_view> paths(run_.libraries.begin(), run_.libraries.end());
-    paths.emplace_back(run_.layout);
-    paths.emplace_back(run_.cache);
-    for (const StageFile& file : run_.files) paths.emplace_back(file.path);
-    return paths;
-  }
-
   // Stages may give one id different types.
   void specialize(uint32_t id, const std::string& value) {
     bool used = false;
-    for (Stage& stage : stages_) {
+    for (LoadedStage& stage : stages_) {
       uint32_t bits = 0;
       dovetail_constant_type type = dovetail_module_find_constant(stage.source.module.get(), id, &bits);
       for (const dovetail_module* library : library_modules_) {
@@ -102,9 +94,9 @@ class Run {
   // The graphics stages, then each compute shader.
   std::vector<Stages> group_stages() const {
     std::vector<Stages> groups(1);
-    for (const Stage& stage : stages_) {
+    for (const LoadedStage& stage : stages_) {
       Stages& group = stage.entry.stage == DOVETAIL_STAGE_COMPUTE ? groups.emplace_back() : groups.front();
-      for (const Stage* other : group) {
+      for (const LoadedStage* other : group) {
         if (other->entry.stage != stage.entry.stage) continue;
         fail_input(other->file.path, " and ", stage.file.path, " are both ", dovetail_stage_name(stage.entry.stage),
                    " shaders, and a pipeline has one module for each stage");
@@ -120,7 +112,7 @@ class Run {
 
   [[noreturn]] void fail(const Stages& stages, const dovetail_error& error) const {
     if (error.library != 0) libraries_.at(error.library - 1).fail(error);
-    for (const Stage* stage : stages) {
+    for (const LoadedStage* stage : stages) {
       if (stage->entry.stage == error.stage || stages.size() == 1) stage->source.fail(error);
     }
     fail_input(paths_of(stages), ": ", error.message);
@@ -128,15 +120,15 @@ class Run {
 
   static std::string paths_of(const Stages& stages) {
     std::string paths;
-    for (const Stage* stage : stages) paths += concat(paths.empty() ? "" : ", ", stage->file.path);
+    for (const LoadedStage* stage : stages) paths += concat(paths.empty() ? "" : ", ", stage->file.path);
     return paths;
   }
 
   Pipeline make_pipeline(const Stages& stages, const dovetail_layout* layout, dovetail_cache* cache) const {
-    const auto is_compute = [](const Stage& stage) { return stage.entry.stage == DOVETAIL_STAGE_COMPUTE; };
+    const auto is_compute = [](const LoadedStage& stage) { return stage.entry.stage == DOVETAIL_STAGE_COMPUTE; };
     std::vector<dovetail_stage_desc> descs;
     descs.reserve(stages.size());
-    for (const Stage* stage : stages) {
+    for (const LoadedStage* stage : stages) {
       // With no compute shader to take the size, the library says why the others cannot.
       const bool sized = is_compute(*stage) || std::ranges::none_of(stages_, is_compute);
       descs.push_back({.module = stage->source.module.get(),
@@ -182,9 +174,10 @@ class Run {
     for (const char* notice : std::span(pipeline->notices, run_.quiet ? 0 : pipeline->notice_count))
       log_note(place_, notice);
     if (run_.validate_dxil) validate(stages, pipeline);
-    const auto is_written = [](const Stage* stage) { return !stage->file.output.empty(); };
+    const auto is_written = [](const LoadedStage* stage) { return !stage->file.output.empty(); };
     for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
-      const auto given = std::ranges::find(stages, shader.stage, [](const Stage* stage) { return stage->entry.stage; });
+      const auto given =
+          std::ranges::find(stages, shader.stage, [](const LoadedStage* stage) { return stage->entry.stage; });
       const std::string& path = given != stages.end() ? (*given)->file.output : run_.added_stage_output;
       if (!path.empty()) {
         outputs_.push_back({path, code_of(shader)});
@@ -222,7 +215,7 @@ class Run {
   std::string_view place_;
   std::vector<Source> libraries_;
   std::vector<const dovetail_module*> library_modules_;
-  std::vector<Stage> stages_;
+  std::vector<LoadedStage> stages_;
   std::vector<Pipeline> pipelines_;
   std::list<std::string> texts_;
   std::vector<Output> outputs_;

@@ -1,9 +1,33 @@
 #include "cli/files/batch_file.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace dovetail::cli {
 namespace {
+
+// A backslash escapes these wherever it stands: no path has one after a separator.
+constexpr std::string_view kAlwaysEscaped = " \t'\"";
+// Shells, and the tools that write for them, escape these too.
+constexpr std::string_view kShellEscaped = "\\!#$&()*,:;<=>?@[]^`{|}~";
+// Those of them with which a name can start on Windows.
+constexpr std::string_view kNameStarts = "!#$&(),;=@[]^`{}~";
+
+bool is_one_of(std::string_view next, std::string_view letters) { return next.find_first_of(letters) == 0; }
+
+// A word is read both ways. A backslash that no shell would need, as in out\sky, shows that it is a typed path.
+struct Word {
+  void add(std::string_view text) {
+    as_escaped += text;
+    as_path += text;
+  }
+
+  std::string as_escaped;
+  std::string as_path;
+  bool is_path = false;
+  bool doubtful_as_escaped = false;
+  bool doubtful_as_path = false;
+};
 
 class Splitter {
  public:
@@ -51,32 +75,52 @@ class Splitter {
   }
 
   void read_word(BatchLine& line) {
-    std::string& word = line.words.emplace_back();
+    Word word;
     while (true) {
-      word += take_until(" \t\n\\'\"");
+      word.add(take_until(" \t\n\\'\""));
       if (take_continuation()) continue;
       if (take("\\")) {
-        word += take_count(1);
+        read_escape(word, false);
       } else if (take("'")) {
-        word += take_until("'\n");
+        word.add(take_until("'\n"));
         line.open_quote = !take("'");
       } else if (take("\"")) {
         read_double_quoted(word);
         line.open_quote = !take("\"");
       } else {
-        return;
+        break;
       }
+    }
+    line.words.push_back(std::move(word.is_path ? word.as_path : word.as_escaped));
+    if (word.is_path ? word.doubtful_as_path : word.doubtful_as_escaped)
+      line.doubtful_words.push_back(line.words.back());
+  }
+
+  void read_double_quoted(Word& word) {
+    while (true) {
+      word.add(take_until("\"\\\n"));
+      if (take_continuation()) continue;
+      if (!take("\\")) return;
+      read_escape(word, true);
     }
   }
 
-  // Here a backslash escapes only these four characters, so a path with backslashes survives.
-  void read_double_quoted(std::string& word) {
-    while (true) {
-      word += take_until("\"\\\n");
-      if (take_continuation()) continue;
-      if (!take("\\")) return;
-      word += rest_.substr(0, 1).find_first_of("\"\\$`") == 0 ? take_count(1) : "\\";
+  // What follows a backslash. Between double quotes, a shell's escapes only four characters.
+  void read_escape(Word& word, bool quoted) {
+    const std::string_view next = rest_.substr(0, 1);
+    const bool at_start = word.as_path.empty();
+    if (is_one_of(next, quoted ? "\"" : kAlwaysEscaped)) return word.add(take_count(1));
+    if (!is_one_of(next, quoted ? "\\$`" : kShellEscaped)) {
+      word.is_path = true;
+      return word.add("\\");
     }
+    const bool doubled = take_count(1) == "\\";
+    const bool names_a_server = doubled && at_start && !rest_.starts_with('\\');
+    const bool may_separate = !at_start && is_one_of(next, kNameStarts);
+    if (names_a_server || (!doubled && !quoted)) word.as_path += '\\';
+    word.add(next);
+    word.doubtful_as_escaped |= names_a_server || may_separate;
+    word.doubtful_as_path |= quoted && may_separate;
   }
 
   std::string_view rest_;

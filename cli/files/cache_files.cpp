@@ -3,11 +3,13 @@
 #include <array>
 #include <filesystem>
 #include <new>
+#include <string_view>
 
 #include "cli/failure.h"
 #include "cli/files/file_lock.h"
 #include "cli/files/input.h"
 #include "cli/files/output.h"
+#include "cli/files/paths.h"
 #include "cli/log.h"
 
 namespace dovetail::cli {
@@ -15,15 +17,20 @@ namespace {
 
 constexpr size_t kCacheBytes = size_t{256} << 20;
 
-void load(dovetail_cache* cache, const std::string& path) {
+// Empty if there is none to read.
+std::string read_saved(const std::string& path) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
   try {
-    const std::string saved = read_file(path, kCacheBytes);
-    dovetail_cache_load(cache, saved.data(), saved.size(), nullptr);
+    return read_file(path, kCacheBytes);
   } catch (const Failure& failure) {
     log_warning("", concat(failure.what(), "; the cache starts empty"));
+    return {};
   }
+}
+
+void load(dovetail_cache* cache, std::string_view saved) {
+  dovetail_cache_load(cache, saved.data(), saved.size(), nullptr);
 }
 
 }  // namespace
@@ -33,7 +40,11 @@ dovetail_cache* CacheFiles::open(const std::string& path) {
   if (const auto known = caches_.find(path); known != caches_.end()) return known->second.get();
   Cache cache = create(dovetail_cache_desc{.max_bytes = kCacheBytes});
   if (!cache) throw std::bad_alloc();
-  load(cache.get(), path);
+  const std::string saved = read_saved(path);
+  std::string target = path;
+  std::error_code ignored;
+  if (is_regular_file(follow_links(target, ignored))) refuse_to_replace_spirv(target, saved);
+  load(cache.get(), saved);
   return caches_.emplace(path, std::move(cache)).first->second.get();
 }
 
@@ -44,7 +55,7 @@ void CacheFiles::save() {
     if (statistics.pipeline_misses + statistics.stage_misses == 0) continue;
     // Another process may have added to it since we read it.
     const FileLock lock(path);
-    load(cache.get(), path);
+    load(cache.get(), read_saved(path));
     std::string saved(dovetail_cache_save(cache.get(), nullptr, 0), '\0');
     dovetail_cache_save(cache.get(), saved.data(), saved.size());
     try {

@@ -12,7 +12,7 @@ namespace dovetail::cli {
 // The caches that a run or the lines of a batch name, each read once.
 class CacheFiles {
  public:
-  // Any thread may call it. A file that is missing or cannot be used opens as empty.
+  // Any thread may call it. A file that is missing or cannot be used opens as empty, but SPIR-V throws a Failure.
   dovetail_cache* open(const std::string& path);
 
   // Writes those that have gained something. The outputs stand without them, so a failure is only a warning.

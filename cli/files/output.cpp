@@ -20,15 +20,13 @@
 #endif
 
 #include "cli/failure.h"
+#include "cli/files/paths.h"
 #include "cli/files/stream.h"
 
 namespace dovetail::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-// /dev/stdout leads here. The file behind it may be regular, but its owner keeps it open.
-bool names_a_descriptor(const std::string& path) { return path.starts_with("/proc/") || path.starts_with("/dev/fd/"); }
 
 class PendingFile {
  public:
@@ -41,7 +39,10 @@ class PendingFile {
   }
 
   void prepare() {
-    const fs::file_status status = target_ == "-" ? fs::file_status(fs::file_type::fifo) : follow_links();
+    // A link stays a link, even one that dangles.
+    std::error_code error;
+    const fs::file_status status = target_ == "-" ? fs::file_status(fs::file_type::fifo) : follow_links(target_, error);
+    if (!fs::status_known(status)) fail(error);
     existed_ = fs::exists(status);
     if (!existed_ && create_whole()) return;
     if (existed_ && !fs::is_regular_file(status)) {
@@ -74,20 +75,6 @@ class PendingFile {
 
   void keep() { created_.clear(); }
 
-  bool is_same_file(const PendingFile& other) const {
-    return way_ != Way::Device && other.way_ != Way::Device && name() == other.name() &&
-           fs::equivalent(folder(), other.folder());
-  }
-
-  // Asking costs two system calls, so only a file that changes or has the same name is compared.
-  bool overwrites(std::string_view input) const {
-    std::error_code missing;
-    if (way_ == Way::Device || input == "-") return false;
-    return (way_ == Way::Replacement || input.ends_with(name())) && fs::equivalent(input, target_, missing);
-  }
-
-  bool overwrites_spirv() const { return held_spirv_; }
-
  private:
   enum class Way : uint8_t { New, AlreadyRight, Replacement, Device };
 
@@ -96,34 +83,15 @@ class PendingFile {
     if (!succeeded) fail(last_error());
   }
 
-  // npos + 1 is 0.
-  size_t folder_length() const { return target_.find_last_of(fs::path::preferred_separator == '/' ? "/" : "/\\") + 1; }
-  std::string_view name() const { return std::string_view(target_).substr(folder_length()); }
-
-  std::string folder() const { return target_.substr(0, folder_length()) + "."; }
-
   std::string temporary_name() const {
     static std::atomic serial = static_cast<uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
-    return concat(target_.substr(0, folder_length()), ".spirv2dxil-", serial++, ".tmp");
-  }
-
-  // So that a link stays a link, even one that dangles.
-  fs::file_status follow_links() {
-    constexpr int kMaxLinks = 40;
-    std::error_code error;
-    for (int links = 0; links < kMaxLinks; ++links) {
-      const fs::file_status status = fs::symlink_status(target_, error);
-      if (!fs::status_known(status)) fail(error);
-      if (!fs::is_symlink(status) || names_a_descriptor(target_)) return status;
-      target_ = (fs::path(target_).parent_path() / fs::read_symlink(target_)).string();
-    }
-    fail(std::make_error_code(std::errc::too_many_symbolic_link_levels));
+    return concat(folder_of(target_), ".spirv2dxil-", serial++, ".tmp");
   }
 
   // Cheaper than renaming, and a kill leaves nothing behind. False where the system cannot do it.
   bool create_whole() {
 #ifdef __linux__
-    const int file = open(folder().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    const int file = open((folder_of(target_) + ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (file < 0) return false;
     const std::string_view bytes = output_.bytes;
     if (std::cmp_equal(::write(file, bytes.data(), bytes.size()), bytes.size()) &&
@@ -149,9 +117,10 @@ class PendingFile {
   bool is_already_right() {
     stream_ = open_stream(target_, "r+b");
     check(stream_ != nullptr);
-    std::string old(output_.bytes.size() + 1, '\0');
+    constexpr size_t kLongestComment = 8192;
+    std::string old(std::max(output_.bytes.size() + 1, kLongestComment), '\0');
     old.resize(std::fread(old.data(), 1, old.size(), stream_.get()));
-    held_spirv_ = old.starts_with("\x03\x02\x23\x07") || old.starts_with("\x07\x23\x02\x03");
+    refuse_to_replace_spirv(target_, old);
     return old == output_.bytes;
   }
 
@@ -165,27 +134,15 @@ class PendingFile {
   std::string target_;
   Way way_ = Way::New;
   bool existed_ = false;
-  bool held_spirv_ = false;
   std::string created_;
   Stream stream_;
 };
 
 }  // namespace
 
-void write_outputs(std::span<const Output> outputs, std::span<const std::string_view> inputs) {
+void write_outputs(std::span<const Output> outputs) {
   std::list<PendingFile> files;
-  for (const Output& output : outputs) {
-    PendingFile& added = files.emplace_back(output);
-    added.prepare();
-    if (std::ranges::any_of(inputs, [&](std::string_view input) { return added.overwrites(input); })) {
-      fail_usage(output.path, ": it is both an input and an output");
-    }
-    // As after `--reflect v.spv f.spv`, where the option has taken the first stage for its file.
-    if (added.overwrites_spirv()) fail_usage(output.path, ": it holds SPIR-V, which an output would destroy");
-    for (const PendingFile& earlier : files) {
-      if (&earlier != &added && added.is_same_file(earlier)) fail_usage(output.path, ": it is named for two outputs");
-    }
-  }
+  for (const Output& output : outputs) files.emplace_back(output).prepare();
   for (PendingFile& file : files) file.write_to_device();
   for (PendingFile& file : files) file.update_existing();
   for (PendingFile& file : files) file.keep();

@@ -13,7 +13,7 @@ struct Output {
 };
 
 // Throws a Failure that names the file, and then no regular file is new or changed. Even a kill leaves each file
-// whole, either old or new. It refuses to replace one of `inputs`, or any SPIR-V module.
-void write_outputs(std::span<const Output> outputs, std::span<const std::string_view> inputs = {});
+// whole, either old or new. It refuses to replace SPIR-V; FileUses has checked the rest before the run.
+void write_outputs(std::span<const Output> outputs);
 
 }  // namespace dovetail::cli

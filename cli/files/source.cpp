@@ -1,26 +1,14 @@
 #include "cli/files/source.h"
 
-#include <algorithm>
-#include <cctype>
-#include <string_view>
-
 #include "cli/failure.h"
 #include "cli/files/input.h"
+#include "cli/files/paths.h"
 #include "cli/files/spirv_tools.h"
 
 namespace dovetail::cli {
-namespace {
-
-bool is_assembly(std::string_view path) {
-  const auto lower = [](char c) { return std::tolower(static_cast<unsigned char>(c)); };
-  const size_t dot = path.rfind('.');
-  return dot != std::string_view::npos && std::ranges::equal(path.substr(dot), std::string_view(".spvasm"), {}, lower);
-}
-
-}  // namespace
 
 Source::Source(const std::string& file, const Invocation& run)
-    : path(file), spirv(is_assembly(file) ? assemble_spirv(file, read_text_file(file)) : read_file(file)) {
+    : path(file), spirv(names_assembly(file) ? assemble_spirv(file, read_text_file(file)) : read_file(file)) {
   dovetail_error error;
   module = create_module(spirv.data(), spirv.size(), &error);
   if (!module) fail(error);

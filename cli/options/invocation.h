@@ -3,6 +3,7 @@
 
 #include <dovetail.h>
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -51,5 +52,10 @@ struct Invocation {
 
   std::string answer;  // To --help or --version: print it, and do nothing else.
 };
+
+// The fields that name one file each. No output may replace a file that is listed here.
+constexpr std::array kInputFields = {&Invocation::layout, &Invocation::batch};
+constexpr std::array kOutputFields = {&Invocation::graph, &Invocation::reflect, &Invocation::root_signature,
+                                      &Invocation::added_stage_output, &Invocation::header};
 
 }  // namespace dovetail::cli

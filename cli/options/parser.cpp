@@ -54,7 +54,7 @@ void check_files(const Reading& reading) {
   const StageFile& unused = reading.next_file;
   if (!run.batch.empty()) {
     const bool outputs =
-        !(run.graph + run.reflect + run.root_signature + run.header + run.added_stage_output + unused.output).empty();
+        !unused.output.empty() || std::ranges::any_of(kOutputFields, [&](auto field) { return !(run.*field).empty(); });
     if (outputs || !run.files.empty() || unused.stage != 0 || unused.entry_point) {
       fail_usage("with --batch, files, their -s and -e, and outputs go on the lines of ", run.batch);
     }
