@@ -14,9 +14,9 @@
 #include "service/api/float_mode.h"
 #include "service/api/module.h"
 #include "service/api/request.h"
-#include "service/cache/block.h"
 #include "service/cache/cache.h"
 #include "service/cache/pipeline_image.h"
+#include "service/cache/shared_bytes.h"
 #include "service/cache/stage_image.h"
 #include "service/layout/root_signature.h"
 #include "service/result/features.h"
@@ -70,7 +70,7 @@ ir::Shader translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc,
 ir::Shader find_or_translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc,
                                    const dovetail_stage_desc& stage, const Key& key) {
   if (desc.cache == nullptr) return translate_stage(arena, desc, stage);
-  if (const Block image = desc.cache->find(CacheKind::Stage, key)) return unpack_stage(arena, image.bytes());
+  if (const SharedBytes image = desc.cache->find(CacheKind::Stage, key)) return unpack_stage(arena, image.bytes());
   ir::Shader shader = translate_stage(arena, desc, stage);
   desc.cache->insert(CacheKind::Stage, key, pack_stage(desc.cache->source(), shader));
   return shader;
@@ -94,7 +94,7 @@ void sign_all(std::span<dxil::Container> containers, const dovetail_pipeline& pi
   dxil::sign(std::span(unsigned_containers).first(count));
 }
 
-Block build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) {
+SharedBytes build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) {
   const DefaultFloatMode float_mode;
   ir::Arena arena(memory_source(desc.allocator), pipeline_chunk_bytes(desc));
 
@@ -118,17 +118,17 @@ Block build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) 
 }
 
 // Empty if `cache_only` finds nothing.
-Block find_or_build_pipeline(const dovetail_pipeline_desc& desc) {
+SharedBytes find_or_build_pipeline(const dovetail_pipeline_desc& desc) {
   const CacheKeys keys = desc.cache != nullptr ? cache_keys(desc) : CacheKeys{};
   const bool cached = desc.cache != nullptr && desc.options.log_ir == 0;
-  Block block = cached ? desc.cache->find(CacheKind::Pipeline, keys.pipeline) : Block();
+  SharedBytes block = cached ? desc.cache->find(CacheKind::Pipeline, keys.pipeline) : SharedBytes();
   if (block || desc.cache_only != 0) return block;
   block = build_pipeline(desc, keys);
   if (cached) desc.cache->insert(CacheKind::Pipeline, keys.pipeline, block);
   return block;
 }
 
-void log_notices(const dovetail_logger& logger, const Block& block) {
+void log_notices(const dovetail_logger& logger, const SharedBytes& block) {
   if (logger.write == nullptr) return;
   const auto& pipeline = *reinterpret_cast<const dovetail_pipeline*>(block.bytes().data());
   for (const char* notice : std::span(pipeline.notices, pipeline.notice_count)) {
@@ -147,7 +147,7 @@ dovetail_status dovetail_pipeline_create(const dovetail_pipeline_desc* desc, con
     required(pipeline, "pipeline") = nullptr;
     const dovetail_pipeline_desc checked = read_desc(desc);
     check_request(checked);
-    Block block = find_or_build_pipeline(checked);
+    SharedBytes block = find_or_build_pipeline(checked);
     if (!block) return;
     log_notices(checked.logger, block);
     *pipeline = static_cast<const dovetail_pipeline*>(block.release());
@@ -158,5 +158,5 @@ dovetail_status dovetail_pipeline_create(const dovetail_pipeline_desc* desc, con
 }
 
 void dovetail_pipeline_destroy(const dovetail_pipeline* pipeline) {
-  if (pipeline != nullptr) Block::adopt(pipeline);
+  if (pipeline != nullptr) SharedBytes::adopt(pipeline);
 }

@@ -51,12 +51,15 @@ endforeach()
 
 # A layer's folder is the target LAYER_test, which a unity build compiles at once, since GoogleTest's headers cost
 # more than most files do. LAYER/NAME_test.cpp alone is the target LAYER_NAME_test.
-foreach(layer ir translator linker dxil_emit service)
+foreach(layer ir translator linker dxil_emit service cli)
   file(GLOB test_sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}_test.cpp")
     target_sources(${layer}_test_object PRIVATE ${test_sources})
   else()
     dovetail_add_tests(${layer}_test ${test_sources})
+  endif()
+  if(layer STREQUAL "cli")
+    continue()  # Its tests need the programs below.
   endif()
   foreach(source IN LISTS test_sources)
     get_filename_component(name "${source}" NAME_WE)
@@ -85,3 +88,4 @@ target_compile_definitions(cli_test_object PRIVATE DOVETAIL_CLI="$<TARGET_FILE:s
 add_subdirectory(d3dcheck)
 add_subdirectory(fuzz)
 add_subdirectory(random)
+add_subdirectory(released)

@@ -1,6 +1,5 @@
 #include "service/api/boundary.h"
 
-#include <array>
 #include <cstdio>
 #include <new>
 #include <stdexcept>
@@ -8,10 +7,19 @@
 namespace dovetail::service {
 namespace {
 
-// In the order of ir::Stage.
-constexpr std::array<dovetail_stage, ir::kStageCount> kPublicStages = {
-    DOVETAIL_STAGE_VERTEX, DOVETAIL_STAGE_TESS_CONTROL, DOVETAIL_STAGE_TESS_EVAL, DOVETAIL_STAGE_GEOMETRY,
-    DOVETAIL_STAGE_TASK,   DOVETAIL_STAGE_MESH,         DOVETAIL_STAGE_FRAGMENT,  DOVETAIL_STAGE_COMPUTE};
+constexpr auto kPublicStages = [] {
+  ir::PerStage<dovetail_stage> bits;
+  bits[ir::Stage::Vertex] = DOVETAIL_STAGE_VERTEX;
+  bits[ir::Stage::TessControl] = DOVETAIL_STAGE_TESS_CONTROL;
+  bits[ir::Stage::TessEval] = DOVETAIL_STAGE_TESS_EVAL;
+  bits[ir::Stage::Geometry] = DOVETAIL_STAGE_GEOMETRY;
+  bits[ir::Stage::Task] = DOVETAIL_STAGE_TASK;
+  bits[ir::Stage::Mesh] = DOVETAIL_STAGE_MESH;
+  bits[ir::Stage::Fragment] = DOVETAIL_STAGE_FRAGMENT;
+  bits[ir::Stage::Compute] = DOVETAIL_STAGE_COMPUTE;
+  return bits;
+}();
+static_assert(std::ranges::count(kPublicStages, 0U) == 0, "a stage has no public bit");
 
 dovetail_status status_of(ErrorKind kind) {
   switch (kind) {
@@ -68,22 +76,23 @@ void* allocate(const ir::MemorySource& source, size_t bytes) {
   return memory;
 }
 
-dovetail_stage public_stage(ir::Stage stage) { return kPublicStages[static_cast<size_t>(stage)]; }
+dovetail_stage public_stage(ir::Stage stage) { return kPublicStages[stage]; }
 
 dovetail_stage public_stage(std::optional<ir::Stage> stage) { return stage ? public_stage(*stage) : 0; }
 
 std::optional<ir::Stage> internal_stage(dovetail_stage stage) {
-  const auto found = std::ranges::find(kPublicStages, stage);
-  if (found == kPublicStages.end()) return std::nullopt;
-  return static_cast<ir::Stage>(found - kPublicStages.begin());
+  for (const ir::Stage known : ir::kStagesInOrder) {
+    if (kPublicStages[known] == stage) return known;
+  }
+  return std::nullopt;
 }
 
 ir::StageMask internal_stages(dovetail_stage stages) {
-  uint32_t mask = 0;
-  for (uint32_t i = 0; i < ir::kStageCount; ++i) {
-    if ((stages & kPublicStages[i]) != 0) mask |= 1U << i;
+  ir::StageMask mask = 0;
+  for (const ir::Stage stage : ir::kStagesInOrder) {
+    if ((stages & kPublicStages[stage]) != 0) mask |= ir::mask_of(stage);
   }
-  return static_cast<ir::StageMask>(mask);
+  return mask;
 }
 
 }  // namespace dovetail::service

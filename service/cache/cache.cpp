@@ -8,7 +8,7 @@ Cache::Cache(const ir::MemorySource& source, size_t max_bytes)
       entries_(Entries::allocator_type(source_)),
       index_(Index::allocator_type(source_)) {}
 
-Block Cache::find(CacheKind kind, const Key& key) {
+SharedBytes Cache::find(CacheKind kind, const Key& key) {
   const bool pipeline = kind == CacheKind::Pipeline;
   const std::lock_guard lock(mutex_);
   const auto found = index_.find(key);
@@ -21,7 +21,7 @@ Block Cache::find(CacheKind kind, const Key& key) {
   return found->second->block;
 }
 
-void Cache::insert(CacheKind kind, const Key& key, const Block& block) {
+void Cache::insert(CacheKind kind, const Key& key, const SharedBytes& block) {
   if (cost_of(block.bytes().size()) > max_bytes_) return;
   const std::lock_guard lock(mutex_);
   add(entries_.begin(), {key, kind, block});

@@ -13,8 +13,8 @@
 
 #include "ir/arena.h"
 #include "service/api/boundary.h"
-#include "service/cache/block.h"
 #include "service/cache/key.h"
+#include "service/cache/shared_bytes.h"
 
 namespace dovetail::service {
 
@@ -44,8 +44,8 @@ class Cache {
   const ir::MemorySource& source() const { return source_; }
 
   // Empty on a miss. Keys of different kinds must differ.
-  Block find(CacheKind kind, const Key& key);
-  void insert(CacheKind kind, const Key& key, const Block& block);
+  SharedBytes find(CacheKind kind, const Key& key);
+  void insert(CacheKind kind, const Key& key, const SharedBytes& block);
   dovetail_cache_statistics statistics();
 
   // These three are in cache_file.cpp.
@@ -57,7 +57,7 @@ class Cache {
   struct Entry {
     Key key;
     CacheKind kind;
-    Block block;
+    SharedBytes block;
   };
   struct KeyHash {
     size_t operator()(const Key& key) const noexcept { return static_cast<size_t>(key.low); }

@@ -23,6 +23,8 @@ struct EntryHeader {
   uint64_t kind;
   uint64_t size;
 };
+static_assert(std::has_unique_object_representations_v<FileHeader> &&
+              std::has_unique_object_representations_v<EntryHeader>);
 
 FileHeader header_for(Bytes entries) {
   FileHeader header{{'D', 'O', 'V', 'E', 'T', 'A', 'I', 'L'}, {}, Key::of(entries)};
@@ -39,9 +41,9 @@ std::optional<Header> take(Bytes& rest) {
   return header;
 }
 
-Block load_block(const ir::MemorySource& source, CacheKind kind, Bytes saved) {
+SharedBytes load_block(const ir::MemorySource& source, CacheKind kind, Bytes saved) {
   if (kind == CacheKind::Pipeline) return load_pipeline(source, saved);
-  Block block(source, saved.size());
+  SharedBytes block(source, saved.size());
   std::ranges::copy(saved, block.bytes().begin());
   return block;
 }
@@ -88,7 +90,7 @@ void Cache::load(Bytes saved) {
     const Bytes bytes = saved.first(static_cast<size_t>(header->size));
     saved = saved.subspan(bytes.size());
     if (index_.contains(header->key) || statistics_.bytes + cost_of(bytes.size()) > max_bytes_) continue;
-    if (const Block block = load_block(source_, kind, bytes)) add(entries_.end(), {header->key, kind, block});
+    if (const SharedBytes block = load_block(source_, kind, bytes)) add(entries_.end(), {header->key, kind, block});
   }
 }
 

@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <type_traits>
+
+#include "service/cache/padding.h"
 
 namespace dovetail::service {
 namespace {
 
-constexpr size_t padded(size_t bytes) { return (bytes + Block::kAlignment - 1) & ~(Block::kAlignment - 1); }
+constexpr size_t padded(size_t bytes) { return (bytes + SharedBytes::kAlignment - 1) & ~(SharedBytes::kAlignment - 1); }
 
 // A visitor's `follow` may redirect a pointer, and returns how many of its items to walk. Only the visitors that fill a
 // block write to it.
@@ -81,8 +84,9 @@ struct Packer : TextMeasurer {
   size_t follow(const T*& pointer, size_t count, size_t item_size) {
     const size_t size = count * item_size;
     if (size != 0) {
-      std::memset(next + padded(size) - Block::kAlignment, 0, Block::kAlignment);
-      std::memcpy(next, pointer, size);
+      std::memset(next + padded(size) - SharedBytes::kAlignment, 0, SharedBytes::kAlignment);
+      copy_without_padding(next, static_cast<const std::conditional_t<std::is_void_v<T>, std::byte, T>*>(pointer),
+                           count);
     }
     pointer = reinterpret_cast<const T*>(next);
     next += padded(size);
@@ -131,28 +135,28 @@ void walk(const dovetail_pipeline* pipeline, Visitor& visitor) {
 
 }  // namespace
 
-Block pack_pipeline(const ir::MemorySource& source, const dovetail_pipeline& pipeline) {
+SharedBytes pack_pipeline(const ir::MemorySource& source, const dovetail_pipeline& pipeline) {
   Measurer measurer;
   walk(&pipeline, measurer);
-  Block block(source, measurer.total);
+  SharedBytes block(source, measurer.total);
   Packer packer{{}, block.bytes().data()};
   walk(&pipeline, packer);
   return block;
 }
 
-void save_pipeline(const Block& block, std::byte* saved) {
+void save_pipeline(const SharedBytes& block, std::byte* saved) {
   std::ranges::copy(block.bytes(), saved);
   Saver saver{{}, block.bytes().data(), saved};
   walk(reinterpret_cast<const dovetail_pipeline*>(saver.block), saver);
 }
 
-Block load_pipeline(const ir::MemorySource& source, Bytes saved) {
+SharedBytes load_pipeline(const ir::MemorySource& source, Bytes saved) {
   if (saved.size() != padded(saved.size())) return {};
-  Block block(source, saved.size());
+  SharedBytes block(source, saved.size());
   std::ranges::copy(saved, block.bytes().begin());
   Loader loader{block.bytes()};
   walk(nullptr, loader);
-  return loader.damaged ? Block() : block;
+  return loader.damaged ? SharedBytes() : block;
 }
 
 }  // namespace dovetail::service

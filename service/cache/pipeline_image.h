@@ -7,16 +7,16 @@
 #include <cstddef>
 
 #include "service/api/boundary.h"
-#include "service/cache/block.h"
+#include "service/cache/shared_bytes.h"
 
 namespace dovetail::service {
 
-Block pack_pipeline(const ir::MemorySource& source, const dovetail_pipeline& pipeline);
+SharedBytes pack_pipeline(const ir::MemorySource& source, const dovetail_pipeline& pipeline);
 
 // Writes the block's bytes to `saved`, which needs no alignment, without its addresses.
-void save_pipeline(const Block& block, std::byte* saved);
+void save_pipeline(const SharedBytes& block, std::byte* saved);
 
 // Empty if a pointer would lead outside the block.
-Block load_pipeline(const ir::MemorySource& source, Bytes saved);
+SharedBytes load_pipeline(const ir::MemorySource& source, Bytes saved);
 
 }  // namespace dovetail::service

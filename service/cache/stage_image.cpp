@@ -4,6 +4,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "service/cache/padding.h"
+
 namespace dovetail::service {
 namespace {
 
@@ -44,8 +46,8 @@ class StageWriter {
  private:
   template <class T>
   void write(const T* items, size_t count) {
-    static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>);
-    if (buffer_ != nullptr && count != 0) std::memcpy(buffer_ + size_, items, count * sizeof(T));
+    static_assert(!std::is_pointer_v<T>);
+    if (buffer_ != nullptr) copy_without_padding(buffer_ + size_, items, count);
     size_ += count * sizeof(T);
   }
 
@@ -94,10 +96,10 @@ class StageReader {
 
 }  // namespace
 
-Block pack_stage(const ir::MemorySource& source, const ir::Shader& shader) {
+SharedBytes pack_stage(const ir::MemorySource& source, const ir::Shader& shader) {
   StageWriter measurer(nullptr);
   transfer(shader, measurer);
-  Block block(source, measurer.size());
+  SharedBytes block(source, measurer.size());
   StageWriter writer(block.bytes().data());
   transfer(shader, writer);
   return block;

@@ -5,11 +5,11 @@
 #include "ir/arena.h"
 #include "ir/shader.h"
 #include "service/api/boundary.h"
-#include "service/cache/block.h"
+#include "service/cache/shared_bytes.h"
 
 namespace dovetail::service {
 
-Block pack_stage(const ir::MemorySource& source, const ir::Shader& shader);
+SharedBytes pack_stage(const ir::MemorySource& source, const ir::Shader& shader);
 
 // Throws if the bytes run out.
 ir::Shader unpack_stage(ir::Arena& arena, Bytes image);

@@ -8,6 +8,7 @@
 #include "dxil_emit/d3d12_headers.h"
 #include "dxil_emit/emit.h"
 #include "service/api/boundary.h"
+#include "service/cache/padding.h"
 #include "service/layout/root_signature.h"
 
 namespace dovetail::service {
@@ -35,13 +36,13 @@ struct PartHeader {
   uint32_t flags;
 };
 
-struct Parameter {
+struct ParameterRecord {
   D3D12_ROOT_PARAMETER_TYPE type;
   D3D12_SHADER_VISIBILITY visibility;
   uint32_t payload_offset;
 };
 
-struct Table {
+struct TableRecord {
   uint32_t range_count;
   uint32_t ranges_offset;
 };
@@ -86,17 +87,17 @@ class PartWriter {
     }
     ranges_.insert(ranges_.end(), aliases.begin(), aliases.end());
     sort_and_check_ranges();
-    part_.reserve(sizeof(PartHeader) + plan.parameters.size() * (sizeof(Parameter) + sizeof(Table)) +
+    part_.reserve(sizeof(PartHeader) + plan.parameters.size() * (sizeof(ParameterRecord) + sizeof(TableRecord)) +
                   ranges_.size() * sizeof(D3D12_STATIC_SAMPLER_DESC));
   }
 
   std::span<const uint8_t> write(uint32_t flags) {
     const uint32_t count = ir::size32(plan_.parameters);
-    part_.resize(sizeof(PartHeader) + count * sizeof(Parameter));
+    part_.resize(sizeof(PartHeader) + count * sizeof(ParameterRecord));
     for (uint32_t i = 0; i < count; ++i) {
       const dovetail_root_parameter& parameter = plan_.parameters[i];
-      put(sizeof(PartHeader) + i * sizeof(Parameter),
-          Parameter{type_of(parameter), visibility_of(parameter.stages), size()});
+      put(sizeof(PartHeader) + i * sizeof(ParameterRecord),
+          ParameterRecord{type_of(parameter), visibility_of(parameter.stages), size()});
       if (type_of(parameter) == D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE) {
         write_table(i);
       } else {
@@ -115,13 +116,13 @@ class PartWriter {
 
   template <class Record>
   void put(size_t offset, const Record& record) {
-    std::memcpy(&part_[offset], &record, sizeof record);
+    copy_without_padding(reinterpret_cast<std::byte*>(&part_[offset]), &record, 1);
   }
 
   template <class Record>
   void append(const Record& record) {
-    const auto* bytes = reinterpret_cast<const uint8_t*>(&record);
-    part_.insert(part_.end(), bytes, bytes + sizeof record);
+    part_.resize(part_.size() + sizeof record);
+    put(part_.size() - sizeof record, record);
   }
 
   void sort_and_check_ranges() {
@@ -149,7 +150,7 @@ class PartWriter {
 
   void write_table(uint32_t parameter) {
     const uint32_t start = size();
-    append(Table{});
+    append(TableRecord{});
     uint32_t count = 0;
     for (const RootRange& range : ranges_) {
       const dovetail_root_binding& binding = binding_of(range);
@@ -160,7 +161,7 @@ class PartWriter {
                                      range.base_register, range.space, flags, binding.offset});
       ++count;
     }
-    put(start, Table{count, start + uint32_t{sizeof(Table)}});
+    put(start, TableRecord{count, start + uint32_t{sizeof(TableRecord)}});
   }
 
   void write_root_argument(uint32_t parameter) {

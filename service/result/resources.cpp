@@ -46,24 +46,26 @@ auto view_order(const dovetail_resource& resource) {
 
 // One for each view, however many stages use it.
 std::span<dovetail_resource> gather_resources(ir::Arena& arena, const linker::Result& linked) {
+  struct Use {
+    dovetail_resource resource;
+    size_t order;  // Breaks ties alike on every platform.
+  };
   size_t count = 0;
   for (const linker::LinkedStage& stage : linked.stages) count += stage.shader->resources.size();
-  std::span resources = arena.make_span<dovetail_resource>(count);
-  count = 0;
+  ir::Vec<Use> uses(arena);
+  uses.reserve(count);
   for (const auto& [shader, liveness] : linked.stages) {
-    for (size_t i = 0; i < shader->resources.size(); ++i) {
-      const ir::Resource& resource = shader->resources[i];
-      if (liveness.resources[i] == 0 || resource.origin == ir::ResourceOrigin::BufferAddress) continue;
-      resources[count] = describe(*shader, resource);
-      resources[count].root_binding = static_cast<uint32_t>(count);  // For now, breaks ties alike on every platform.
-      ++count;
+    for (const ir::ResourceId id : shader->resources.ids()) {
+      const ir::Resource& resource = shader->resources[id];
+      if (liveness.resources[id] == 0 || resource.origin == ir::ResourceOrigin::BufferAddress) continue;
+      uses.push_back({describe(*shader, resource), uses.size()});
     }
   }
-  resources = resources.first(count);
-  std::ranges::sort(resources, {}, [](const dovetail_resource& r) { return std::pair(view_order(r), r.root_binding); });
+  std::ranges::sort(uses, {}, [](const Use& use) { return std::pair(view_order(use.resource), use.order); });
 
+  const std::span resources = arena.make_span<dovetail_resource>(uses.size());
   count = 0;
-  for (const dovetail_resource& resource : resources) {
+  for (const auto& [resource, order] : uses) {
     if (count == 0 || view_order(resources[count - 1]) != view_order(resource)) resources[count++] = resource;
     dovetail_resource& merged = resources[count - 1];
     merged.stages |= resource.stages;

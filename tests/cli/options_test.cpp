@@ -1,4 +1,4 @@
-// spirv2dxil, run through a shell as its users run it.
+// spirv2dxil's options and reports.
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -7,105 +7,14 @@
 #include <tuple>
 #include <vector>
 
+#include "tests/cli/fixture.h"
 #include "tests/support/dxil.h"
-#include "tests/support/spirv.h"
-#include "tests/support/system.h"
 
 namespace dovetail::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
-
-constexpr const char* kSeveralEntryPoints = R"(
-  OpCapability Shader
-  OpMemoryModel Logical GLSL450
-  OpEntryPoint GLCompute %f "first"
-  OpEntryPoint GLCompute %g "second"
-  OpExecutionMode %f LocalSize 1 1 1
-  OpExecutionMode %g LocalSize 2 1 1
-  %void = OpTypeVoid
-  %type = OpTypeFunction %void
-  %f = OpFunction %void None %type
-  %1 = OpLabel
-  OpReturn
-  OpFunctionEnd
-  %g = OpFunction %void None %type
-  %2 = OpLabel
-  OpReturn
-  OpFunctionEnd
-)";
-
-std::string glsl(ir::Stage stage, std::string_view source) { return std::string(as_text(compile_glsl(stage, source))); }
-
-const std::map<std::string, std::string>& inputs() {
-  static const std::map<std::string, std::string> kFiles = {
-      {"v.spv", glsl(ir::Stage::Vertex, R"(
-         layout(location = 0) in vec3 position;
-         layout(location = 1) in vec2 uv_in;
-         layout(location = 0) out vec2 uv;
-         layout(location = 1) out vec3 surplus;
-         layout(binding = 0) uniform Camera { mat4 matrix; } camera;
-         void main() { gl_Position = camera.matrix * vec4(position, gl_VertexIndex); uv = uv_in; surplus = position; })")},
-      {"f.spv", glsl(ir::Stage::Fragment, R"(
-         layout(location = 0) in vec2 uv;
-         layout(location = 0) out vec4 colour;
-         layout(binding = 1) uniform sampler2D image;
-         void main() { colour = texture(image, uv); })")},
-      {"clash.spv",
-       glsl(ir::Stage::Fragment,
-            "layout(location = 0) flat in ivec2 uv; layout(location = 0) out ivec2 c; void main() { c = uv; }")},
-      {"c.spv", glsl(ir::Stage::Compute, R"(#version 460
-         #extension GL_EXT_shader_explicit_arithmetic_types : require
-         layout(local_size_x_id = 0) in;
-         layout(constant_id = 1) const float f = 0;
-         layout(constant_id = 2) const int i = 0;
-         layout(constant_id = 3) const bool b = false;
-         layout(constant_id = 4) const float16_t h = 0.0hf;
-         layout(constant_id = 5) const double d = 0;
-         layout(binding = 0) buffer Out { double od; float of, oh; int oi; bool ob; };
-         void main() { od = d; of = f; oh = float(h); oi = i; ob = b; })")},
-      {"two.spvasm", kSeveralEntryPoints},
-  };
-  return kFiles;
-}
-
-class Cli : public testing::Test {
- protected:
-  Cli() {
-    for (const auto& [name, bytes] : inputs()) write(name, bytes);
-  }
-
-  ProgramResult shell(const std::string& script) const {
-    const std::string start = R"(cd "$1" && PATH="${2%/*}:$PATH" || exit 99; )";
-    return run_program({"/bin/bash", "-c", start + script, "bash", folder_.path().string(), DOVETAIL_CLI});
-  }
-
-  ProgramResult run(const std::string& arguments) const { return shell("spirv2dxil " + arguments); }
-
-  std::string output_of(const std::string& arguments) const {
-    const ProgramResult result = run(arguments);
-    EXPECT_EQ(result.status, 0) << arguments << "\n" << result.error;
-    return result.out;
-  }
-
-  void write(const std::string& name, std::string_view bytes) const { write_file(folder_.file(name), bytes); }
-  std::string read(const std::string& name) const { return read_file(folder_.file(name)); }
-
-  std::map<std::string, std::string> snapshot() const {
-    std::map<std::string, std::string> files;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder_.path())) {
-      if (!entry.is_symlink() && entry.is_regular_file())
-        files[entry.path().filename().string()] = read_file(entry.path());
-    }
-    return files;
-  }
-
- private:
-  TemporaryFolder folder_;
-};
 
 TEST_F(Cli, GivesTheSameBytesHoweverThePipelineIsSpelt) {
   const ProgramResult first = run("-o v.dxil v.spv -o f.dxil f.spv");
@@ -196,7 +105,7 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
       {"-s fragment", 2, "apply to the next file"},
       {"--graph ./new.json", 2, "named for two outputs"},
       {"--layout empty.json --graph ./empty.json", 2, "both an input and an output"},
-      {"--cache ./new.json", 2, "both an input and an output"},
+      {"--cache ./new.json", 2, "both the cache and an output"},
       {"--graph f.spv", 2, "f.spv: it holds SPIR-V"},
       {"--flatten some", 2, "or all"},
       {"-o ./old.dxil f.spv", 2, "named for two outputs"},
@@ -217,23 +126,8 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
     EXPECT_TRUE(snapshot() == before) << arguments;
   }
   EXPECT_EQ(run("").status, 2);
-  EXPECT_THAT(run("--cache v.spv f.spv").error, HasSubstr("the cache is not saved"));
   EXPECT_EQ(shell("ulimit -f 1; spirv2dxil -o old.dxil v.spv || spirv2dxil -o new.dxil v.spv").status, 1);
   EXPECT_TRUE(snapshot() == before);
-}
-
-TEST_F(Cli, WritesThroughLinksPipesAndOpenFiles) {
-  const std::string expected = output_of("-o - f.spv");
-  const ProgramResult result = shell(R"(set -e
-    mkdir sub; ln -s ../made sub/link; spirv2dxil -o sub/link f.spv; test -L sub/link
-    touch -d yesterday made; spirv2dxil -o made f.spv; test ! made -ot f.spv
-    chmod 600 made; echo >> made; spirv2dxil -o sub/link f.spv; test -L sub/link; test $(stat -c %a made) = 600
-    mkfifo pipe; cat pipe > piped & spirv2dxil -o pipe f.spv; wait; test -p pipe
-    printf start > log; spirv2dxil -o /dev/stdout f.spv >> log)");
-  ASSERT_EQ(result.status, 0) << result.error;
-  EXPECT_EQ(read("made"), expected);
-  EXPECT_EQ(read("piped"), expected);
-  EXPECT_EQ(read("log"), "start" + expected);
 }
 
 TEST_F(Cli, ReadsSpecializationsExactly) {
@@ -330,7 +224,7 @@ TEST_F(Cli, ExplainsAndKeepsNamesAsText) {
 
 TEST_F(Cli, ExplainsWhatAStageNeeds) {
   const auto sample = [&](const std::string& name, ir::Stage stage) {
-    std::string file = fs::path(name).filename().string() + ".spv";
+    std::string file = std::filesystem::path(name).filename().string() + ".spv";
     write(file, glsl(stage, read_file(DOVETAIL_SOURCE_DIR "/samples/" + name)));
     return " " + file;
   };
@@ -366,89 +260,6 @@ TEST_F(Cli, ValidatesOrSaysWhyItCannot) {
   EXPECT_THAT(missing.error, HasSubstr("cannot load Microsoft's validator (./none.so"));
   EXPECT_FALSE(snapshot().contains("f.dxil"));
   if (has_validator()) output_of("-v v.spv f.spv c.spv");
-}
-
-TEST_F(Cli, RunsABatchPastItsFailures) {
-  const std::string lines =
-      "# A comment, with a ' in it.\n\n-o 'a b' f.spv # Another.\n  -o \"c\\\"\\d\"e\\ f \\\n\tf.spv\nmissing.spv\n"
-      "-o 'open f.spv\n--batch list\n-e second -o '#' two.spvasm";
-  std::string windows = "\xef\xbb\xbf";
-  std::string wide = "\xff\xfe";
-  for (const char c : lines) windows += c == '\n' ? "\r\n" : std::string(1, c);
-  for (const char c : windows.substr(3)) wide += {c, '\0'};
-  const std::string expected = output_of("-x 7 -o - f.spv");
-  for (const auto& [text, jobs] : {std::pair(lines, "1"), {windows, "3"}, {wide, "8"}}) {
-    write("list", text);
-    const ProgramResult result = shell(std::string("rm -f a\\ b c\\\"*; spirv2dxil -x 7 --batch list -j ") + jobs);
-    EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.error, AllOf(HasSubstr("list:6: error: missing.spv"), HasSubstr("list:7: error: a quote"),
-                                    HasSubstr("list:8: error: a batch cannot"), HasSubstr("3 of 6 lines succeeded"),
-                                    Not(HasSubstr("\r"))));
-    EXPECT_EQ(read("a b"), expected);
-    EXPECT_EQ(read("c\"\\de f"), expected);
-    EXPECT_EQ(read("#"), output_of("-x 7 -e second -o - two.spvasm"));
-  }
-  write("list", "f.spv\n");
-  EXPECT_EQ(run("--batch list").status, 0);
-}
-
-TEST_F(Cli, SharesACacheBetweenProcesses) {
-  const std::string expected = output_of("-o - v.spv f.spv");
-  write("cache", "not a cache");
-  EXPECT_EQ(output_of("--cache cache -o - v.spv f.spv"), expected);
-  // A run that only hits has nothing to write, so the file keeps its inode.
-  const std::string hits =
-      "before=$(stat -c %i cache); spirv2dxil --cache cache -o - v.spv f.spv && test $before = $(stat -c %i cache)";
-  EXPECT_EQ(shell(hits).status, 0);
-
-  const ProgramResult together = shell(R"(
-    add() { for i in 1 2 3 4 5 6; do spirv2dxil --cache cache --spec 2=$1$i -o $1 c.spv && spirv2dxil --spec 2=$1$i -o - c.spv | cmp - $1 || return; done; }
-    add 1 & add 2 && wait $!)");
-  EXPECT_EQ(together.status, 0) << together.out << together.error;
-  EXPECT_EQ(together.error, "");
-  const ProgramResult after = shell(hits);
-  EXPECT_EQ(after.status, 0);
-  EXPECT_EQ(after.out, expected);
-}
-
-TEST_F(Cli, LosesNoEntryWhenProcessesSaveAtOnce) {
-  const ProgramResult result = shell(R"(
-    for i in $(seq 24); do echo "--spec 2=$i c.spv" >> list; spirv2dxil --cache cache --spec 2=$i c.spv & done; wait
-    before=$(stat -c %i cache); spirv2dxil -q --cache cache --batch list && test $before = $(stat -c %i cache))");
-  EXPECT_EQ(result.status, 0);
-  EXPECT_EQ(result.error, "");
-}
-
-TEST_F(Cli, LeavesOnlyWholeOutputsWhenKilled) {
-  const std::string expected = output_of("-o - f.spv");
-  shell(R"(
-    for round in $(seq 10); do
-      for i in $(seq 500); do echo "-o out-$round-$i f.spv"; done > list
-      spirv2dxil --batch list -j 4 &
-      until test -e out-$round-5 || ! kill -0 $!; do :; done
-      kill -KILL $!; wait
-    done)");
-  const auto files = snapshot();
-  ASSERT_TRUE(files.contains("out-10-5"));
-  for (const auto& [name, bytes] : files) EXPECT_TRUE(!name.starts_with("out-") || bytes == expected) << name;
-}
-
-TEST_F(Cli, KeepsTheCacheWholeWhenAWriteIsCutShortOrKilled) {
-  output_of("--cache cache v.spv f.spv");
-  const std::string saved = read("cache");
-  const ProgramResult cut = shell("ulimit -f 2; spirv2dxil --cache cache c.spv");
-  EXPECT_EQ(cut.status, 0);
-  EXPECT_THAT(cut.error, HasSubstr("the cache is not saved"));
-  EXPECT_TRUE(read("cache") == saved);
-
-  // The kill comes as soon as the new file shows, which a large cache makes likely to be in mid-write.
-  const ProgramResult killed = shell(R"(
-    for i in $(seq 1500); do echo "--spec 2=$i c.spv"; done > list
-    spirv2dxil --cache cache --batch list &
-    until compgen -G '.spirv2dxil-*' > /dev/null || ! kill -0 $! 2> /dev/null; do :; done
-    kill -KILL $! 2> /dev/null; wait
-    before=$(stat -c %i cache); spirv2dxil --cache cache v.spv f.spv && test $before = $(stat -c %i cache))");
-  EXPECT_EQ(killed.status, 0) << killed.error;
 }
 
 TEST_F(Cli, RunsOnASmallStack) {

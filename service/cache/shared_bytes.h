@@ -12,23 +12,23 @@
 
 namespace dovetail::service {
 
-class Block {
+class SharedBytes {
  public:
   static constexpr size_t kAlignment = 8;
 
-  Block() = default;
+  SharedBytes() = default;
   // Fill in the bytes before sharing it.
-  Block(const ir::MemorySource& source, size_t size)
+  SharedBytes(const ir::MemorySource& source, size_t size)
       : header_(new (allocate(source, sizeof(Header) + size)) Header{source, size}) {}
-  Block(const Block& other) noexcept : header_(other.header_) {
+  SharedBytes(const SharedBytes& other) noexcept : header_(other.header_) {
     if (header_ != nullptr) header_->references.fetch_add(1, std::memory_order_relaxed);
   }
-  Block(Block&& other) noexcept : header_(std::exchange(other.header_, nullptr)) {}
-  Block& operator=(Block other) noexcept {
+  SharedBytes(SharedBytes&& other) noexcept : header_(std::exchange(other.header_, nullptr)) {}
+  SharedBytes& operator=(SharedBytes other) noexcept {
     std::swap(header_, other.header_);
     return *this;
   }
-  ~Block() {
+  ~SharedBytes() {
     if (header_ == nullptr || header_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
     header_->source.release(header_->source.user, header_);
   }
@@ -38,8 +38,8 @@ class Block {
 
   // These two carry a reference across the C API, as a pointer to the bytes.
   const void* release() { return std::exchange(header_, nullptr) + 1; }
-  static Block adopt(const void* released) {
-    Block block;
+  static SharedBytes adopt(const void* released) {
+    SharedBytes block;
     block.header_ = static_cast<Header*>(const_cast<void*>(released)) - 1;
     return block;
   }

@@ -1,0 +1,711 @@
+/* Dovetail links the SPIR-V stages of a Vulkan pipeline and translates them to DXIL that D3D12 accepts as it is.
+ *
+ *   vkCreateShaderModule         dovetail_module_create    parses once
+ *   vkCreateDescriptorSetLayout  dovetail_layout_create    of that set alone: sizes its tables and places each binding
+ *   vkCreatePipelineLayout       dovetail_layout_create    gives the root signature
+ *   vkCreatePipelineCache        dovetail_cache_create
+ *   vkCreate*Pipelines           dovetail_pipeline_create  gives all that Create*PipelineState needs
+ *
+ * Only the last is required. These rules hold throughout:
+ *
+ * Defaults   Zero a description, set `struct_size` to its size, and fill in what you need. Zero is always the default.
+ * Growth     Descriptions and results gain fields at their ends; other structs use up their `reserved` words, which you
+ *            leave zero. A program built against an older header keeps working. One that sets a field unknown to
+ *            the library gets DOVETAIL_ERROR_UNSUPPORTED.
+ * Null       A pointer may be null where its comment says so, or where its count is zero. Every `error` may be null,
+ *            and so may the argument of a destroy function.
+ * Ownership  A call keeps no pointer into its arguments. Objects do not depend on each other: destroy them in any
+ *            order. What an object points to lives as long as the object.
+ * Threads    Any object may be used by any number of threads at once, until it is destroyed.
+ * Safety     SPIR-V may be damaged or hostile. No call aborts, throws, prints or touches a mutable global, and 256 KB
+ *            of stack are enough. Equal input gives equal bytes, in any floating-point mode. So do other platforms,
+ *            except that a constant such as sin(2.0), which the C library computes as a double, could round apart.
+ */
+#ifndef DOVETAIL_H
+#define DOVETAIL_H
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming, performance-enum-size): this is C. */
+#include <stddef.h>
+#include <stdint.h>
+
+#if !defined(DOVETAIL_BUILDING_SHARED)
+#define DOVETAIL_API
+#elif defined(_WIN32)
+#define DOVETAIL_API __declspec(dllexport)
+#else
+#define DOVETAIL_API __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Basics ---------------------------------------------------------------------------------------------------- */
+
+/* The library's version, as major * 10000 + minor * 100 + patch. Never zero. */
+DOVETAIL_API uint32_t dovetail_version(void);
+
+/* Sixteen bytes that differ between builds whose caches do not mix: mix them into pipelineCacheUUID. */
+DOVETAIL_API const uint8_t* dovetail_build_id(void);
+
+/* Zero is false. */
+typedef uint32_t dovetail_bool;
+
+/* One stage, or a mask of them. The values are VkShaderStageFlagBits'. */
+typedef uint32_t dovetail_stage;
+enum {
+  DOVETAIL_STAGE_VERTEX = 0x01,
+  DOVETAIL_STAGE_TESS_CONTROL = 0x02,
+  DOVETAIL_STAGE_TESS_EVAL = 0x04,
+  DOVETAIL_STAGE_GEOMETRY = 0x08,
+  DOVETAIL_STAGE_FRAGMENT = 0x10,
+  DOVETAIL_STAGE_COMPUTE = 0x20,
+  DOVETAIL_STAGE_TASK = 0x40,
+  DOVETAIL_STAGE_MESH = 0x80
+};
+
+/* "vertex", "tess-ctrl" and so on. Null unless `stage` is exactly one stage. */
+DOVETAIL_API const char* dovetail_stage_name(dovetail_stage stage);
+
+typedef enum dovetail_status {
+  DOVETAIL_OK = 0,
+  DOVETAIL_ERROR_INVALID = 1,     /* The SPIR-V or the description breaks a rule. */
+  DOVETAIL_ERROR_UNSUPPORTED = 2, /* It is valid, but D3D12, the device or Dovetail cannot express it. */
+  DOVETAIL_ERROR_OVER_LIMIT = 3,
+  DOVETAIL_ERROR_OUT_OF_MEMORY = 4,
+  DOVETAIL_ERROR_INTERNAL = 5, /* A fault in Dovetail. */
+  DOVETAIL_NOT_CACHED = 6      /* Only with `cache_only`. */
+} dovetail_status;
+
+/* Written when a call fails, and left alone otherwise. */
+typedef struct dovetail_error {
+  dovetail_status kind;
+  dovetail_stage stage; /* 0 if no one stage is at fault. */
+  uint32_t library;     /* 0 if `word_offset` counts in the stage's module; n if in libraries[n - 1]. */
+  uint32_t word_offset; /* Of the SPIR-V instruction at fault; 0 if there is none. */
+  char message[512];    /* One line, NUL-terminated. It may quote names from the module, which can be any bytes. */
+  uint32_t reserved[4];
+} dovetail_error;
+
+/* Set both functions or neither, which means malloc and free. `allocate` returns memory aligned like malloc's, or
+ * null. They are called on the threads that call Dovetail, and must work until all that they allocated is released. */
+typedef struct dovetail_allocator {
+  void* user;
+  void* (*allocate)(void* user, size_t bytes);
+  void (*release)(void* user, void* block);
+} dovetail_allocator;
+
+/* ---- Modules --------------------------------------------------------------------------------------------------- */
+
+typedef struct dovetail_module dovetail_module;
+
+typedef struct dovetail_module_desc {
+  size_t struct_size;
+  const void* spirv; /* In either byte order, at any alignment. */
+  size_t spirv_size; /* In bytes. */
+  dovetail_allocator allocator;
+} dovetail_module_desc;
+
+/* Copies and indexes a module. Faults inside a function may surface only when a pipeline uses it. Like every create
+ * function, it sets its result to null on failure. */
+DOVETAIL_API dovetail_status dovetail_module_create(const dovetail_module_desc* desc, dovetail_module** module,
+                                                    dovetail_error* error);
+DOVETAIL_API void dovetail_module_destroy(dovetail_module* module);
+
+typedef struct dovetail_entry_point {
+  const char* name;
+  dovetail_stage stage;
+} dovetail_entry_point;
+
+/* Finds the entry point that a dovetail_stage_desc with this `stage` and `name` means. Either may be left zero if the
+ * module leaves no doubt; among several of one stage, "main" wins. The error lists the choices. */
+DOVETAIL_API dovetail_status dovetail_module_find_entry_point(const dovetail_module* module, dovetail_stage stage,
+                                                              const char* name, dovetail_entry_point* entry_point,
+                                                              dovetail_error* error);
+
+typedef enum dovetail_constant_type {
+  DOVETAIL_CONSTANT_ABSENT = 0,
+  DOVETAIL_CONSTANT_BOOL = 1,
+  DOVETAIL_CONSTANT_SIGNED = 2,
+  DOVETAIL_CONSTANT_UNSIGNED = 3,
+  DOVETAIL_CONSTANT_FLOAT = 4
+} dovetail_constant_type;
+
+/* The type of the specialization constant `id`, and its width in `bits`, which may be null. */
+DOVETAIL_API dovetail_constant_type dovetail_module_find_constant(const dovetail_module* module, uint32_t id,
+                                                                  uint32_t* bits);
+
+/* ---- Root signatures ------------------------------------------------------------------------------------------- */
+
+/* A count of descriptors with no upper bound. */
+#define DOVETAIL_UNBOUNDED 0xffffffffu
+
+/* The values are D3D12_DESCRIPTOR_RANGE_TYPE's. */
+typedef uint32_t dovetail_resource_class;
+enum { DOVETAIL_CLASS_SRV = 0, DOVETAIL_CLASS_UAV = 1, DOVETAIL_CLASS_CBV = 2, DOVETAIL_CLASS_SAMPLER = 3 };
+
+/* What a D3D12 resource stands for. */
+typedef uint32_t dovetail_origin;
+enum {
+  DOVETAIL_ORIGIN_DESCRIPTOR = 0, /* The Vulkan descriptors at (set, binding). */
+  DOVETAIL_ORIGIN_PUSH_CONSTANTS = 1,
+  DOVETAIL_ORIGIN_RUNTIME_DATA = 2, /* A dovetail_graphics_runtime_data or a dovetail_compute_runtime_data. */
+  DOVETAIL_ORIGIN_HEAP_TABLE = 3    /* Bindless: a buffer of dovetail_heap_entry for the descriptors of `set`. */
+};
+
+typedef uint32_t dovetail_parameter_type;
+enum {
+  DOVETAIL_PARAMETER_VIEW_TABLE = 0, /* Set*RootDescriptorTable, in the CBV, SRV and UAV heap. */
+  DOVETAIL_PARAMETER_SAMPLER_TABLE = 1,
+  DOVETAIL_PARAMETER_DYNAMIC_TABLE = 2, /* A view table of a set's dynamic buffers: write it anew for new offsets. */
+  DOVETAIL_PARAMETER_CONSTANTS = 3,     /* Set*Root32BitConstants. */
+  DOVETAIL_PARAMETER_CBV = 4,           /* Set*RootConstantBufferView. */
+  DOVETAIL_PARAMETER_SRV = 5,
+  DOVETAIL_PARAMETER_UAV = 6
+};
+
+/* A set has at most one table of each type, and one more for each unbounded array. */
+typedef struct dovetail_root_parameter {
+  dovetail_parameter_type type;
+  dovetail_origin origin;
+  uint32_t set;
+  uint32_t size;         /* A table's descriptors, which may be DOVETAIL_UNBOUNDED; the words of constants; else 1. */
+  dovetail_stage stages; /* It is visible to at least these. */
+  uint32_t reserved[3];
+} dovetail_root_parameter;
+
+typedef uint32_t dovetail_placement;
+enum {
+  DOVETAIL_PLACED_IN_TABLE = 0,          /* Element i is descriptor `offset + i` of the table at `parameter`. */
+  DOVETAIL_PLACED_IN_ROOT = 1,           /* It is all of `parameter`: constants, or a root descriptor. */
+  DOVETAIL_PLACED_AS_STATIC_SAMPLER = 2, /* There is nothing to bind. */
+  DOVETAIL_PLACED_IN_HEAP = 3            /* Element i is entry `offset + i` of the heap table at `parameter`. */
+};
+
+/* Where the descriptors of one class go for one binding. A combined image sampler has two of these, and so has storage
+ * that shaders may see as an SRV or a UAV: write both. */
+typedef struct dovetail_root_binding {
+  dovetail_origin origin;
+  uint32_t set;
+  uint32_t binding;
+  dovetail_resource_class resource_class;
+  uint32_t count; /* Descriptors, or DOVETAIL_UNBOUNDED. */
+  uint32_t space;
+  uint32_t base_register;
+  dovetail_stage stages;
+  dovetail_placement placement;
+  uint32_t parameter;
+  uint32_t offset;
+  uint32_t reserved[3];
+} dovetail_root_binding;
+
+/* One element of a heap table: indices into the two descriptor heaps that are bound. */
+typedef struct dovetail_heap_entry {
+  uint32_t view;
+  uint32_t sampler;
+} dovetail_heap_entry;
+
+/* Version 1.1, within D3D12's 64 words. Descriptors and data are volatile, as Vulkan needs. */
+typedef struct dovetail_root_signature {
+  const void* data; /* For CreateRootSignature. */
+  size_t size;
+  const dovetail_root_parameter* parameters; /* By root parameter index. */
+  const dovetail_root_binding* bindings;     /* Sorted by origin, set, binding and class. */
+  uint32_t parameter_count;
+  uint32_t binding_count;
+  uint32_t flags; /* D3D12_ROOT_SIGNATURE_FLAGS. If a heap is directly indexed, set the heaps before the signature. */
+  uint32_t words; /* Of the 64. */
+} dovetail_root_signature;
+
+/* Null if there is none. `set` and `binding` are 0 where the origin has none. */
+DOVETAIL_API const dovetail_root_binding* dovetail_find_root_binding(const dovetail_root_signature* root_signature,
+                                                                     dovetail_origin origin, uint32_t set,
+                                                                     uint32_t binding,
+                                                                     dovetail_resource_class resource_class);
+
+/* What Vulkan's built-ins need and D3D12 does not supply. The first nine words are laid out as Mesa's. A pipeline's
+ * `runtime_data_words` says which are read; copy no more words than the root parameter has. */
+typedef struct dovetail_graphics_runtime_data {
+  uint32_t first_vertex; /* vertexOffset in an indexed draw. */
+  uint32_t first_instance;
+  uint32_t unused_2;
+  uint32_t flip_mask; /* A bit for each viewport: Y in the low 16 bits, Z in the high. */
+  uint32_t draw_index;
+  float viewport_width;
+  float viewport_height;
+  uint32_t view_index;
+  uint32_t unused_8;
+  uint32_t group_count[3]; /* Of vkCmdDrawMeshTasksEXT. */
+  float viewport_x;        /* With the width and height, D3D12's viewport 0. */
+  float viewport_y;
+} dovetail_graphics_runtime_data;
+
+typedef struct dovetail_compute_runtime_data {
+  uint32_t group_count[3];
+  uint32_t unused_3;
+  uint32_t base_group[3];
+} dovetail_compute_runtime_data;
+
+/* ---- Layouts --------------------------------------------------------------------------------------------------- */
+
+/* Without a layout, space = set and register = binding, push constants are at b0 in space 30 and runtime data at b0 in
+ * space 31, and each pipeline gets a root signature of just what its shaders use. */
+typedef struct dovetail_layout dovetail_layout;
+
+/* A VkDescriptorType plus one, so that zero can leave the type to the shaders. */
+typedef uint32_t dovetail_descriptor_type;
+#define DOVETAIL_DESCRIPTOR_FROM_VK(type) ((uint32_t)(type) + 1u)
+enum {
+  DOVETAIL_DESCRIPTOR_ANY = 0,
+  DOVETAIL_DESCRIPTOR_SAMPLER = 1,
+  DOVETAIL_DESCRIPTOR_COMBINED_IMAGE_SAMPLER = 2,
+  DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE = 3,
+  DOVETAIL_DESCRIPTOR_STORAGE_IMAGE = 4,
+  DOVETAIL_DESCRIPTOR_UNIFORM_TEXEL_BUFFER = 5,
+  DOVETAIL_DESCRIPTOR_STORAGE_TEXEL_BUFFER = 6,
+  DOVETAIL_DESCRIPTOR_UNIFORM_BUFFER = 7,
+  DOVETAIL_DESCRIPTOR_STORAGE_BUFFER = 8,
+  DOVETAIL_DESCRIPTOR_UNIFORM_BUFFER_DYNAMIC = 9,
+  DOVETAIL_DESCRIPTOR_STORAGE_BUFFER_DYNAMIC = 10,
+  DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT = 11,
+  DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK = 1000138001, /* One CBV, whatever the count. */
+  DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE = 1000150001
+};
+
+/* The class of storage buffers, images and texel buffers that a shader declares NonWritable. */
+typedef uint32_t dovetail_read_only_storage;
+enum {
+  /* For a binding, what the layout says. For the layout, an SRV; but a UAV if it is bindless,
+   * since an entry of a heap table holds one view. */
+  DOVETAIL_READ_ONLY_DEFAULT = 0,
+  DOVETAIL_READ_ONLY_AS_SRV = 1, /* So the binding takes two descriptors: an SRV and a UAV. */
+  DOVETAIL_READ_ONLY_AS_UAV = 2
+};
+
+/* A register of your choice, if `given`. */
+typedef struct dovetail_register {
+  dovetail_bool given;
+  uint32_t space;
+  uint32_t index;
+} dovetail_register;
+
+/* The first ten fields of a D3D12_STATIC_SAMPLER_DESC, with D3D12's values. */
+typedef struct dovetail_static_sampler {
+  uint32_t filter;
+  uint32_t address_u;
+  uint32_t address_v;
+  uint32_t address_w;
+  float mip_lod_bias;
+  uint32_t max_anisotropy;
+  uint32_t comparison;
+  uint32_t border_color;
+  float min_lod;
+  float max_lod;
+} dovetail_static_sampler;
+
+/* Leave out a binding whose descriptorCount is 0. */
+typedef struct dovetail_binding_desc {
+  uint32_t set;
+  uint32_t binding;
+  dovetail_descriptor_type type;
+  uint32_t count;        /* May be DOVETAIL_UNBOUNDED. By default 1; or, with no type, what the shader declares. */
+  dovetail_stage stages; /* By default, all. */
+  dovetail_read_only_storage read_only_storage;
+  /* By default, space = set and register = binding, or the first register after the arrays before it in the set.
+   * In a bindless layout only `index` counts: it is the binding's first entry in the heap table of its set. */
+  dovetail_register first_register;
+  dovetail_register sampler_register; /* By default, the same. Such a sampler stays bound in a bindless layout. */
+  /* For one buffer: a root descriptor instead of a place in a table. D3D12 does not know its size, so there are no
+   * bounds checks and the length of a runtime array is undefined. */
+  dovetail_bool root_descriptor;
+  uint32_t reserved[3];
+  const dovetail_static_sampler* static_sampler; /* For one immutable sampler. May be null. */
+} dovetail_binding_desc;
+
+typedef struct dovetail_layout_desc {
+  size_t struct_size;
+  const dovetail_binding_desc* bindings; /* In any order. A shader may use no others. */
+  uint32_t binding_count;
+  /* Take the bindings and the size of the push constants from each pipeline's shaders, as without a layout, and only
+   * the other settings from here. `binding_count` must be 0. */
+  dovetail_bool bindings_from_shaders;
+  uint32_t push_constant_size;         /* In bytes, to the end of the last range. */
+  dovetail_stage push_constant_stages; /* By default, all. */
+  dovetail_register push_constant_register;
+  dovetail_register runtime_data_register;
+  /* Push constants are root constants where those fit, and else a root CBV. This makes them a root CBV always. */
+  dovetail_bool push_constants_in_buffer;
+  dovetail_read_only_storage read_only_storage;
+  dovetail_bool bindless; /* Reach every descriptor through shader model 6.6's heaps, by a heap table for each set. */
+  uint32_t root_flags;    /* D3D12_ROOT_SIGNATURE_FLAGS to add. */
+  dovetail_allocator allocator;
+} dovetail_layout_desc;
+
+DOVETAIL_API dovetail_status dovetail_layout_create(const dovetail_layout_desc* desc, dovetail_layout** layout,
+                                                    dovetail_error* error);
+DOVETAIL_API void dovetail_layout_destroy(dovetail_layout* layout);
+
+/* Null with `bindings_from_shaders`, or if a binding has no type: then each pipeline's shaders decide. */
+DOVETAIL_API const dovetail_root_signature* dovetail_layout_root_signature(const dovetail_layout* layout);
+
+/* ---- Caches ---------------------------------------------------------------------------------------------------- */
+
+/* Keeps whole pipelines and the IR of their stages, and drops what was used longest ago. */
+typedef struct dovetail_cache dovetail_cache;
+
+typedef struct dovetail_cache_desc {
+  size_t struct_size;
+  size_t max_bytes;             /* By default, 256 MB. */
+  dovetail_allocator allocator; /* Also serves the pipelines that are made with this cache, which may outlive it. */
+} dovetail_cache_desc;
+
+DOVETAIL_API dovetail_status dovetail_cache_create(const dovetail_cache_desc* desc, dovetail_cache** cache,
+                                                   dovetail_error* error);
+DOVETAIL_API void dovetail_cache_destroy(dovetail_cache* cache);
+
+/* As vkGetPipelineCacheData. With null `data`, returns the size of everything. Otherwise writes as many entries as fit
+ * in `capacity`, latest first, and returns the bytes written. */
+DOVETAIL_API size_t dovetail_cache_save(dovetail_cache* cache, void* data, size_t capacity);
+
+/* Adds saved entries to those that the cache holds. Data that is damaged, cut or from another build adds nothing, and
+ * is no error. A checksum cannot stop forgery: keep the data where you would keep code. */
+DOVETAIL_API dovetail_status dovetail_cache_load(dovetail_cache* cache, const void* data, size_t size,
+                                                 dovetail_error* error);
+
+typedef struct dovetail_cache_statistics {
+  uint64_t bytes;
+  uint64_t entries;
+  uint64_t pipeline_hits;
+  uint64_t pipeline_misses;
+  uint64_t stage_hits;
+  uint64_t stage_misses;
+  uint64_t reserved[4];
+} dovetail_cache_statistics;
+
+DOVETAIL_API void dovetail_cache_get_statistics(dovetail_cache* cache, dovetail_cache_statistics* statistics);
+
+/* ---- Pipelines: what goes in ----------------------------------------------------------------------------------- */
+
+/* These two are laid out as VkSpecializationMapEntry and VkSpecializationInfo. */
+typedef struct dovetail_specialization_entry {
+  uint32_t id;
+  uint32_t offset;
+  size_t size;
+} dovetail_specialization_entry;
+
+typedef struct dovetail_specialization {
+  uint32_t entry_count;
+  const dovetail_specialization_entry* entries;
+  size_t data_size;
+  const void* data;
+} dovetail_specialization;
+
+typedef struct dovetail_stage_desc {
+  const dovetail_module* module; /* Or null, with the code in `spirv`: quicker for a module that is used once. */
+  const void* spirv;
+  size_t spirv_size;
+  const char* entry_point;                       /* May be null, as `stage` may be 0, if the module leaves no doubt. */
+  const dovetail_specialization* specialization; /* May be null. */
+  dovetail_stage stage;
+  uint32_t subgroup_size; /* Required, if not 0. */
+  uint32_t reserved[4];
+} dovetail_stage_desc;
+
+/* Laid out as VkVertexInputAttributeDescription. */
+typedef struct dovetail_vertex_attribute {
+  uint32_t location;
+  uint32_t binding;
+  uint32_t format; /* A VkFormat. The shader converts those that D3D12 lacks. */
+  uint32_t offset;
+} dovetail_vertex_attribute;
+
+/* The DXGI_FORMAT in which a VkFormat is fetched, or 0 if it cannot be a vertex format. Three 8- or 16-bit components
+ * are fetched as four, so make the buffer's view one component longer. */
+DOVETAIL_API uint32_t dovetail_vertex_fetch_format(uint32_t vk_format);
+
+/* The VkFormat of a vertex format's name without VK_FORMAT_, such as "R8G8_SSCALED", or 0. */
+DOVETAIL_API uint32_t dovetail_find_vertex_format(const char* name);
+
+/* Versions as D3D_SHADER_MODEL writes them: DOVETAIL_VERSION_OF(6, 7) is 0x67. */
+#define DOVETAIL_VERSION_OF(major, minor) ((uint32_t)(major) << 4 | (uint32_t)(minor))
+
+/* A name such as "wave-ops" for one D3D_SHADER_REQUIRES_* bit. Null for anything else. */
+DOVETAIL_API const char* dovetail_feature_name(uint64_t feature);
+
+/* A shader that needs more is refused, with an error that names what it needs. */
+typedef struct dovetail_device {
+  uint64_t missing_features;  /* D3D_SHADER_REQUIRES_* bits. */
+  uint32_t max_shader_model;  /* By default, any. Each shader gets the lowest that it needs. */
+  uint32_t validator_version; /* The container's format. By default, the oldest that suits the shader. */
+  uint32_t reserved[4];
+} dovetail_device;
+
+/* Where VertexIndex and InstanceIndex get the draw's bases, which D3D12 leaves out. */
+typedef uint32_t dovetail_draw_bases;
+enum {
+  DOVETAIL_BASES_FROM_RUNTIME_DATA = 0,
+  DOVETAIL_BASES_ZERO = 1,  /* You promise that they are zero. */
+  DOVETAIL_BASES_NATIVE = 2 /* Shader model 6.8's operations. */
+};
+
+/* What to do when points are drawn whose size may not be 1, the only size that D3D12 has. */
+typedef uint32_t dovetail_large_points;
+enum {
+  DOVETAIL_LARGE_POINTS_REFUSE = 0,
+  DOVETAIL_LARGE_POINTS_CLAMP = 1, /* You report a point size range of [1, 1], so Vulkan too draws one pixel. */
+  DOVETAIL_LARGE_POINTS_EXPAND = 2 /* Draw two triangles for each. See `points_expanded`. */
+};
+
+#define DOVETAIL_PATCH_SIZE_FROM_SHADER 0xffffffffu /* For tools: a guess, with a notice. */
+#define DOVETAIL_FLIP_DYNAMIC 0x10000u              /* The viewports to flip are in the runtime data. */
+
+/* Leave at zero whatever is dynamic, unless its comment says otherwise. */
+typedef struct dovetail_pipeline_state {
+  uint32_t instance_rate_bindings; /* Bit n: vertex binding n has VK_VERTEX_INPUT_RATE_INSTANCE. */
+  dovetail_draw_bases draw_bases;
+  dovetail_bool point_topology; /* The input assembler may make points. */
+
+  uint32_t patch_size; /* patchControlPoints. Required with a tessellation control shader. */
+  dovetail_bool lower_left_domain_origin;
+
+  /* A bit for each viewport, or DOVETAIL_FLIP_DYNAMIC. Flip Y where Vulkan's viewport has a positive height, and Z
+   * where you swap its minDepth and maxDepth. */
+  uint32_t flip_y;
+  uint32_t flip_z;
+  dovetail_bool depth_minus_one_to_one;
+
+  /* Multiview. By default through view instancing, where ViewID n renders the nth view of the mask. Otherwise you draw
+   * once for each view, and the shaders add its index to the layer. */
+  uint32_t view_mask;
+  dovetail_bool view_index_from_runtime_data;
+
+  dovetail_large_points large_points;
+  /* Triangles are drawn as their corners, by a geometry shader that Dovetail adds. Only that needs the next three,
+   * but expanded points need `front_face` too. */
+  dovetail_bool point_polygon_mode;
+  uint32_t cull_mode;  /* VkCullModeFlags. */
+  uint32_t front_face; /* A VkFrontFace. */
+  dovetail_bool depth_bias;
+
+  dovetail_bool rasterizer_discard;
+  dovetail_bool depth_only; /* No colour is written. A missing fragment shader does not imply it. */
+  dovetail_bool sample_shading;
+  dovetail_bool alpha_to_coverage; /* Set these two if they may be on. */
+  dovetail_bool dual_source_blend;
+  uint8_t masked_components[8]; /* For each target, the VkColorComponentFlags never written: 15 if not attached. */
+
+  dovetail_bool dispatch_base; /* VK_PIPELINE_CREATE_DISPATCH_BASE_BIT. */
+  uint32_t reserved[11];
+} dovetail_pipeline_state;
+
+#define DOVETAIL_FLATTEN_UP_TO(operations) ((uint32_t)(operations) + 1u)
+#define DOVETAIL_FLATTEN_ALL 0xffffffffu
+
+typedef struct dovetail_options {
+  /* For pipeline libraries and shader objects. Signatures follow from locations alone, so stages translated in
+   * different calls fit together if all of them set this and share a layout. The two sides of an edge must agree in
+   * their interpolation decorations, and the two tessellation stages go in one call; docs/linking.md has the rest. */
+  dovetail_bool stages_apart;
+  dovetail_bool prune_only;     /* No optimisation but the removal of what is unused. */
+  dovetail_bool strict_float;   /* No rewrite that may change a result's bits. */
+  dovetail_bool keep_functions; /* Leave large functions that are called more than once out of line. */
+  uint32_t flatten;             /* Which branches become selects: one of the two macros above. */
+  dovetail_bool report;         /* Fill in the pipeline's `report`. */
+  dovetail_bool log_ir;         /* Log each stage's IR before and after linking. No cached pipeline is used. */
+  uint32_t reserved[9];
+} dovetail_options;
+
+typedef enum dovetail_log_level {
+  DOVETAIL_LOG_IR = 0,    /* Many lines. */
+  DOVETAIL_LOG_NOTICE = 1 /* One of the pipeline's `notices`. */
+} dovetail_log_level;
+
+/* Called during dovetail_pipeline_create, on its thread. `write` may be null. */
+typedef struct dovetail_logger {
+  void* user;
+  void (*write)(void* user, dovetail_log_level level, const char* message);
+} dovetail_logger;
+
+typedef struct dovetail_pipeline_desc {
+  size_t struct_size;
+  /* Graphics stages in any order, or one compute shader. An edge whose other side is not given is not pruned. */
+  const dovetail_stage_desc* stages;
+  const dovetail_module* const* libraries; /* Their exports resolve the Linkage imports of all stages. */
+  const dovetail_vertex_attribute* vertex_attributes;
+  uint32_t stage_count;
+  uint32_t library_count;
+  uint32_t vertex_attribute_count;
+  dovetail_bool cache_only;      /* Return DOVETAIL_NOT_CACHED rather than translate. */
+  const dovetail_layout* layout; /* May be null. */
+  dovetail_cache* cache;         /* May be null. */
+  dovetail_device device;
+  dovetail_pipeline_state state;
+  dovetail_options options;
+  dovetail_logger logger;
+  dovetail_allocator allocator;
+} dovetail_pipeline_desc;
+
+/* ---- Pipelines: what comes out --------------------------------------------------------------------------------- */
+
+typedef struct dovetail_shader {
+  const void* code; /* A signed DXIL container. */
+  size_t size;
+  uint64_t features; /* D3D_SHADER_REQUIRES_* bits. */
+  dovetail_stage stage;
+  uint32_t shader_model;
+  uint32_t workgroup_size[3]; /* Of compute, task and mesh shaders. */
+  uint32_t reserved[3];
+} dovetail_shader;
+
+/* Laid out as D3D12_INPUT_ELEMENT_DESC. Where no attribute was given, slot and offset are 0 and the format has 32 bits
+ * for each component up to the last that is read. */
+typedef struct dovetail_input_element {
+  const char* semantic_name;
+  uint32_t semantic_index; /* The Vulkan location. */
+  uint32_t format;         /* A DXGI_FORMAT. */
+  uint32_t input_slot;     /* The Vulkan binding. */
+  uint32_t byte_offset;
+  uint32_t per_instance;
+  uint32_t instance_step_rate; /* 1 if `per_instance`: put a divisor here. */
+} dovetail_input_element;
+
+/* Laid out as D3D12_SO_DECLARATION_ENTRY. */
+typedef struct dovetail_stream_output {
+  uint32_t stream;
+  const char* semantic_name; /* Null for a gap. */
+  uint32_t semantic_index;
+  uint8_t first_component;
+  uint8_t component_count;
+  uint8_t buffer;
+} dovetail_stream_output;
+
+/* The view that a shader expects. The values are DXIL's. */
+typedef uint32_t dovetail_resource_kind;
+enum {
+  DOVETAIL_KIND_TEXTURE_1D = 1,
+  DOVETAIL_KIND_TEXTURE_2D = 2,
+  DOVETAIL_KIND_TEXTURE_2D_MS = 3,
+  DOVETAIL_KIND_TEXTURE_3D = 4,
+  DOVETAIL_KIND_TEXTURE_CUBE = 5,
+  DOVETAIL_KIND_TEXTURE_1D_ARRAY = 6,
+  DOVETAIL_KIND_TEXTURE_2D_ARRAY = 7, /* Also input attachments and cube storage images. */
+  DOVETAIL_KIND_TEXTURE_2D_MS_ARRAY = 8,
+  DOVETAIL_KIND_TEXTURE_CUBE_ARRAY = 9,
+  DOVETAIL_KIND_TYPED_BUFFER = 10,
+  DOVETAIL_KIND_RAW_BUFFER = 11,
+  DOVETAIL_KIND_CONSTANT_BUFFER = 13,
+  DOVETAIL_KIND_SAMPLER = 14,
+  DOVETAIL_KIND_ACCELERATION_STRUCTURE = 16
+};
+
+enum {
+  DOVETAIL_RESOURCE_STORAGE = 0x01, /* A storage buffer, image or texel buffer, whatever its class. */
+  DOVETAIL_RESOURCE_COMPARISON = 0x02,
+  DOVETAIL_RESOURCE_INPUT_ATTACHMENT = 0x04,
+  DOVETAIL_RESOURCE_RASTERIZER_ORDERED = 0x08,
+  DOVETAIL_RESOURCE_IN_HEAP = 0x10 /* It has no register: `base_register` is its first entry in the heap table. */
+};
+
+/* A view that code still uses after linking. A binding has several if shaders declare it in several ways. */
+typedef struct dovetail_resource {
+  const char* name; /* From the module, so any bytes. May be empty. */
+  dovetail_origin origin;
+  uint32_t set;
+  uint32_t binding;
+  dovetail_resource_class resource_class;
+  dovetail_resource_kind kind;
+  uint32_t count; /* Descriptors, or DOVETAIL_UNBOUNDED. */
+  uint32_t space;
+  uint32_t base_register;
+  dovetail_stage stages;
+  uint32_t bytes;        /* Of a constant buffer. */
+  uint32_t flags;        /* DOVETAIL_RESOURCE_* bits. */
+  uint32_t root_binding; /* An index into the `bindings` of the pipeline's root signature. */
+  uint32_t reserved[4];
+} dovetail_resource;
+
+/* What linking did, for people to read: the wording may change. */
+typedef struct dovetail_varying_report {
+  const char* name;     /* From the module, so any bytes. */
+  const char* declared; /* Such as "location 2.xy". */
+  const char* fate;     /* "kept", "dropped", "zero", "constant", "uniform", "merged" or "moved". */
+  const char* placed;   /* Such as "r1.zw". Empty unless it crosses the edge. */
+  const char* reason;
+  uint32_t reserved[4];
+} dovetail_varying_report;
+
+typedef struct dovetail_edge_report {
+  const dovetail_varying_report* varyings;
+  uint32_t varying_count;
+  dovetail_stage producer; /* 0 for the vertex buffers, or a stage that was not given. */
+  dovetail_stage consumer; /* 0 for the render targets, the rasteriser, or a stage that was not given. */
+  uint32_t rows_before;
+  uint32_t rows_after;
+  uint32_t reserved[3];
+} dovetail_edge_report;
+
+typedef struct dovetail_stage_report {
+  const char* const* notes;
+  uint32_t note_count;
+  dovetail_stage stage;
+  uint32_t operations_before;
+  uint32_t operations_after;
+  uint32_t reserved[4];
+} dovetail_stage_report;
+
+typedef struct dovetail_report {
+  const dovetail_stage_report* stages; /* Both from first to last. */
+  const dovetail_edge_report* edges;
+  uint32_t stage_count;
+  uint32_t edge_count;
+} dovetail_report;
+
+typedef struct dovetail_pipeline {
+  const dovetail_shader* shaders;               /* From first to last: those given, and any that Dovetail added. */
+  const dovetail_input_element* input_elements; /* The attributes that are still read. */
+  const dovetail_stream_output* stream_outputs;
+  const dovetail_resource* resources; /* Sorted by origin, set, binding and class. */
+  const char* const* notices;         /* Lines for the user, such as a binding that had to move. */
+  const dovetail_root_signature* root_signature;
+  const dovetail_report* report; /* Null unless asked for. */
+  uint32_t shader_count;
+  uint32_t input_element_count;
+  uint32_t stream_output_count;
+  uint32_t resource_count;
+  uint32_t notice_count;
+  uint32_t shader_model; /* The highest of the shaders'. */
+  uint64_t features;     /* The union of the shaders'. */
+  uint32_t stream_strides[4];
+  uint32_t runtime_data_words; /* Bit n: word n of the runtime data is read. */
+  /* The root signature is the layout's, byte for byte. Otherwise it has other flags (for stream output, mesh shaders or
+   * buffer addresses) or more registers (for aliases); its parameters and bindings are still the layout's. */
+  dovetail_bool uses_layout_root_signature;
+  dovetail_bool rasterization_off;     /* Nothing reaches the rasteriser: leave the pixel shader out. */
+  dovetail_bool points_expanded;       /* Points are triangles: turn culling and depth bias off, and fill solid. */
+  dovetail_bool uses_buffer_addresses; /* They must be in Dovetail's format, which holds a heap index. */
+} dovetail_pipeline;
+
+/* Translates, links and signs. A pipeline that comes from a cache is shared, not copied; destroy it all the same. */
+DOVETAIL_API dovetail_status dovetail_pipeline_create(const dovetail_pipeline_desc* desc,
+                                                      const dovetail_pipeline** pipeline, dovetail_error* error);
+DOVETAIL_API void dovetail_pipeline_destroy(const dovetail_pipeline* pipeline);
+
+/* Null if the pipeline has no such stage. */
+DOVETAIL_API const dovetail_shader* dovetail_pipeline_find_shader(const dovetail_pipeline* pipeline,
+                                                                  dovetail_stage stage);
+
+/* Laid out as D3D12_SHADER_BYTECODE. */
+typedef struct dovetail_bytecode {
+  const void* code;
+  size_t size;
+} dovetail_bytecode;
+
+/* What the pipeline state takes for a stage: null and 0 if it is absent, or is to be left out. */
+DOVETAIL_API dovetail_bytecode dovetail_pipeline_bytecode(const dovetail_pipeline* pipeline, dovetail_stage stage);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*, readability-identifier-naming, performance-enum-size) */
+
+#endif /* DOVETAIL_H */
