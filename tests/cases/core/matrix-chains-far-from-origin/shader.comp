@@ -4,10 +4,10 @@
 #include "compute.glsl"
 
 void test() {
-    float one = float((cells.w[id] >> 12) + 1u), far = 8388608.0 * one;  // Opaque to compilers.
+    float one = float((cells.w[id] >> 12) + 1u), zero = float(cells.w[id + 64] >> 12);  // Opaque to compilers.
     mat4 model = mat4(one), view = mat4(one), lens = mat4(2.0 * one);
-    model[3].xyz = vec3(far);
-    view[3].xyz = vec3(-far);
+    model[3].xyz = vec3(8388608.0 + zero);
+    view[3].xyz = vec3(-8388608.0 * one);
     vec4 point = vec4(pick(1).xyz, 1);
     put(lens * view * model * point);
     put(point * (transpose(model) * transpose(view)));
