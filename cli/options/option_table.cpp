@@ -212,6 +212,8 @@ constexpr std::initializer_list<Option> kOptions = {
     {kOptimisation, "--flatten", "0|N|all", "Turn branches of up to N operations into selects", set_flatten},
     {kOptimisation, "--strict-float", nullptr, "No rewrite that may change a result's bits",
      turn_on<&dovetail_options::strict_float>},
+    {kOptimisation, "--fast-math", nullptr, "Rewrite floats as if they were real numbers",
+     turn_on<&dovetail_options::fast_math>},
     {kOptimisation, "--keep-functions", nullptr, "Leave large functions out of line",
      turn_on<&dovetail_options::keep_functions>},
 

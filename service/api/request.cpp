@@ -166,6 +166,7 @@ translator::Options translator_options(ir::Arena& arena, const dovetail_pipeline
           .max_shader_model = emitter_target(desc).max_shader_model,
           .optimise = desc.options.prune_only == 0,
           .strict_float = desc.options.strict_float != 0,
+          .fast_math = desc.options.fast_math != 0,
           .keep_functions = desc.options.keep_functions != 0};
 }
 

@@ -520,7 +520,10 @@ typedef struct dovetail_options {
   dovetail_bool log_ir;         /* Log each stage's IR before and after linking. No cached pipeline is used. */
   dovetail_bool log_passes;     /* With `log_ir`: after each pass too. */
   dovetail_bool verify_ir;      /* Check the IR after each pass. A broken rule is DOVETAIL_ERROR_INTERNAL. */
-  uint32_t reserved[7];
+  /* Treat floats as real numbers: regroup matrix products, merge constants, move sums between stages. The code is
+   * shorter, but large values may no longer cancel; see docs/floats.md. `strict_float` overrides it. */
+  dovetail_bool fast_math;
+  uint32_t reserved[6];
 } dovetail_options;
 
 typedef enum dovetail_log_level {

@@ -53,8 +53,8 @@ void choose_state(dovetail_pipeline_state& state, Dice& dice) {
 
 void choose_options(dovetail_pipeline_desc& desc, Dice& dice) {
   dovetail_options& options = desc.options;
-  for (dovetail_bool* flag :
-       {&options.stages_apart, &options.prune_only, &options.strict_float, &options.keep_functions, &options.report}) {
+  for (dovetail_bool* flag : {&options.stages_apart, &options.prune_only, &options.strict_float,
+                              &options.keep_functions, &options.report, &options.fast_math}) {
     *flag = dice.one_in(4) ? 1 : 0;
   }
   options.flatten = dice.pick({0U, DOVETAIL_FLATTEN_UP_TO(0), DOVETAIL_FLATTEN_UP_TO(30), DOVETAIL_FLATTEN_ALL});

@@ -50,6 +50,7 @@ TEST(Cache, MissesWhenAnythingChangesAndReusesTheStagesThatDidNot) {
        }},
       {0, [](Request& r) { r.desc.options.prune_only = 1; }},
       {0, [](Request& r) { r.desc.options.strict_float = 1; }},
+      {0, [](Request& r) { r.desc.options.fast_math = 1; }},
       {0, [](Request& r) { r.desc.device.validator_version = DOVETAIL_VERSION_OF(1, 7); }},
   };
   Cache cache = create(dovetail_cache_desc{});
