@@ -33,10 +33,10 @@ constexpr ir::StageMask kClassicStages =
 constexpr ir::StageMask kMeshStages = ir::mask_of(Stage::Task, Stage::Mesh);
 
 void gather_units(Pipeline& pipeline, std::span<Shader* const> shaders) {
-  std::array<Shader*, ir::kStageCount> by_stage{};
+  ir::PerStage<Shader*> by_stage;
   ir::StageMask given = 0;
   for (Shader* shader : shaders) {
-    if (std::exchange(by_stage[static_cast<size_t>(shader->stage)], shader) != nullptr) {
+    if (std::exchange(by_stage[shader->stage], shader) != nullptr) {
       fail(ErrorKind::Invalid, 0, "the pipeline has two %s shaders", name_of(shader->stage));
     }
     given |= ir::mask_of(shader->stage);
@@ -66,7 +66,7 @@ bool are_neighbours(Stage first, Stage second) {
 }
 
 Unit* find_last_before_rasterizer(Pipeline& pipeline) {
-  const size_t count = pipeline.units.size() - (pipeline.units.back().stage() >= Stage::Fragment ? 1 : 0);
+  const size_t count = pipeline.units.size() - (has_any(pipeline.units.back().stage(), ir::kBeforeRasteriser) ? 0 : 1);
   if (count == 0) return nullptr;
   Unit& unit = pipeline.units[count - 1];
   return unit.stage() != Stage::TessControl && unit.stage() != Stage::Task ? &unit : nullptr;
@@ -99,7 +99,7 @@ void plan_point_fill(Pipeline& pipeline, const Unit& last) {
   const char* obstacle = nullptr;
   if (pipeline.state.depth_bias) obstacle = "depth bias";
   if (feeds_back(shader)) obstacle = "transform feedback";
-  if (shader.stage > Stage::TessEval) obstacle = "a geometry or mesh shader";
+  if (shader.stage == Stage::Geometry || shader.stage == Stage::Mesh) obstacle = "a geometry or mesh shader";
   if (obstacle != nullptr)
     fail(ErrorKind::Unsupported, 0, "D3D12 has no point polygon mode together with %s", obstacle);
   const Unit* fragment = pipeline.options.stages_apart ? nullptr : pipeline.find(Stage::Fragment);
@@ -135,7 +135,7 @@ void connect_units(Pipeline& pipeline) {
   const bool may_have_fragment = pipeline.options.stages_apart || pipeline.find(Stage::Fragment) != nullptr;
   const bool nothing_follows = state.rasterizer_discard || (state.depth_only && !may_have_fragment);
   for (Unit& unit : pipeline.units) {
-    const bool has_varyings = unit.stage() < Stage::Fragment && unit.stage() != Stage::Task;
+    const bool has_varyings = has_any(unit.stage(), ir::kBeforeRasteriser) && unit.stage() != Stage::Task;
     unit.open_outputs = has_varyings && unit.consumer == nullptr && !(unit.feeds_rasterizer && nothing_follows);
   }
   pipeline.result.rasterization_off = state.rasterizer_discard && pipeline.units[0].stage() != Stage::Compute;
@@ -144,7 +144,7 @@ void connect_units(Pipeline& pipeline) {
 // A shader that the rasteriser never runs reads nothing from it.
 void cut_varyings(Unit& unit) {
   for (Source& source : unit.sources) {
-    if (source.output != kNoPort) source.fate = Fate::Zero;
+    if (source.output) source.fate = Fate::Zero;
   }
 }
 
@@ -182,7 +182,7 @@ void check_mesh_views(const PipelineState& state, const Unit& mesh) {
 void sweep_backward(Pipeline& pipeline, Unit& unit) {
   const Options& options = pipeline.options;
   Shader& shader = *unit.shader;
-  if (shader.stage < Stage::Fragment) prune_outputs(pipeline, unit);
+  if (has_any(shader.stage, ir::kBeforeRasteriser)) prune_outputs(pipeline, unit);
   if (shader.stage == Stage::TessControl) split_hull(shader, options);
   if (shader.stage == Stage::Mesh) legalise_mesh(shader, options);
   if (shader.stage == Stage::Task) {
@@ -199,7 +199,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
 void report_needs(const Unit& unit, Result& result) {
   if (unit.feeds_rasterizer) declare_stream_outputs(unit, result);
   result.runtime_words |= find_runtime_words(unit);
-  for (uint32_t i = 0; i < unit.shader->resources.size(); ++i) {
+  for (const ResourceId i : unit.shader->resources.ids()) {
     if (unit.shader->resources[i].origin == ir::ResourceOrigin::BufferAddress && unit.liveness.resources[i] != 0) {
       result.uses_buffer_addresses = true;
     }

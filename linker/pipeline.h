@@ -15,15 +15,20 @@
 
 namespace dovetail::linker {
 
+using ir::ArrayId;
 using ir::Builder;
 using ir::BuiltIn;
 using ir::ErrorKind;
 using ir::fail;
+using ir::FunctionId;
 using ir::Inst;
 using ir::Interpolation;
+using ir::kEntryPoint;
 using ir::Op;
 using ir::Port;
+using ir::PortId;
 using ir::Rate;
+using ir::ResourceId;
 using ir::Semantic;
 using ir::Shader;
 using ir::size32;
@@ -32,7 +37,8 @@ using ir::Type;
 using ir::Value;
 using ir::Vec;
 
-constexpr uint32_t kNoPort = ~uint32_t{0};
+template <class T>
+using PerPort = ir::Table<PortId, T>;
 
 constexpr ir::Algebra algebra_of(const Options& options) {
   return options.optimise ? ir::Algebra::On : ir::Algebra::Off;
@@ -52,16 +58,17 @@ template <class Write>
 void rewrite_entry(Shader& shader, const char* name, const Options& options, ir::Algebra algebra, Write write) {
   const ir::Liveness liveness = ir::find_liveness(shader);
   ir::run_pass(shader, name, options.watch, [&](ir::Pass& pass) {
-    pass.rebuild(0, algebra, [&](Builder& b, const ir::Function& source) { write(b, source, liveness.functions[0]); });
+    pass.rebuild(kEntryPoint, algebra,
+                 [&](Builder& b, const ir::Function& source) { write(b, source, liveness.entry()); });
   });
 }
 
 // Where an input gets its value.
 struct Source {
-  uint32_t output = kNoPort;  // The producer's port that matches it.
+  PortId output;  // The producer's port that matches it.
   Fate fate = Fate::Kept;
-  uint32_t twin = kNoPort;  // If Merged, the input that is read in its place.
-  Value value;              // If Constant or Uniform, a value of the producer's entry function.
+  PortId twin;  // If Merged, the input that is read in its place.
+  Value value;  // If Constant or Uniform, a value of the producer's entry function.
 };
 
 // One stage while it is being linked.
@@ -69,23 +76,39 @@ struct Unit {
   explicit Unit(Shader& given) : shader(&given), liveness(given.arena()), sources(given.arena()) {}
 
   Stage stage() const { return shader->stage; }
-  bool reads(uint32_t input) const { return input < liveness.inputs.size() && liveness.inputs[input] != 0; }
-  bool writes(uint32_t output) const { return output < liveness.outputs.size() && liveness.outputs[output] != 0; }
+  bool reads(PortId input) const { return liveness.inputs.contains(input) && liveness.inputs[input] != 0; }
+  bool writes(PortId output) const { return liveness.outputs.contains(output) && liveness.outputs[output] != 0; }
+  bool reads_built_in(BuiltIn built_in) const {
+    for (const PortId input : shader->inputs.ids()) {
+      if (shader->inputs[input].built_in == built_in && reads(input)) return true;
+    }
+    return false;
+  }
   void refresh_liveness() {
     if (std::exchange(liveness_is_stale, false)) liveness = ir::find_liveness(*shader);
   }
-  Source source(uint32_t input) const { return input < sources.size() ? sources[input] : Source{}; }
+  Source source(PortId input) const { return sources.contains(input) ? sources[input] : Source{}; }
+
+  // Calls `visit(output, input)` for each input of the consumer that is read, and is fed by an output of this stage.
+  template <class Visit>
+  void for_each_reader(Visit visit) const {
+    if (consumer == nullptr) return;
+    for (const PortId input : consumer->sources.ids()) {
+      const PortId output = consumer->sources[input].output;
+      if (output && consumer->reads(input)) visit(output, input);
+    }
+  }
 
   Shader* shader;
   ir::Liveness liveness;
-  Vec<Source> sources;  // For each input, if there is a producer.
+  PerPort<Source> sources;  // For each input, if there is a producer.
   // Null where the neighbour is not given, or is to stay apart.
   Unit* producer = nullptr;
   Unit* consumer = nullptr;
   bool feeds_rasterizer = false;  // It is the last stage given before the rasteriser, so that state applies to it.
   bool open_outputs = false;      // An unknown stage may read any output.
   bool liveness_is_stale = true;  // The code, or what is needed of it, has changed since.
-  std::optional<uint32_t> group_counts;  // The payload array that holds a mesh shader's NumWorkgroups.
+  ArrayId group_counts;           // The payload array that holds a mesh shader's NumWorkgroups.
   bool expands_points = false;
   bool reads_primitive_id = false;  // Through an operation, which in a geometry shader needs an element too.
 };

@@ -1,27 +1,24 @@
 #include "linker/ports.h"
 
-#include <array>
-
 namespace dovetail::linker {
 
-uint32_t find_port(std::span<const Port> ports, BuiltIn built_in, uint8_t component) {
-  for (uint32_t i = 0; i < ports.size(); ++i) {
+PortId find_port(const ir::Ports& ports, BuiltIn built_in, uint8_t component) {
+  for (const PortId i : ports.ids()) {
     if (ports[i].built_in == built_in && ports[i].component == component) return i;
   }
-  return kNoPort;
+  return {};
 }
 
-uint32_t ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type type, Rate rate) {
-  const uint32_t found = find_port(shader.outputs, built_in, component);
-  if (found != kNoPort) return found;
-  shader.outputs.push_back(
+PortId ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type type, Rate rate) {
+  const PortId found = find_port(shader.outputs, built_in, component);
+  if (found) return found;
+  return shader.outputs.add(
       {.built_in = built_in,
        .type = type,
        .component = component,
        .rate = rate,
        .declared_float = type == Type::F32,
        .arrayed = rate != Rate::Patch && (shader.stage == Stage::Mesh || shader.stage == Stage::TessControl)});
-  return size32(shader.outputs) - 1;
 }
 
 uint8_t tess_factor_count(ir::TessDomain domain, BuiltIn levels) {
@@ -70,26 +67,26 @@ Interpolation position_interpolation(const ir::Modes& modes) {
 
 const char* name_of(BuiltIn built_in) {
   // Only the built-ins that cross an edge are ever named.
-  constexpr std::array kNames = {"",
-                                 "Position",
-                                 "PointSize",
-                                 "ClipDistance",
-                                 "CullDistance",
-                                 "Layer",
-                                 "ViewportIndex",
-                                 "PrimitiveId",
-                                 "ShadingRate",
-                                 "TessLevelOuter",
-                                 "TessLevelInner",
-                                 "PrimitiveIndices",
-                                 "CullPrimitive",
-                                 "FragDepth",
-                                 "FragStencilRef",
-                                 "SampleMask"};
-  static_assert(kNames.size() == static_cast<size_t>(BuiltIn::SampleMask) + 1);
-  if (built_in == BuiltIn::PointCoord) return "PointCoord";
-  if (built_in == BuiltIn::FrontFacing) return "FrontFacing";
-  return built_in <= BuiltIn::SampleMask ? kNames[static_cast<size_t>(built_in)] : "built-in";
+  switch (built_in) {
+    case BuiltIn::Position: return "Position";
+    case BuiltIn::PointSize: return "PointSize";
+    case BuiltIn::PointCoord: return "PointCoord";
+    case BuiltIn::ClipDistance: return "ClipDistance";
+    case BuiltIn::CullDistance: return "CullDistance";
+    case BuiltIn::Layer: return "Layer";
+    case BuiltIn::ViewportIndex: return "ViewportIndex";
+    case BuiltIn::PrimitiveId: return "PrimitiveId";
+    case BuiltIn::ShadingRate: return "ShadingRate";
+    case BuiltIn::TessLevelOuter: return "TessLevelOuter";
+    case BuiltIn::TessLevelInner: return "TessLevelInner";
+    case BuiltIn::PrimitiveIndex: return "PrimitiveIndices";
+    case BuiltIn::CullPrimitive: return "CullPrimitive";
+    case BuiltIn::FrontFacing: return "FrontFacing";
+    case BuiltIn::FragDepth: return "FragDepth";
+    case BuiltIn::FragStencilRef: return "FragStencilRef";
+    case BuiltIn::SampleMask: return "SampleMask";
+    default: return "built-in";
+  }
 }
 
 void append_name(ir::String& text, const Shader& shader, const Port& port) {

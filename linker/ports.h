@@ -12,10 +12,10 @@ constexpr uint8_t kAlpha = 3;
 // The location of a varying that the linker makes up.
 constexpr uint8_t kNoLocation = 0xff;
 
-// The first port of a built-in's component, or kNoPort.
-uint32_t find_port(std::span<const Port> ports, BuiltIn built_in, uint8_t component = 0);
+// The first port of a built-in's component, if there is one.
+PortId find_port(const ir::Ports& ports, BuiltIn built_in, uint8_t component = 0);
 // Adds the port if it is missing.
-uint32_t ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type type, Rate rate = Rate::Vertex);
+PortId ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type type, Rate rate = Rate::Vertex);
 
 constexpr bool is_tess_level(BuiltIn built_in) {
   return built_in == BuiltIn::TessLevelOuter || built_in == BuiltIn::TessLevelInner;

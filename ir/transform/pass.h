@@ -2,7 +2,7 @@
 // writes through a builder:
 //
 //   run_pass(shader, "my pass", watch, [&](Pass& pass) {
-//     pass.rebuild(0, Algebra::On, [&](Builder& builder, const Function& source) { ... });
+//     pass.rebuild(kEntryPoint, Algebra::On, [&](Builder& builder, const Function& source) { ... });
 //   });
 //
 // Afterwards the shader is verified and shown, if the watch asks for that.
@@ -32,21 +32,20 @@ class Pass {
 
   // Calls `write(builder, source)`. The function stays as it is until that returns.
   template <class Write>
-  void rebuild(uint32_t function, Algebra algebra, Write write) {
+  void rebuild(FunctionId function, Algebra algebra, Write write) {
     shader_.functions[function] = build(function, algebra, write);
   }
 
-  // The same, but the source stays and what is written becomes a new last function, whose number is returned.
+  // The same, but the source stays and what is written becomes a new last function.
   template <class Write>
-  uint32_t derive(uint32_t function, Algebra algebra, Write write) {
-    shader_.functions.push_back(build(function, algebra, write));
-    return size32(shader_.functions) - 1;
+  FunctionId derive(FunctionId function, Algebra algebra, Write write) {
+    return shader_.functions.add(build(function, algebra, write));
   }
 
   // Where a copy would cost too much: swaps one value of a function for the one instruction that `write(builder)`
   // makes. That must have the same type, and can have only constants for operands.
   template <class Write>
-  void substitute(uint32_t function, Value value, Write write) {
+  void substitute(FunctionId function, Value value, Write write) {
     Function scratch(shader_.arena());
     Builder builder(shader_, scratch, false, 1);
     Inst& inst = shader_.functions[function].code[value.index()];
@@ -66,7 +65,7 @@ class Pass {
   void finish(const char* name, const PassWatch& watch) const;
 
   template <class Write>
-  Function build(uint32_t function, Algebra algebra, Write& write) {
+  Function build(FunctionId function, Algebra algebra, Write& write) {
     const Function& source = shader_.functions[function];
     Function made(shader_.arena());
     made.parameters = source.parameters;

@@ -8,17 +8,16 @@
 namespace dovetail::ir {
 namespace {
 
-constexpr uint32_t kNoArray = ~0U;
 constexpr uint32_t kPaused = 1U << 30;  // Added to a position.
 constexpr uint32_t kMaxUnrolledLanes = 4;
 
 constexpr bool is_merge(Op op) { return op == Op::Phi || op == Op::Param; }
+constexpr ArrayId element_array(ArrayId first, uint32_t element) { return ArrayId(first.index() + element); }
 
 }  // namespace
 
-uint32_t add_array(Shader& shader, ArrayStorage storage, Type type, uint32_t length) {
-  shader.arrays.push_back({.storage = storage, .type = type, .length = length});
-  return size32(shader.arrays) - 1;
+ArrayId add_array(Shader& shader, ArrayStorage storage, Type type, uint32_t length) {
+  return shader.arrays.add({.storage = storage, .type = type, .length = length});
 }
 
 // Visits each live phi or param of the target with the value that a jump gives it. For a loop, exit 0 is its entry and
@@ -61,7 +60,7 @@ ResumableCopy::ResumableCopy(const Function& source, const Marks& marks, Builder
       lanes_(lanes),
       stretches_(builder.shader().arena()),
       apart_(source.size(), builder.shader().arena()),
-      arrays_(source.size(), kNoArray, builder.shader().arena()),
+      arrays_(source.size(), builder.shader().arena()),
       map_(source.size(), builder.shader().arena()),
       operands_(builder.shader().arena()),
       loops_(builder.shader().arena()),
@@ -96,7 +95,7 @@ void ResumableCopy::find_stretches() {
   stretches_.push_back({begin, source_.size()});
 }
 
-uint32_t ResumableCopy::reserve_array(Type type) {
+ArrayId ResumableCopy::reserve_array(Type type) {
   return add_array(builder_.shader(), ArrayStorage::Local, is_scalar(type) && type != Type::Bool ? type : Type::I32,
                    lanes_);
 }
@@ -104,7 +103,7 @@ uint32_t ResumableCopy::reserve_array(Type type) {
 void ResumableCopy::reserve(Value value) {
   // A handle cannot be stored, so it is made again from its index.
   if (value.type() == Type::Handle) value = source_[value].operands[0];
-  if (!value.is_instruction() || arrays_[value.index()] != kNoArray) return;
+  if (!value.is_instruction() || arrays_[value.index()]) return;
   const Inst& inst = source_[value];
   if (inst.op == Op::RayQuery) {
     fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot keep a ray query across this shader's '%s'", info(cut_).name);
@@ -185,7 +184,7 @@ void ResumableCopy::run_stretch(const Stretch& stretch) {
     // Nothing may come between phis or params, so they are saved after the last.
     if (index + 1 < stretch.end && is_merge(source_[index + 1].op)) continue;
     for (; unsaved <= index; ++unsaved) {
-      if (arrays_[unsaved] != kNoArray) export_value(unsaved);
+      if (arrays_[unsaved]) export_value(unsaved);
     }
   }
   if (builder_.is_reachable()) finish_stretch(stretch.end);
@@ -228,7 +227,7 @@ void ResumableCopy::copy(uint32_t index) {
     case Op::Phi: result = builder_.phi(map_operands(inst)); break;
     default:
       if (inst.op == Op::Extract && inst.operands[0].index() < stretch_begin_) {
-        result = restore(arrays_[inst.operands[0].index()] + inst.imm, inst.type);
+        result = restore(element_array(arrays_[inst.operands[0].index()], inst.imm), inst.type);
       } else {
         result = lower(inst, map_operands(inst));
       }
@@ -239,7 +238,8 @@ void ResumableCopy::export_value(uint32_t index) {
   const Value value = map_[index];
   if (value.type() != Type::Tuple) return save(arrays_[index], value);
   for (uint32_t element = 0; element <= kStatusElement; ++element) {
-    if ((marks_[index] >> element & 1) != 0) save(arrays_[index] + element, builder_.extract(value, element));
+    if ((marks_[index] >> element & 1) != 0)
+      save(element_array(arrays_[index], element), builder_.extract(value, element));
   }
 }
 
@@ -262,7 +262,7 @@ void ResumableCopy::copy_switch(const Inst& inst) {
 
 void ResumableCopy::jump(Value target, uint32_t exit_number) {
   for_each_carried(target, exit_number, [this](uint32_t merge, Value value) {
-    if (arrays_[merge] != kNoArray) save(arrays_[merge], mapped(value));
+    if (arrays_[merge]) save(arrays_[merge], mapped(value));
   });
   const bool is_loop = source_[target].op == Op::Loop;
   if (is_loop && exit_number == 1) {
@@ -285,12 +285,12 @@ void ResumableCopy::import_value(Value value) {
   if (value.type() == Type::Handle) map_[value.index()] = lower(inst, map_operands(inst));
 }
 
-void ResumableCopy::save(uint32_t array, Value value) {
+void ResumableCopy::save(ArrayId array, Value value) {
   if (value.type() == Type::Bool) value = builder_.convert(Op::ZExt, Type::I32, value);
   builder_.emit(Op::StoreArray, value.type(), {lane_, value}, array);
 }
 
-Value ResumableCopy::restore(uint32_t array, Type type) {
+Value ResumableCopy::restore(ArrayId array, Type type) {
   const Value value = builder_.emit(Op::LoadArray, builder_.shader().arrays[array].type, {lane_}, array);
   return type == Type::Bool ? builder_.binary(Op::INe, value, builder_.i32(0)) : value;
 }

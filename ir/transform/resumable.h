@@ -52,7 +52,7 @@ class ResumableCopy {
   };
   struct OpenLoop {
     Value done;
-    uint32_t again;
+    ArrayId again;
   };
 
   void find_stretches();
@@ -61,7 +61,7 @@ class ResumableCopy {
   template <class Visit>
   void for_each_carried(Value target, uint32_t exit_number, Visit visit) const;
   void reserve(Value value);
-  uint32_t reserve_array(Type type);
+  ArrayId reserve_array(Type type);
 
   void run(uint32_t first, uint32_t last);
   void open_or_close_loop(uint32_t marker);
@@ -75,8 +75,8 @@ class ResumableCopy {
 
   void import_value(Value value);
   void export_value(uint32_t index);
-  void save(uint32_t array, Value value);
-  Value restore(uint32_t array, Type type);
+  void save(ArrayId array, Value value);
+  Value restore(ArrayId array, Type type);
   std::span<Value> map_operands(const Inst& inst);
   Value mapped(Value value) const { return value.is_instruction() ? map_[value.index()] : value; }
   bool is_apart(Value region) const { return apart_[region.index()] != 0; }
@@ -87,12 +87,12 @@ class ResumableCopy {
   Op cut_;
   uint32_t lanes_;
   Vec<Stretch> stretches_;
-  Vec<uint8_t> apart_;    // For an opener, whether its region is taken apart.
-  Vec<uint32_t> arrays_;  // For a value that crosses stretches, its array; a tuple has one for each element.
+  Vec<uint8_t> apart_;   // For an opener, whether its region is taken apart.
+  Vec<ArrayId> arrays_;  // For a value that crosses stretches. Those of a tuple's other elements follow it.
   Vec<Value> map_;
   Vec<Value> operands_;
   Vec<OpenLoop> loops_;
-  uint32_t positions_ = 0;
+  ArrayId positions_;
   uint32_t first_cut_ = ~0U;  // These two are widened to the loops around them.
   uint32_t last_cut_ = 0;
   uint32_t stretch_begin_ = 0;
@@ -102,7 +102,6 @@ class ResumableCopy {
   bool diverged_ = false;  // Whether any lane may be elsewhere than at the next stretch.
 };
 
-// Adds an array to the shader, and returns its number.
-uint32_t add_array(Shader& shader, ArrayStorage storage, Type type, uint32_t length);
+ArrayId add_array(Shader& shader, ArrayStorage storage, Type type, uint32_t length);
 
 }  // namespace dovetail::ir

@@ -14,10 +14,10 @@ namespace {
 constexpr int kUniformOperations = 4;
 
 struct Stores {
-  Value value;                // The last one stored; none if the port is never stored.
-  bool varies = false;        // Another store has another value.
-  uint32_t leader = kNoPort;  // Ports with one leader are equal at every vertex.
-  Value current;              // For the vertex being put together.
+  Value value;          // The last one stored; none if the port is never stored.
+  bool varies = false;  // Another store has another value.
+  PortId leader;        // Ports with one leader are equal at every vertex. None where that is not known.
+  Value current;        // For the vertex being put together.
 };
 
 // Splits the groups of equal ports where the vertex just finished tells them apart.
@@ -27,18 +27,18 @@ void finish_vertex(std::span<Stores> ports) {
     Stores& port = ports[i];
     const auto equal = std::ranges::find_if(
         ports, [&](const Stores& other) { return other.current == port.current && other.leader == port.leader; });
-    port.leader = static_cast<uint32_t>(equal - ports.begin());
+    port.leader = PortId(static_cast<uint32_t>(equal - ports.begin()));
     port.current = {};
   }
 }
 
-Vec<Stores> survey_stores(const Shader& shader) {
-  Vec<Stores> ports(shader.outputs.size(), shader.arena());
+PerPort<Stores> survey_stores(const Shader& shader) {
+  PerPort<Stores> ports(shader.outputs.size(), shader.arena());
   // In the other stages outputs are memory, and no point in the code sees a whole vertex.
   const bool has_whole_vertices = shader.stage != Stage::TessControl && shader.stage != Stage::Mesh;
-  for (const Inst& inst : shader.functions[0].code) {
+  for (const Inst& inst : shader.entry().code) {
     if (inst.op == Op::StoreOutput) {
-      Stores& port = ports[inst.imm];
+      Stores& port = ports[inst.port()];
       port.varies = port.varies || (port.value && port.value != inst.operands[0]);
       port.value = port.current = inst.operands[0];
     } else if (has_whole_vertices && (inst.op == Op::EmitVertex || inst.op == Op::Return)) {
@@ -53,7 +53,7 @@ class Forwarder {
   Forwarder(const Pipeline& pipeline, Unit& unit)
       : pipeline_(pipeline), unit_(unit), producer_(*unit.producer->shader), stores_(survey_stores(producer_)) {}
 
-  void decide(uint32_t index) {
+  void decide(PortId index) {
     Source& source = unit_.sources[index];
     const Stores& stores = stores_[source.output];
     if (!stores.value) {
@@ -63,9 +63,9 @@ class Forwarder {
     } else if (!stores.varies && may_replace(unit_.shader->inputs[index], stores.value)) {
       source.fate = stores.value.is_constant() ? Fate::Constant : Fate::Uniform;
       source.value = stores.value;
-    } else if (stores.leader != kNoPort) {
+    } else if (stores.leader) {
       source.twin = find_twin(index);
-      if (source.twin != kNoPort) source.fate = Fate::Merged;
+      if (source.twin) source.fate = Fate::Merged;
     }
   }
 
@@ -87,7 +87,7 @@ class Forwarder {
   // The budget bounds the depth.
   bool is_cheap_uniform(Value value, int& budget) const {
     if (value.is_constant()) return true;
-    const ir::Function& function = producer_.functions[0];
+    const ir::Function& function = producer_.entry();
     const Inst& inst = function[value];
     if (inst.op == Op::Extract)
       return is_shareable_row(pipeline_, producer_, function[inst.operands[0]], *unit_.shader);
@@ -96,13 +96,13 @@ class Forwarder {
                                [&](Value operand) { return is_cheap_uniform(operand, budget); });
   }
 
-  uint32_t find_twin(uint32_t index) const {
+  PortId find_twin(PortId index) const {
     const Port& input = unit_.shader->inputs[index];
-    if (input.built_in != BuiltIn::None) return kNoPort;
-    const uint32_t leader = stores_[unit_.sources[index].output].leader;
-    for (uint32_t i = 0; i < index; ++i) {
+    if (input.built_in != BuiltIn::None) return {};
+    const PortId leader = stores_[unit_.sources[index].output].leader;
+    for (const PortId i : ir::IdRange<PortId>(index.index())) {
       const Source& source = unit_.sources[i];
-      if (source.output == kNoPort || stores_[source.output].leader != leader) continue;
+      if (!source.output || stores_[source.output].leader != leader) continue;
       const Port& other = unit_.shader->inputs[i];
       const bool same_mode = unit_.stage() != Stage::Fragment || other.interpolation == input.interpolation;
       if (source.fate == Fate::Kept && unit_.reads(i) && other.built_in == BuiltIn::None && same_mode &&
@@ -110,21 +110,21 @@ class Forwarder {
         return i;
       }
     }
-    return kNoPort;
+    return {};
   }
 
   const Pipeline& pipeline_;
   Unit& unit_;
   const Shader& producer_;
-  Vec<Stores> stores_;
+  PerPort<Stores> stores_;
 };
 
 }  // namespace
 
 void forward_outputs(const Pipeline& pipeline, Unit& unit) {
   Forwarder forwarder(pipeline, unit);
-  for (uint32_t i = 0; i < unit.sources.size(); ++i) {
-    if (unit.sources[i].output != kNoPort && unit.reads(i)) forwarder.decide(i);
+  for (const PortId i : unit.sources.ids()) {
+    if (unit.sources[i].output && unit.reads(i)) forwarder.decide(i);
   }
 }
 

@@ -12,19 +12,19 @@ namespace {
 class OutputIndex {
  public:
   explicit OutputIndex(const Shader& producer) {
-    for (uint32_t i = 0; i < producer.outputs.size(); ++i) {
+    for (const PortId i : producer.outputs.ids()) {
       const Port& port = producer.outputs[i];
       if (port.built_in != BuiltIn::None || port.stream != 0 || port.location >= ir::limits::kLocations) continue;
-      ports_[key(port, port.rate == Rate::Patch)] = i + 1;
+      ports_[key(port, port.rate == Rate::Patch)] = i;
     }
   }
 
   // Prefers an output that is as much a patch output as the input is.
-  uint32_t find(const Port& input) const {
-    if (input.location >= ir::limits::kLocations) return kNoPort;
+  PortId find(const Port& input) const {
+    if (input.location >= ir::limits::kLocations) return {};
     const bool patch = input.rate == Rate::Patch;
-    const uint32_t alike = ports_[key(input, patch)];
-    return (alike != 0 ? alike : ports_[key(input, !patch)]) - 1;
+    const PortId alike = ports_[key(input, patch)];
+    return alike ? alike : ports_[key(input, !patch)];
   }
 
  private:
@@ -32,7 +32,7 @@ class OutputIndex {
     return (size_t{port.location} * kColumns + port.component % kColumns) * 2 + (patch ? 1 : 0);
   }
 
-  std::array<uint32_t, size_t{ir::limits::kLocations} * kColumns * 2> ports_{};  // One more than the index.
+  std::array<PortId, size_t{ir::limits::kLocations} * kColumns * 2> ports_{};
 };
 
 void describe(ir::String& text, const Shader& shader, const Port& port) {
@@ -85,17 +85,17 @@ void match_inputs(Unit& unit) {
   const Shader& producer = *unit.producer->shader;
   const OutputIndex outputs(producer);
   unit.sources.resize(unit.shader->inputs.size());
-  for (uint32_t i = 0; i < unit.sources.size(); ++i) {
+  for (const PortId i : unit.sources.ids()) {
     const Port& input = unit.shader->inputs[i];
     if (!is_varying(unit, input)) continue;
-    uint32_t output = input.built_in == BuiltIn::None ? outputs.find(input)
-                                                      : find_port(producer.outputs, input.built_in, input.component);
-    if (output != kNoPort && producer.outputs[output].stream != 0) output = kNoPort;
-    if (output != kNoPort && !agree(producer.outputs[output], input)) {
+    PortId output = input.built_in == BuiltIn::None ? outputs.find(input)
+                                                    : find_port(producer.outputs, input.built_in, input.component);
+    if (output && producer.outputs[output].stream != 0) output = PortId();
+    if (output && !agree(producer.outputs[output], input)) {
       if (unit.reads(i)) fail_mismatch(producer, producer.outputs[output], *unit.shader, input);
-      output = kNoPort;
+      output = PortId();
     }
-    unit.sources[i] = {output, output == kNoPort ? Fate::Zero : Fate::Kept};
+    unit.sources[i] = {output, !output ? Fate::Zero : Fate::Kept};
   }
 }
 

@@ -39,7 +39,7 @@ void merge_tessellation(Pipeline& pipeline, ir::Modes& control, ir::Modes& evalu
 uint32_t infer_patch_size(const Shader& shader, uint32_t likely) {
   const uint32_t declared = shader.modes.input_vertices;
   uint32_t size = declared != 0 && declared != kPlaceholderLength ? declared : likely;
-  for (const Inst& inst : shader.functions[0].code) {
+  for (const Inst& inst : shader.entry().code) {
     if (inst.op != Op::LoadInput || !inst.operands[0].is_constant()) continue;
     const uint64_t vertex = shader.constants.bits(inst.operands[0]);
     if (vertex < kMaxPatchSize) size = std::max(size, static_cast<uint32_t>(vertex) + 1);

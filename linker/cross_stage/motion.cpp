@@ -18,8 +18,8 @@ enum class Kind : uint8_t { Fixed, Uniform, Varying };
 struct Fact {
   Kind kind = Kind::Fixed;
   bool crosses = false;   // Code that stays uses it.
-  uint16_t input = 0;     // Of a Varying: one of the inputs that it is made from.
   bool is_steep = false;  // Of a Uniform: it may be huge or infinite, though the uniforms are ordinary.
+  PortId input;           // Of a Varying: one of the inputs that it is made from.
 };
 
 // Shaders count on `saturate(x / width)` to be a step if the width is 0, but interpolation turns an infinity into NaN.
@@ -30,7 +30,7 @@ constexpr bool may_overflow(Op op) {
 
 // A set of inputs that movable arithmetic ties together.
 struct Group {
-  uint32_t parent = 0;
+  PortId parent;
   int32_t scalars_saved = 0;
   bool has_work = false;
   bool is_pinned = false;
@@ -45,16 +45,16 @@ class Motion {
         unit_(fragment),
         shader_(*fragment.shader),
         producer_(*fragment.producer->shader),
-        function_(shader_.functions[0]),
+        function_(shader_.entry()),
         facts_(function_.size(), pipeline.arena),
         groups_(shader_.inputs.size(), pipeline.arena),
         results_(pipeline.arena),
         loads_(pipeline.arena) {
-    for (uint32_t i = 0; i < groups_.size(); ++i) groups_[i].parent = i;
+    for (const PortId i : groups_.ids()) groups_[i].parent = i;
   }
 
   bool plan() {
-    const ir::Marks& marks = unit_.liveness.functions[0];
+    const ir::Marks& marks = unit_.liveness.entry();
     for (uint32_t i = 0; i < function_.size(); ++i) {
       if (marks[i] != 0) classify(i);
     }
@@ -76,10 +76,10 @@ class Motion {
     for (const uint32_t result : results_) producer_.outputs.push_back(new_port(result));
     extend_producer(first_output);
     for (const uint32_t load : loads_) {
-      if (!facts_[load].crosses) unit_.sources[function_[load].imm].fate = Fate::Moved;
+      if (!facts_[load].crosses) unit_.sources[function_[load].port()].fate = Fate::Moved;
     }
     ir::run_pass(shader_, "motion", pipeline_.options.watch, [&](ir::Pass& pass) {
-      for (uint32_t i = 0; i < results_.size(); ++i) read_result(pass, results_[i], first_output + i);
+      for (uint32_t i = 0; i < results_.size(); ++i) read_result(pass, results_[i], PortId(first_output + i));
     });
   }
 
@@ -93,25 +93,24 @@ class Motion {
   }
   Interpolation mode_of(const Fact& fact) const { return shader_.inputs[fact.input].interpolation; }
 
-  uint32_t root_of(uint32_t input) {
+  PortId root_of(PortId input) {
     while (groups_[input].parent != input) input = groups_[input].parent = groups_[groups_[input].parent].parent;
     return input;
   }
-  Group& group_of(uint32_t input) { return groups_[root_of(input)]; }
+  Group& group_of(PortId input) { return groups_[root_of(input)]; }
 
   void classify(uint32_t index) {
     const Inst& inst = function_[index];
     Fact own;
     if (inst.op == Op::LoadInput) {
-      const Port& port = shader_.inputs[inst.imm];
-      if (port.built_in == BuiltIn::None && !port.arrayed)
-        own = {Kind::Varying, false, static_cast<uint16_t>(inst.imm)};
+      const Port& port = shader_.inputs[inst.port()];
+      if (port.built_in == BuiltIn::None && !port.arrayed) own = {.kind = Kind::Varying, .input = inst.port()};
     } else if (ir::is_opener(inst.op)) {
       branches_end_ = std::max(branches_end_, inst.imm);
     } else if (inst.op == Op::Handle) {
       // A partly bound set may lack a descriptor that only a branch uses.
       const bool is_bound =
-          index >= branches_end_ || shader_.resources[inst.imm].origin != ir::ResourceOrigin::Descriptor;
+          index >= branches_end_ || shader_.resources[inst.resource()].origin != ir::ResourceOrigin::Descriptor;
       if (is_bound) own.kind = Kind::Uniform;
     } else if (inst.op == Op::Extract) {
       const Inst& load = function_[inst.operands[0]];
@@ -146,7 +145,7 @@ class Motion {
       is_steep = is_steep || operand.is_steep;
       if (operand.kind == Kind::Uniform) continue;
       if (varying != 0 && mode_of(result) != mode_of(operand)) return {};
-      result = {Kind::Varying, false, operand.input};
+      result = {.kind = Kind::Varying, .input = operand.input};
       varying |= 1U << i;
     }
     if (varying == 0) return {.kind = Kind::Uniform, .is_steep = is_steep};
@@ -185,12 +184,12 @@ class Motion {
   }
 
   void count_scalars() {
-    Vec<uint8_t> stays(shader_.inputs.size(), 0, pipeline_.arena);
-    const ir::Marks& marks = unit_.liveness.functions[0];
+    PerPort<uint8_t> stays(shader_.inputs.size(), 0, pipeline_.arena);
+    const ir::Marks& marks = unit_.liveness.entry();
     for (uint32_t i = 0; i < function_.size(); ++i) {
       const Inst& inst = function_[i];
-      const bool is_evaluated = inst.op >= Op::EvalOffset && inst.op <= Op::EvalCentroid && marks[i] != 0;
-      if (is_evaluated || (inst.op == Op::LoadInput && facts_[i].crosses)) stays[inst.imm] = 1;
+      const bool is_evaluated = ir::has_any(inst.op, ir::kInterpolates) && marks[i] != 0;
+      if (is_evaluated || (inst.op == Op::LoadInput && facts_[i].crosses)) stays[inst.port()] = 1;
       if (facts_[i].kind != Kind::Varying || inst.op == Op::LoadInput) continue;
       Group& group = group_of(facts_[i].input);
       group.has_work = true;
@@ -198,9 +197,9 @@ class Motion {
       --group.scalars_saved;
       group.is_pinned = group.is_pinned || function_.value(i).type() == Type::Bool;
     }
-    for (uint32_t i = 0; i < stays.size(); ++i) {
-      const uint32_t output = unit_.source(i).output;
-      if (unit_.reads(i) && stays[i] == 0 && output != kNoPort && !is_captured(producer_.outputs[output])) {
+    for (const PortId i : stays.ids()) {
+      const PortId output = unit_.source(i).output;
+      if (unit_.reads(i) && stays[i] == 0 && output && !is_captured(producer_.outputs[output])) {
         ++group_of(i).scalars_saved;
       }
     }
@@ -218,11 +217,11 @@ class Motion {
   void extend_producer(uint32_t first_output) {
     unit_.producer->refresh_liveness();
     ir::run_pass(producer_, "motion", pipeline_.options.watch, [&](ir::Pass& pass) {
-      pass.rebuild(0, ir::Algebra::Off, [&](Builder& b, const ir::Function& source) {
-        Vec<Value> stored(first_output, Value(), pipeline_.arena);
-        ir::Copier copier(source, unit_.producer->liveness.functions[0], b);
+      pass.rebuild(kEntryPoint, ir::Algebra::Off, [&](Builder& b, const ir::Function& source) {
+        PerPort<Value> stored(first_output, Value(), pipeline_.arena);
+        ir::Copier copier(source, unit_.producer->liveness.entry(), b);
         while (const Inst* inst = copier.next()) {
-          if (inst->op == Op::StoreOutput) stored[inst->imm] = copier.operands()[0];
+          if (inst->op == Op::StoreOutput) stored[inst->port()] = copier.operands()[0];
           if (inst->op == Op::Return) compute_results(b, stored, first_output);
           copier.copy();
         }
@@ -230,21 +229,20 @@ class Motion {
     });
   }
 
-  void read_result(ir::Pass& pass, uint32_t result, uint32_t output) {
-    const uint32_t input = size32(shader_.inputs);
-    shader_.inputs.push_back(producer_.outputs[output]);
+  void read_result(ir::Pass& pass, uint32_t result, PortId output) {
+    const PortId input = shader_.inputs.add(producer_.outputs[output]);
     unit_.sources.push_back({output});
     const Value value = function_.value(result);
-    pass.substitute(0, value, [&](Builder& b) { return b.emit(Op::LoadInput, value.type(), {}, input); });
+    pass.substitute(kEntryPoint, value, [&](Builder& b) { return b.emit(Op::LoadInput, value.type(), {}, input); });
   }
 
-  void compute_results(Builder& b, std::span<const Value> stored, uint32_t first_output) const {
+  void compute_results(Builder& b, const PerPort<Value>& stored, uint32_t first_output) const {
     Transplant transplant(shader_, b);
     for (const uint32_t load : loads_)
-      transplant.bind(function_.value(load), stored[unit_.sources[function_[load].imm].output]);
+      transplant.bind(function_.value(load), stored[unit_.sources[function_[load].port()].output]);
     for (uint32_t i = 0; i < results_.size(); ++i) {
       const Value value = transplant.bring(function_.value(results_[i]));
-      b.emit(Op::StoreOutput, value.type(), {value}, first_output + i);
+      b.emit(Op::StoreOutput, value.type(), {value}, PortId(first_output + i));
     }
   }
 
@@ -254,7 +252,7 @@ class Motion {
   Shader& producer_;
   const ir::Function& function_;
   Vec<Fact> facts_;
-  Vec<Group> groups_;      // For each input.
+  PerPort<Group> groups_;  // For each input.
   Vec<uint32_t> results_;  // The instructions that become inputs.
   Vec<uint32_t> loads_;    // The loads that they are made from.
   uint32_t branches_end_ = 0;
@@ -270,7 +268,7 @@ void move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
   if (producer.stage != Stage::Vertex && producer.stage != Stage::TessEval) return;
   if (producer.modes.denorms != modes.denorms) return;
   Motion motion(pipeline, fragment);
-  if (!motion.plan() || std::ranges::count(producer.functions[0].code, Op::Return, &Inst::op) != 1) return;
+  if (!motion.plan() || std::ranges::count(producer.entry().code, Op::Return, &Inst::op) != 1) return;
   motion.apply();
   fragment.liveness_is_stale = fragment.producer->liveness_is_stale = true;
   fragment.refresh_liveness();

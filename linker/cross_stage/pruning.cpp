@@ -64,12 +64,8 @@ void prune_outputs(const Pipeline& pipeline, Unit& unit) {
     port.needed = is_needed_by_fixed_function(pipeline, unit, port) ||
                   (unit.open_outputs && may_be_read_by_unknown_stage(unit, port));
   }
-  for (uint32_t i = 0; unit.consumer != nullptr && i < unit.consumer->sources.size(); ++i) {
-    if (unit.consumer->reads(i) && unit.consumer->sources[i].output != kNoPort) {
-      unit.shader->outputs[unit.consumer->sources[i].output].needed = true;
-    }
-  }
-  for (uint32_t i = 0; i < unit.shader->outputs.size(); ++i) {
+  unit.for_each_reader([&](PortId output, PortId) { unit.shader->outputs[output].needed = true; });
+  for (const PortId i : unit.shader->outputs.ids()) {
     if (unit.writes(i) && !unit.shader->outputs[i].needed) unit.liveness_is_stale = true;
   }
 }

@@ -11,12 +11,12 @@ namespace dovetail::linker {
 
 bool is_portable_arithmetic(const Inst& inst) {
   constexpr ir::TypeMask kPlain = ir::type_mask(Type::Bool, Type::I32, Type::F32);
-  return inst.op >= Op::Select && inst.op <= Op::Dot4 && !ir::has_any(inst.op, ir::kGuarded) &&
+  return (inst.op == Op::Select || ir::has_any(inst.op, ir::kArithmetic)) && ir::info(inst.op).effects == ir::kPure &&
          (inst.type == Type::Void || (ir::type_mask(inst.type) & kPlain) != 0);
 }
 
 Transplant::Transplant(const Shader& from, Builder& to)
-    : from_(from), source_(from.functions[0]), to_(to), map_(from.arena()), stack_(from.arena()) {}
+    : from_(from), source_(from.entry()), to_(to), map_(from.arena()), stack_(from.arena()) {}
 
 void Transplant::bind(Value value, Value replacement) {
   map_.resize(source_.size());
@@ -53,19 +53,18 @@ Value Transplant::rebuild(const Inst& inst) {
   std::array<Value, ir::kMaxFixedOperands> operands;
   size_t count = 0;
   for (const Value operand : source_.operands(inst)) operands[count++] = known(operand);
-  const uint32_t imm = inst.op == Op::Handle ? bring_resource(inst.imm) : inst.imm;
+  const ir::Imm imm = inst.op == Op::Handle ? ir::Imm(bring_resource(inst.resource())) : inst.imm;
   return to_.emit(inst.op, inst.type, std::span<const Value>(operands.data(), count), imm, inst.flags);
 }
 
-uint32_t Transplant::bring_resource(uint32_t index) {
-  ir::Resource wanted = from_.resources[index];
+ResourceId Transplant::bring_resource(ResourceId resource) {
+  ir::Resource wanted = from_.resources[resource];
   Shader& shader = to_.shader();
-  uint32_t found = find_constant_buffer(shader, wanted);
-  if (found == kNoResource) {
-    found = size32(shader.resources);
+  ResourceId found = find_constant_buffer(shader, wanted);
+  if (!found) {
     wanted.name = shader.add_name(from_.name(wanted.name));
     wanted.word = 0;
-    shader.resources.push_back(wanted);
+    found = shader.resources.add(wanted);
   }
   shader.resources[found].bytes = std::max(shader.resources[found].bytes, wanted.bytes);
   return found;

@@ -21,7 +21,7 @@ class Transplant {
  private:
   Value known(Value value);
   Value rebuild(const Inst& inst);
-  uint32_t bring_resource(uint32_t index);
+  ResourceId bring_resource(ResourceId resource);
 
   const Shader& from_;
   const ir::Function& source_;

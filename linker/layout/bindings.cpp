@@ -17,7 +17,7 @@ constexpr uint64_t kRegisters = uint64_t{1} << 32;
 constexpr uint64_t kTableEntries = uint64_t{1} << 28;
 
 // One stage's declaration of a descriptor.
-struct View {
+struct Declaration {
   Resource* resource;
   const Shader* shader;
 
@@ -33,18 +33,18 @@ char letter_of(ResourceClass resource_class) { return "tubs"[static_cast<size_t>
 
 uint64_t length_of(const Resource& resource) { return resource.count == ir::kUnbounded ? kRegisters : resource.count; }
 
-uint64_t longest(std::span<const View> views) {
+uint64_t longest(std::span<const Declaration> declarations) {
   uint64_t length = 0;
-  for (const View& view : views) length = std::max(length, length_of(*view.resource));
+  for (const Declaration& declaration : declarations) length = std::max(length, length_of(*declaration.resource));
   return length;
 }
 
-// Removes and returns the leading views that have the first one's key.
+// Removes and returns the leading declarations that have the first one's key.
 template <class Key>
-std::span<const View> take_group(std::span<const View>& views, Key key) {
+std::span<const Declaration> take_group(std::span<const Declaration>& declarations, Key key) {
   size_t count = 1;
-  while (count < views.size() && (views[count].*key)() == (views[0].*key)()) ++count;
-  return std::exchange(views, views.subspan(count)).first(count);
+  while (count < declarations.size() && (declarations[count].*key)() == (declarations[0].*key)()) ++count;
+  return std::exchange(declarations, declarations.subspan(count)).first(count);
 }
 
 auto key_of(const BindingSlot* slot) { return std::tuple(slot->set, slot->binding); }
@@ -92,17 +92,17 @@ void place_descriptor(const Pipeline& pipeline, Resource& resource) {
 // Moves ranges that would overlap to spaces of their own.
 class Separator {
  public:
-  Separator(Pipeline& pipeline, std::span<const View> views) : pipeline_(pipeline) {
+  Separator(Pipeline& pipeline, std::span<const Declaration> declarations) : pipeline_(pipeline) {
     const BindingLayout& layout = pipeline.options.bindings;
     reserve(layout.push_constants.space);
     reserve(layout.runtime_data.space);
     for (const BindingSlot& slot : layout.slots)
       reserve(std::max(slot.first.space, slot.sampler.value_or(slot.first).space));
-    for (const View& view : views) reserve(view.resource->space);
+    for (const Declaration& declaration : declarations) reserve(declaration.resource->space);
   }
 
-  // `group` has all views of one binding in one class, and `next` is the first of the following binding.
-  void separate(std::span<const View> group, const View* next) {
+  // `group` has all declarations of one binding in one class, and `next` is the first of the following binding.
+  void separate(std::span<const Declaration> group, const Declaration* next) {
     const char* crowded = pipeline_.slots.empty() ? find_overlap(group, next) : nullptr;
     if (!has_alias(group)) {
       if (crowded != nullptr) move(group, crowded);
@@ -119,25 +119,25 @@ class Separator {
     if (space < kFirstReservedSpace) spare_space_ = std::max(spare_space_, space + 1);
   }
 
-  static bool has_alias(std::span<const View> group) {
+  static bool has_alias(std::span<const Declaration> group) {
     ir::StageMask seen = 0;
-    return std::ranges::any_of(group, [&](const View& view) {
-      const ir::StageMask stage = ir::mask_of(view.shader->stage);
+    return std::ranges::any_of(group, [&](const Declaration& declaration) {
+      const ir::StageMask stage = ir::mask_of(declaration.shader->stage);
       return (std::exchange(seen, seen | stage) & stage) != 0;
     });
   }
 
-  // The leading views of one shape, with no two from one stage.
-  static std::span<const View> take_alike(std::span<const View>& views) {
+  // The leading declarations of one shape, with no two from one stage.
+  static std::span<const Declaration> take_alike(std::span<const Declaration>& declarations) {
     size_t count = 1;
-    while (count < views.size() && views[count].shape() == views[0].shape() &&
-           views[count].shader != views[count - 1].shader) {
+    while (count < declarations.size() && declarations[count].shape() == declarations[0].shape() &&
+           declarations[count].shader != declarations[count - 1].shader) {
       ++count;
     }
-    return std::exchange(views, views.subspan(count)).first(count);
+    return std::exchange(declarations, declarations.subspan(count)).first(count);
   }
 
-  const char* find_overlap(std::span<const View> group, const View* next) const {
+  const char* find_overlap(std::span<const Declaration> group, const Declaration* next) const {
     const Resource& resource = *group[0].resource;
     const uint64_t end = resource.binding + longest(group);
     if (next != nullptr && next->registers() == group[0].registers() && next->resource->binding < end) {
@@ -154,12 +154,12 @@ class Separator {
     return wraps || resource.set >= kFirstReservedSpace ? "D3D12 has no such register" : nullptr;
   }
 
-  void move(std::span<const View> views, const char* reason) {
+  void move(std::span<const Declaration> declarations, const char* reason) {
     if (spare_space_ >= kFirstReservedSpace) fail(ErrorKind::OverLimit, 0, "no register space is left for a binding");
-    for (const View& view : views) place(*view.resource, {spare_space_, 0});
-    const Resource& resource = *views[0].resource;
+    for (const Declaration& declaration : declarations) place(*declaration.resource, {spare_space_, 0});
+    const Resource& resource = *declarations[0].resource;
     ir::append_format(pipeline_.add_notice(), "set %u, binding %u ('%s') moved to %c0, space%u: %s", resource.set,
-                      resource.binding, views[0].shader->name(resource.name), letter_of(resource.resource_class),
+                      resource.binding, declarations[0].shader->name(resource.name), letter_of(resource.resource_class),
                       spare_space_++, reason);
   }
 
@@ -167,21 +167,22 @@ class Separator {
   uint32_t spare_space_ = kFirstSpareSpace;
 };
 
-void separate_ranges(Pipeline& pipeline, Vec<View>& all) {
-  std::ranges::sort(all, {}, &View::order);
+void separate_ranges(Pipeline& pipeline, Vec<Declaration>& all) {
+  std::ranges::sort(all, {}, &Declaration::order);
   Separator separator(pipeline, all);
-  for (std::span<const View> views = all; !views.empty();) {
-    const auto group = take_group(views, &View::range);
-    separator.separate(group, views.empty() ? nullptr : views.data());
+  for (std::span<const Declaration> declarations = all; !declarations.empty();) {
+    const auto group = take_group(declarations, &Declaration::range);
+    separator.separate(group, declarations.empty() ? nullptr : declarations.data());
   }
 }
 
 // Without a layout, binding n has entry n of its table, unless an array before it reaches that far.
-void number_table_entries(Pipeline& pipeline, Vec<View>& all) {
-  std::ranges::sort(all, {}, [](const View& view) { return std::tuple(view.binding(), view.order()); });
+void number_table_entries(Pipeline& pipeline, Vec<Declaration>& all) {
+  std::ranges::sort(
+      all, {}, [](const Declaration& declaration) { return std::tuple(declaration.binding(), declaration.order()); });
   uint64_t free_entry = 0;
-  for (std::span<const View> views = all; !views.empty();) {
-    const auto group = take_group(views, &View::binding);
+  for (std::span<const Declaration> declarations = all; !declarations.empty();) {
+    const auto group = take_group(declarations, &Declaration::binding);
     const Resource& resource = *group[0].resource;
     const uint64_t entry = std::max<uint64_t>(free_entry, resource.binding);
     if (entry >= kTableEntries) {
@@ -189,12 +190,12 @@ void number_table_entries(Pipeline& pipeline, Vec<View>& all) {
            "set %u, binding %u has no place in the set's heap table; give a layout that bounds the arrays before it",
            resource.set, resource.binding);
     }
-    for (const View& view : group) view.resource->base_register = static_cast<uint32_t>(entry);
+    for (const Declaration& declaration : group) declaration.resource->base_register = static_cast<uint32_t>(entry);
     if (entry != resource.binding) {
       ir::append_format(pipeline.add_notice(), "set %u, binding %u ('%s') moved to entry %u: an array comes before it",
                         resource.set, resource.binding, group[0].shader->name(resource.name), resource.base_register);
     }
-    free_entry = !views.empty() && views[0].resource->set == resource.set ? entry + longest(group) : 0;
+    free_entry = !declarations.empty() && declarations[0].resource->set == resource.set ? entry + longest(group) : 0;
   }
 }
 
@@ -230,8 +231,8 @@ void check_no_overlap(Vec<const Resource*>& bound) {
 
 void assign_bindings(Pipeline& pipeline) {
   index_slots(pipeline);
-  Vec<View> bound(pipeline.arena);
-  Vec<View> in_heap(pipeline.arena);
+  Vec<Declaration> bound(pipeline.arena);
+  Vec<Declaration> in_heap(pipeline.arena);
   for (const Unit& unit : pipeline.units) {
     for (Resource& resource : unit.shader->resources) {
       if (resource.origin == ResourceOrigin::PushConstants) place(resource, pipeline.options.bindings.push_constants);
@@ -246,7 +247,7 @@ void assign_bindings(Pipeline& pipeline) {
 
 void check_bindings(const Pipeline& pipeline, const Unit& unit) {
   Vec<const Resource*> bound(pipeline.arena);
-  for (uint32_t i = 0; i < unit.liveness.resources.size(); ++i) {
+  for (const ResourceId i : unit.liveness.resources.ids()) {
     if (unit.liveness.resources[i] == 0) continue;
     const Resource& resource = unit.shader->resources[i];
     if (resource.origin == ResourceOrigin::Descriptor && !pipeline.slots.empty()) {
@@ -257,24 +258,24 @@ void check_bindings(const Pipeline& pipeline, const Unit& unit) {
   if (bound.size() > 1) check_no_overlap(bound);
 }
 
-uint32_t find_constant_buffer(const Shader& shader, const Resource& other) {
-  for (uint32_t i = 0; i < shader.resources.size(); ++i) {
+ResourceId find_constant_buffer(const Shader& shader, const Resource& other) {
+  for (const ResourceId i : shader.resources.ids()) {
     const Resource& resource = shader.resources[i];
     if (resource.resource_class == ResourceClass::Cbv && resource.origin == other.origin && resource.set == other.set &&
         resource.binding == other.binding) {
       return i;
     }
   }
-  return kNoResource;
+  return {};
 }
 
 bool is_shareable_row(const Pipeline& pipeline, const Shader& from, const Inst& load, const Shader& to) {
   if (load.op != Op::LoadConstants || !load.operands[1].is_constant()) return false;
-  const Inst& handle = from.functions[0][load.operands[0]];
-  const Resource& resource = from.resources[handle.imm];
+  const Inst& handle = from.entry()[load.operands[0]];
+  const Resource& resource = from.resources[handle.resource()];
   if (resource.in_heap || resource.count != 1 || !handle.operands[0].is_constant()) return false;
   // Vulkan demands that a stage can see what it uses itself.
-  if (resource.origin == ResourceOrigin::RuntimeData || find_constant_buffer(to, resource) != kNoResource) return true;
+  if (resource.origin == ResourceOrigin::RuntimeData || find_constant_buffer(to, resource)) return true;
   ir::StageMask visible = pipeline.options.bindings.push_constant_stages;
   if (resource.origin == ResourceOrigin::Descriptor) {
     const BindingSlot* slot = find_slot(pipeline, resource);

@@ -6,15 +6,13 @@
 
 namespace dovetail::linker {
 
-constexpr uint32_t kNoResource = ~uint32_t{0};
-
 // Looks only at declarations, so the result does not depend on what optimisation removes.
 void assign_bindings(Pipeline& pipeline);
 // After the last liveness: fails if the layout does not hold what the stage uses.
 void check_bindings(const Pipeline& pipeline, const Unit& unit);
 
-// The shader's own view of a constant buffer of another stage, or kNoResource.
-uint32_t find_constant_buffer(const Shader& shader, const ir::Resource& other);
+// The shader's own view of a constant buffer of another stage, if it has one.
+ResourceId find_constant_buffer(const Shader& shader, const ir::Resource& other);
 // Whether `load`, of `from`'s entry function, reads a fixed row of a constant buffer that `to` may read as well.
 bool is_shareable_row(const Pipeline& pipeline, const Shader& from, const Inst& load, const Shader& to);
 

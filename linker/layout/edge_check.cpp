@@ -28,12 +28,12 @@ bool lines_up(Shader& producer, const Port& output, Shader& consumer, const Port
 void check_edge(const Unit& unit) {
   Shader& producer = *unit.shader;
   Shader& consumer = *unit.consumer->shader;
-  for (uint32_t i = 0; i < unit.consumer->sources.size(); ++i) {
-    const uint32_t output = unit.consumer->sources[i].output;
+  for (const PortId i : unit.consumer->sources.ids()) {
+    const PortId output = unit.consumer->sources[i].output;
     if (!unit.consumer->reads(i)) continue;
     const Port& input = consumer.inputs[i];
-    const bool fits = output == kNoPort ? input.element != ir::kNoElement && input.built_in != BuiltIn::None
-                                        : lines_up(producer, producer.outputs[output], consumer, input);
+    const bool fits = !output ? input.element != ir::kNoElement && input.built_in != BuiltIn::None
+                              : lines_up(producer, producer.outputs[output], consumer, input);
     if (!fits) fail(ErrorKind::Internal, 0, "the signatures do not line up at location %u", input.location);
   }
   const bool is_whole = producer.output_signature.size() == consumer.input_signature.size() &&

@@ -161,7 +161,7 @@ void put_primitive_rows_last(Shader& shader) {
 void place_outputs_by_location(Unit& unit) {
   Shader& shader = *unit.shader;
   if (shader.stage == Stage::TessControl) declare_tess_factors(shader);
-  for (uint32_t i = 0; i < shader.outputs.size(); ++i) {
+  for (const PortId i : shader.outputs.ids()) {
     Port& port = shader.outputs[i];
     // The next stage may read a user output that this one never writes.
     const bool is_declared_varying = port.built_in == BuiltIn::None && port.needed;
@@ -181,7 +181,7 @@ void place_inputs_by_location(const PipelineState& state, Unit& unit) {
   const bool is_instanced = state.view_mask != 0 && state.view_source == ViewSource::Native;
   const bool keeps_unread = is_instanced || shader.stage == Stage::TessEval;
   bool needs_position = is_instanced;
-  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+  for (const PortId i : shader.inputs.ids()) {
     Port& port = shader.inputs[i];
     const bool is_kept = unit.reads(i) || (keeps_unread && port.built_in == BuiltIn::None);
     if (!is_kept || is_barycentric(port.built_in) || place_fixed_varying(shader, port)) continue;

@@ -23,7 +23,7 @@ struct Scalar {
   Semantic semantic;
   ir::ComponentType type;
   uint32_t declared_at;  // Keeps a vector together, and in order.
-  uint32_t port;
+  PortId port;
 
   auto signature() const { return std::tuple(stream, rate); }
   auto group() const { return std::tuple(signature(), after_position, interpolation, per_vertex); }
@@ -33,14 +33,11 @@ struct Scalar {
 };
 
 // How the fragment shader, if there is one, wants each output. Anything else crosses as flat, and so packs together.
-Vec<const Port*> find_readers(const Unit& unit) {
-  Vec<const Port*> readers(unit.shader->outputs.size(), nullptr, unit.shader->arena());
+PerPort<const Port*> find_readers(const Unit& unit) {
+  PerPort<const Port*> readers(unit.shader->outputs.size(), nullptr, unit.shader->arena());
   const Unit* consumer = unit.consumer;
   if (consumer == nullptr || consumer->stage() != Stage::Fragment) return readers;
-  for (uint32_t i = 0; i < consumer->sources.size(); ++i) {
-    const uint32_t output = consumer->sources[i].output;
-    if (output != kNoPort && consumer->reads(i)) readers[output] = &consumer->shader->inputs[i];
-  }
+  unit.for_each_reader([&](PortId output, PortId input) { readers[output] = &consumer->shader->inputs[input]; });
   return readers;
 }
 
@@ -54,15 +51,12 @@ Interpolation interpolation_of(const Unit& unit, const Port& port, Semantic sema
 
 Vec<Scalar> gather_scalars(Unit& unit) {
   Shader& shader = *unit.shader;
-  const Vec<const Port*> readers = find_readers(unit);
+  const PerPort<const Port*> readers = find_readers(unit);
   Vec<Scalar> scalars(shader.arena());
   scalars.reserve(shader.outputs.size());
-  Vec<uint8_t> present = unit.liveness.outputs;
-  for (uint32_t i = 0; unit.consumer != nullptr && i < unit.consumer->sources.size(); ++i) {
-    const uint32_t output = unit.consumer->sources[i].output;
-    if (output != kNoPort && unit.consumer->reads(i)) present[output] = 1;
-  }
-  for (uint32_t i = 0; i < shader.outputs.size(); ++i) {
+  PerPort<uint8_t> present = unit.liveness.outputs;
+  unit.for_each_reader([&](PortId output, PortId) { present[output] = 1; });
+  for (const PortId i : shader.outputs.ids()) {
     Port& port = shader.outputs[i];
     if (present[i] == 0 || place_fixed_varying(shader, port)) continue;
     const Semantic semantic = output_semantic(unit, port);

@@ -35,7 +35,7 @@ void check_one_type(const SignatureElement& element, const Port& port, const cha
 void lay_out_vertex_inputs(Unit& unit, Vec<VertexInput>& layout) {
   Shader& shader = *unit.shader;
   std::array<VertexInput, ir::limits::kLocations> attributes{};
-  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+  for (const PortId i : shader.inputs.ids()) {
     const Port& port = shader.inputs[i];
     if (port.built_in != BuiltIn::None || !unit.reads(i)) continue;
     VertexInput& attribute = attributes[port.location % ir::limits::kLocations];
@@ -49,7 +49,7 @@ void lay_out_vertex_inputs(Unit& unit, Vec<VertexInput>& layout) {
     shader.input_signature.push_back(
         {.semantic_index = attribute.location, .type = attribute.type, .row = attribute.row});
   }
-  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+  for (const PortId i : shader.inputs.ids()) {
     if (!unit.reads(i)) continue;
     Port& port = shader.inputs[i];
     SignatureElement shape{.type = ComponentType::U32, .row = static_cast<uint8_t>(shader.input_signature.size())};
@@ -72,7 +72,7 @@ Semantic fragment_output_semantic(const ir::Modes& modes, BuiltIn built_in) {
 
 void lay_out_fragment_outputs(Unit& unit) {
   Shader& shader = *unit.shader;
-  for (uint32_t i = 0; i < shader.outputs.size(); ++i) {
+  for (const PortId i : shader.outputs.ids()) {
     if (!unit.writes(i)) continue;
     Port& port = shader.outputs[i];
     if (port.built_in != BuiltIn::None) {
@@ -89,15 +89,15 @@ void lay_out_fragment_outputs(Unit& unit) {
 }
 
 // The output that has a place in the producer's signature and feeds the input, or null.
-const Port* find_placed_output(const Unit& unit, uint32_t input) {
-  const Vec<Port>& outputs = unit.producer->shader->outputs;
+const Port* find_placed_output(const Unit& unit, PortId input) {
+  const ir::Ports& outputs = unit.producer->shader->outputs;
   const Port& port = unit.shader->inputs[input];
-  uint32_t output = unit.source(input).output;
+  PortId output = unit.source(input).output;
   if (port.built_in == BuiltIn::FragCoord) output = find_port(outputs, BuiltIn::Position, port.component);
   if (port.built_in == BuiltIn::ShadingRate || port.built_in == BuiltIn::FrontFacing) {
     output = find_port(outputs, port.built_in);
   }
-  if (output == kNoPort) return nullptr;
+  if (!output) return nullptr;
   return outputs[output].element != ir::kNoElement && outputs[output].stream == 0 ? &outputs[output] : nullptr;
 }
 
@@ -118,7 +118,7 @@ void copy_signatures(Unit& unit) {
       shader.input_signature.push_back(element);
     }
   }
-  for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+  for (const PortId i : shader.inputs.ids()) {
     const Port* output = unit.reads(i) ? find_placed_output(unit, i) : nullptr;
     if (output == nullptr) continue;
     Port& input = shader.inputs[i];
@@ -142,7 +142,7 @@ void place_generated_inputs(Unit& unit) {
   for (const BuiltIn built_in :
        {BuiltIn::FragCoord, BuiltIn::ShadingRate, BuiltIn::PrimitiveId, BuiltIn::FrontFacing}) {
     const size_t elements = shader.input_signature.size();
-    for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+    for (const PortId i : shader.inputs.ids()) {
       Port& port = shader.inputs[i];
       if (port.built_in != built_in || !unit.reads(i) || port.element != ir::kNoElement) continue;
       SignatureElement shape{rasterizer_semantic(built_in), 0, varying_type(port), port.interpolation, row, column};
@@ -164,7 +164,7 @@ void list_unallocated_inputs(Unit& unit) {
   uint8_t index = 0;
   for (const BuiltIn built_in : {BuiltIn::BaryCoord, BuiltIn::BaryCoordNoPerspective}) {
     const size_t elements = signature.size();
-    for (uint32_t i = 0; i < shader.inputs.size(); ++i) {
+    for (const PortId i : shader.inputs.ids()) {
       Port& port = shader.inputs[i];
       if (port.built_in != built_in || !unit.reads(i)) continue;
       const SignatureElement shape{.semantic = Semantic::Barycentrics,

@@ -12,10 +12,10 @@ namespace {
 constexpr uint32_t kCorners = 3;
 
 // A distance's place in a signature follows from its array's length, so such an array passes whole or not at all.
-bool is_passed_on(const Shader& previous, const ir::Liveness& liveness, uint32_t output) {
+bool is_passed_on(const Shader& previous, const ir::Liveness& liveness, PortId output) {
   const BuiltIn built_in = previous.outputs[output].built_in;
   if (built_in != BuiltIn::ClipDistance && built_in != BuiltIn::CullDistance) return liveness.outputs[output] != 0;
-  for (uint32_t i = 0; i < previous.outputs.size(); ++i) {
+  for (const PortId i : previous.outputs.ids()) {
     if (previous.outputs[i].built_in == built_in && liveness.outputs[i] != 0) return true;
   }
   return false;
@@ -31,7 +31,7 @@ Shader& declare_stage(const Shader& previous, ir::InputPrimitive primitive, uint
   shader.names = previous.names;
   shader.functions.emplace_back(arena);
   const ir::Liveness liveness = ir::find_liveness(previous);
-  for (uint32_t i = 0; i < previous.outputs.size(); ++i) {
+  for (const PortId i : previous.outputs.ids()) {
     if (!is_passed_on(previous, liveness, i) || (previous.outputs[i].built_in == BuiltIn::PointSize && !with_size))
       continue;
     shader.outputs.push_back(previous.outputs[i]);
@@ -44,12 +44,12 @@ Shader& declare_stage(const Shader& previous, ir::InputPrimitive primitive, uint
   return shader;
 }
 
-Value load(Builder& b, uint32_t input, uint32_t vertex) {
+Value load(Builder& b, PortId input, uint32_t vertex) {
   const Port& port = b.shader().inputs[input];
   return b.emit(Op::LoadInput, port.type, {port.arrayed ? b.i32(vertex) : Value()}, input);
 }
 
-void pass_on(Builder& b, uint32_t port, uint32_t vertex) {
+void pass_on(Builder& b, PortId port, uint32_t vertex) {
   const Value value = load(b, port, vertex);
   b.emit(Op::StoreOutput, value.type(), {value}, port);
 }
@@ -68,8 +68,8 @@ bool is_flat(const Port& output, const Shader* fragment) {
 // screen. Unlike the projected area, it holds for corners behind the eye too.
 Value is_front_facing(const Options& options, Builder& b) {
   const auto load_built_in = [&](BuiltIn built_in, uint8_t component, uint32_t vertex, Value absent) {
-    const uint32_t input = find_port(b.shader().inputs, built_in, component);
-    return input != kNoPort ? load(b, input, vertex) : absent;
+    const PortId input = find_port(b.shader().inputs, built_in, component);
+    return input ? load(b, input, vertex) : absent;
   };
   const Value viewport = load_built_in(BuiltIn::ViewportIndex, 0, 0, {});
   std::array<Value, kCorners> x;
@@ -94,8 +94,8 @@ Value is_front_facing(const Options& options, Builder& b) {
 
 Shader* make_point_stage(const Shader& previous) {
   Shader& shader = declare_stage(previous, ir::InputPrimitive::Points, 1, true);
-  Builder b(shader, shader.functions[0]);
-  for (uint32_t i = 0; i < shader.inputs.size(); ++i) pass_on(b, i, 0);
+  Builder b(shader, shader.entry());
+  for (const PortId i : shader.inputs.ids()) pass_on(b, i, 0);
   b.emit(Op::EmitVertex, Type::Void, {b.i32(0)});
   b.ret();
   return &shader;
@@ -104,14 +104,13 @@ Shader* make_point_stage(const Shader& previous) {
 Shader* make_corner_stage(const Options& options, const Shader& previous, const Shader* fragment) {
   const PipelineState& state = options.state;
   Shader& shader = declare_stage(previous, ir::InputPrimitive::Triangles, kCorners, false);
-  const bool tells_facing = fragment == nullptr || find_port(fragment->inputs, BuiltIn::FrontFacing) != kNoPort;
-  const uint32_t facing = tells_facing ? ensure_output(shader, BuiltIn::FrontFacing, 0, Type::I32) : kNoPort;
-  Builder b(shader, shader.functions[0]);
+  const bool tells_facing = fragment == nullptr || find_port(fragment->inputs, BuiltIn::FrontFacing);
+  const PortId facing = tells_facing ? ensure_output(shader, BuiltIn::FrontFacing, 0, Type::I32) : PortId();
+  Builder b(shader, shader.entry());
   const Value is_front = is_front_facing(options, b);
   b.when(b.select(is_front, b.boolean(!state.cull_front), b.boolean(!state.cull_back)), [&] {
     for (uint32_t corner = 0; corner < kCorners; ++corner) {
-      for (uint32_t i = 0; i < shader.inputs.size(); ++i)
-        pass_on(b, i, is_flat(shader.outputs[i], fragment) ? 0 : corner);
+      for (const PortId i : shader.inputs.ids()) pass_on(b, i, is_flat(shader.outputs[i], fragment) ? 0 : corner);
       if (tells_facing) b.emit(Op::StoreOutput, Type::I32, {b.convert(Op::ZExt, Type::I32, is_front)}, facing);
       b.emit(Op::EmitVertex, Type::Void, {b.i32(0)});
     }

@@ -18,7 +18,7 @@ constexpr uint32_t kHeapShaderModel = 6;
 constexpr uint32_t kHelperShaderModel = 6;
 
 bool has_live(const Unit& unit, Op op) {
-  for (uint32_t f = 0; f < unit.shader->functions.size(); ++f) {
+  for (const FunctionId f : unit.shader->functions.ids()) {
     const ir::Marks& marks = unit.liveness.functions[f];
     for (uint32_t i = 0; i < marks.size(); ++i) {
       if (unit.shader->functions[f][i].op == op && marks[i] != 0) return true;
@@ -27,20 +27,12 @@ bool has_live(const Unit& unit, Op op) {
   return false;
 }
 
-bool reads_built_in(const Unit& unit, BuiltIn built_in) {
-  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
-    if (unit.shader->inputs[i].built_in == built_in && unit.reads(i)) return true;
-  }
-  return false;
-}
-
 // Whether the shader is one run of code with nothing in it, besides inputs and outputs, that may need lowering.
 bool has_plain_code(const Options& options, const Unit& unit) {
   const Shader& shader = *unit.shader;
   if (shader.functions.size() != 1 || options.bindings.bindless) return false;
-  return std::ranges::none_of(shader.functions[0].code, [](const Inst& inst) {
-    return ir::is_opener(inst.op) || (inst.op >= Op::EvalOffset && inst.op <= Op::EvalCentroid) ||
-           inst.op == Op::IsHelper;
+  return std::ranges::none_of(shader.entry().code, [](const Inst& inst) {
+    return ir::is_opener(inst.op) || ir::has_any(inst.op, ir::kInterpolates) || inst.op == Op::IsHelper;
   });
 }
 
@@ -56,7 +48,7 @@ bool needs_copy(const Pipeline& pipeline, const Unit& unit) {
 // arithmetic must not.
 bool may_rewrite(const Unit& unit, const ir::Function& function) {
   if (unit.stage() != Stage::Vertex || std::ranges::any_of(function.code, ir::is_opener, &Inst::op)) return true;
-  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
+  for (const PortId i : unit.shader->inputs.ids()) {
     if (unit.shader->inputs[i].built_in != BuiltIn::None && unit.reads(i)) return true;
   }
   return false;
@@ -69,7 +61,7 @@ class StageLowering {
   }
 
   void run(ir::Pass& pass, ir::Algebra algebra) {
-    for (uint32_t i = 0; i < shader_.functions.size(); ++i) {
+    for (const FunctionId i : shader_.functions.ids()) {
       if (unit_.liveness.functions[i].empty()) continue;
       pass.rebuild(i, may_rewrite(unit_, shader_.functions[i]) ? algebra : ir::Algebra::Off,
                    [&](Builder& b, const ir::Function& source) { copy_function(b, source, i); });
@@ -78,17 +70,17 @@ class StageLowering {
   }
 
  private:
-  void copy_function(Builder& b, const ir::Function& source, uint32_t index) {
-    if (index == 0) {
+  void copy_function(Builder& b, const ir::Function& source, FunctionId function) {
+    if (function == kEntryPoint) {
       inputs_.emplace(pipeline_, unit_, b);
       outputs_.emplace(pipeline_, unit_, b);
       if (helper_flag_) start_helper_flag(b);
     }
-    ir::Copier copier(source, unit_.liveness.functions[index], b, copy_options(pipeline_.options));
+    ir::Copier copier(source, unit_.liveness.functions[function], b, copy_options(pipeline_.options));
     while (const Inst* inst = copier.next()) {
       if (const Value value = replace(b, *inst, copier.operands())) {
         copier.bind(copier.index(), value);
-      } else if (index != 0 || !lower_output(*inst, copier.operands())) {
+      } else if (function != kEntryPoint || !lower_output(*inst, copier.operands())) {
         copier.copy();
       }
     }
@@ -97,12 +89,11 @@ class StageLowering {
   // Before shader model 6.6, a helper is a lane that covers no sample or has discarded.
   void prepare_fragment() {
     if (pipeline_.options.max_shader_model < kHelperShaderModel && has_live(unit_, Op::IsHelper)) {
-      helper_flag_ = size32(shader_.arrays);
       const bool is_alone = shader_.functions.size() == 1;
-      shader_.arrays.push_back(
-          {.storage = is_alone ? ir::ArrayStorage::Local : ir::ArrayStorage::Private, .length = 1});
+      helper_flag_ =
+          shader_.arrays.add({.storage = is_alone ? ir::ArrayStorage::Local : ir::ArrayStorage::Private, .length = 1});
     }
-    if (reads_built_in(unit_, BuiltIn::FullyCovered) && (helper_flag_ || reads_built_in(unit_, BuiltIn::SampleMask))) {
+    if (unit_.reads_built_in(BuiltIn::FullyCovered) && (helper_flag_ || unit_.reads_built_in(BuiltIn::SampleMask))) {
       fail(ErrorKind::Unsupported, 0, "D3D12 cannot give FullyCovered together with %s",
            helper_flag_ ? "HelperInvocation below shader model 6.6" : "the input SampleMask");
     }
@@ -110,7 +101,7 @@ class StageLowering {
 
   void start_helper_flag(Builder& b) const {
     const Value covered = b.emit(Op::Coverage, Type::I32, {});
-    b.emit(Op::StoreArray, Type::I32, {b.i32(0), covered}, *helper_flag_);
+    b.emit(Op::StoreArray, Type::I32, {b.i32(0), covered}, helper_flag_);
   }
 
   // The value that stands for the instruction; or none, and it is copied with `operands` as they are left.
@@ -124,7 +115,7 @@ class StageLowering {
       case Op::WaveSize: return shader_.modes.wave_size != 0 ? b.i32(shader_.modes.wave_size) : Value();
       case Op::DispatchMesh:
         for (uint32_t axis = 0; unit_.group_counts && axis < operands.size(); ++axis) {
-          b.emit(Op::StoreArray, Type::I32, {b.i32(axis), operands[axis]}, *unit_.group_counts);
+          b.emit(Op::StoreArray, Type::I32, {b.i32(axis), operands[axis]}, unit_.group_counts);
         }
         return {};
       case Op::IsHelper:
@@ -134,27 +125,27 @@ class StageLowering {
   }
 
   void lower_handle(Builder& b, const Inst& inst, Value& element) const {
-    const ir::Resource& resource = shader_.resources[inst.imm];
+    const ir::Resource& resource = shader_.resources[inst.resource()];
     if (!resource.in_heap || resource.origin != ir::ResourceOrigin::Descriptor) return;
     if (pipeline_.options.max_shader_model < kHeapShaderModel) {
       fail(ErrorKind::Unsupported, inst.word, "bindless descriptors need shader model 6.6, but only 6.%u is allowed",
            pipeline_.options.max_shader_model);
     }
-    element = load_heap_index(b, inst.imm, element);
+    element = load_heap_index(b, inst.resource(), element);
   }
 
   Value track_helper(Builder& b, const Inst& inst, std::span<const Value> operands) const {
     const Value zero = b.i32(0);
-    const Value covered = b.emit(Op::LoadArray, Type::I32, {zero}, *helper_flag_);
+    const Value covered = b.emit(Op::LoadArray, Type::I32, {zero}, helper_flag_);
     if (inst.op == Op::IsHelper) return b.binary(Op::IEq, covered, zero);
-    b.emit(Op::StoreArray, Type::I32, {zero, b.select(operands[0], zero, covered)}, *helper_flag_);
+    b.emit(Op::StoreArray, Type::I32, {zero, b.select(operands[0], zero, covered)}, helper_flag_);
     return {};
   }
 
   // Whether the instruction has been dealt with.
   bool lower_output(const Inst& inst, std::span<const Value> operands) {
     switch (inst.op) {
-      case Op::StoreOutput: outputs_->store(inst.imm, operands); return true;
+      case Op::StoreOutput: outputs_->store(inst.port(), operands); return true;
       case Op::EmitVertex: outputs_->emit_vertex(operands[0]); return true;
       case Op::Return: outputs_->finish(); return false;
       default: return false;
@@ -166,7 +157,7 @@ class StageLowering {
   Shader& shader_;
   std::optional<InputLowering> inputs_;
   std::optional<OutputLowering> outputs_;
-  std::optional<uint32_t> helper_flag_;  // An array whose one element is 0 in a helper.
+  ArrayId helper_flag_;  // An array whose one element is 0 in a helper.
 };
 
 // The shortcut restates what lowering does, so this keeps the two in step.
@@ -199,7 +190,7 @@ void settle_points(const Pipeline& pipeline, const Unit& unit) {
 
 // D3D11.3 functional specification, Alpha-to-Coverage: a shader that outputs its coverage turns it off.
 void check_coverage(const PipelineState& state, const Unit& fragment) {
-  const uint32_t mask = find_port(fragment.shader->outputs, BuiltIn::SampleMask);
+  const PortId mask = find_port(fragment.shader->outputs, BuiltIn::SampleMask);
   if (!state.alpha_to_coverage || !fragment.writes(mask)) return;
   fail(ErrorKind::Unsupported, fragment.shader->outputs[mask].word,
        "D3D12 has no alpha-to-coverage for a shader that writes SampleMask");

@@ -35,7 +35,7 @@ uint32_t thread_count(const ir::Modes& modes) {
 }
 
 void ensure_input(Shader& shader, BuiltIn built_in, uint8_t component) {
-  if (find_port(shader.inputs, built_in, component) != kNoPort) return;
+  if (find_port(shader.inputs, built_in, component)) return;
   shader.inputs.push_back({.built_in = built_in, .component = component});
 }
 
@@ -43,7 +43,7 @@ void ensure_input(Shader& shader, BuiltIn built_in, uint8_t component) {
 
 void prepare_fragment_inputs(const PipelineState& state, Shader& shader) {
   for (uint8_t axis = 0; axis < 2; ++axis) {
-    if (find_port(shader.inputs, BuiltIn::PointCoord, axis) == kNoPort) continue;
+    if (!find_port(shader.inputs, BuiltIn::PointCoord, axis)) continue;
     ensure_input(shader, BuiltIn::FragCoord, axis);
     ensure_input(shader, BuiltIn::PointCoord, kPixelWeight);
   }
@@ -83,7 +83,7 @@ Value view_index(const Options& options, Builder& b) {
 }
 
 bool has_plain_inputs(const PipelineState& state, const Unit& unit) {
-  for (uint32_t i = 0; i < unit.shader->inputs.size(); ++i) {
+  for (const PortId i : unit.shader->inputs.ids()) {
     const Port& port = unit.shader->inputs[i];
     // FrontFacing has changed its type, so even a dead load of it has to go.
     if (!unit.reads(i) && port.built_in != BuiltIn::FrontFacing) continue;
@@ -98,15 +98,13 @@ InputLowering::InputLowering(const Pipeline& pipeline, Unit& unit, Builder& buil
     : pipeline_(pipeline), unit_(unit), shader_(*unit.shader), b_(builder), replacements_(pipeline.arena) {
   if (!unit.sources.empty()) replace_varyings();
   if (!ir::has_workgroups(shader_.stage)) return;
-  for (uint32_t i = 0; i < shader_.inputs.size() && !subgroup_id_; ++i) {
-    if (shader_.inputs[i].built_in == BuiltIn::SubgroupId && unit.reads(i)) subgroup_id_ = number_subgroups();
-  }
+  if (unit.reads_built_in(BuiltIn::SubgroupId)) subgroup_id_ = number_subgroups();
 }
 
 void InputLowering::replace_varyings() {
   replacements_.resize(unit_.sources.size());
   Transplant transplant(*unit_.producer->shader, b_);
-  for (uint32_t i = 0; i < replacements_.size(); ++i) {
+  for (const PortId i : replacements_.ids()) {
     const Source& source = unit_.sources[i];
     if (source.value) replacements_[i] = transplant.bring(source.value);
     if (source.fate == Fate::Zero && unit_.reads(i)) replacements_[i] = b_.zero(shader_.inputs[i].type);
@@ -118,8 +116,7 @@ Value InputLowering::number_subgroups() {
   const Value thread = b_.emit(Op::LocalIndex, Type::I32, {});
   if (thread_count(shader_.modes) == shader_.modes.workgroup_size[0])
     return b_.binary(Op::UDiv, thread, subgroup_size());
-  const uint32_t counter = size32(shader_.arrays);
-  shader_.arrays.push_back({.storage = ir::ArrayStorage::Shared, .length = 1});
+  const ArrayId counter = shader_.arrays.add({.storage = ir::ArrayStorage::Shared, .length = 1});
   const Value zero = b_.i32(0);
   b_.emit(Op::StoreArray, Type::I32, {zero, zero}, counter);
   b_.emit(Op::Barrier, Type::Void, {b_.i32(ir::kSyncGroup | ir::kFenceShared)});
@@ -137,13 +134,13 @@ Value InputLowering::number_subgroups() {
 
 Value InputLowering::load(const Inst& inst, std::span<const Value> operands) {
   const Value value = load_scalar(inst, operands);
-  const Port& port = shader_.inputs[inst.imm];
+  const Port& port = shader_.inputs[inst.port()];
   return port.built_in == BuiltIn::PointCoord ? point_coordinate(value, port.component) : value;
 }
 
 Value InputLowering::point_coordinate(Value varying, uint8_t axis) {
-  const uint32_t frag_coord = find_port(shader_.inputs, BuiltIn::FragCoord, axis);
-  if (frag_coord == kNoPort || (unit_.producer != nullptr && unit_.producer->expands_points)) return varying;
+  const PortId frag_coord = find_port(shader_.inputs, BuiltIn::FragCoord, axis);
+  if (!frag_coord || (unit_.producer != nullptr && unit_.producer->expands_points)) return varying;
   const Value pixel = fragment_built_in(frag_coord, shader_.inputs[frag_coord]);
   if (unit_.producer != nullptr) return b_.binary(Op::FAdd, varying, pixel);
   const Value weight =
@@ -152,9 +149,9 @@ Value InputLowering::point_coordinate(Value varying, uint8_t axis) {
 }
 
 Value InputLowering::load_scalar(const Inst& inst, std::span<const Value> operands) {
-  if (inst.imm < replacements_.size() && replacements_[inst.imm]) return replacements_[inst.imm];
-  const Source source = unit_.source(inst.imm);
-  const uint32_t index = source.fate == Fate::Merged ? source.twin : inst.imm;
+  if (replacements_.contains(inst.port()) && replacements_[inst.port()]) return replacements_[inst.port()];
+  const Source source = unit_.source(inst.port());
+  const PortId index = source.fate == Fate::Merged ? source.twin : inst.port();
   const Port port = shader_.inputs[index];
   if (is_varying(unit_, port)) return load_port(inst.op, index, operands);
   if (inst.op != Op::LoadInput && port.interpolation != Interpolation::Constant) {
@@ -167,7 +164,7 @@ Value InputLowering::load_scalar(const Inst& inst, std::span<const Value> operan
   return converts(conversion) ? load_attribute(b_, port, conversion) : load_port(inst.op, index, operands);
 }
 
-Value InputLowering::load_port(Op op, uint32_t index, std::span<const Value> operands) {
+Value InputLowering::load_port(Op op, PortId index, std::span<const Value> operands) {
   const Port& port = shader_.inputs[index];
   if (op != Op::LoadInput) {
     // Instr.EvalInterpolationMode. A flat input is the same everywhere.
@@ -186,7 +183,7 @@ Value InputLowering::load_port(Op op, uint32_t index, std::span<const Value> ope
   return b_.emit(op, port.type, operands, index);
 }
 
-Value InputLowering::built_in(uint32_t index, const Port& port) {
+Value InputLowering::built_in(PortId index, const Port& port) {
   if (port.built_in == BuiltIn::ViewIndex) return view_index(pipeline_.options, b_);
   if (port.built_in == BuiltIn::DrawIndex) return runtime_word(RuntimeWord::DrawIndex);
   Value value;
@@ -199,7 +196,7 @@ Value InputLowering::built_in(uint32_t index, const Port& port) {
   return value;
 }
 
-Value InputLowering::vertex_built_in(uint32_t index, const Port& port) {
+Value InputLowering::vertex_built_in(PortId index, const Port& port) {
   const bool is_vertex_shader = shader_.stage == Stage::Vertex;
   switch (port.built_in) {
     case BuiltIn::VertexIndex:
@@ -225,7 +222,7 @@ Value InputLowering::vertex_built_in(uint32_t index, const Port& port) {
   }
 }
 
-Value InputLowering::fragment_built_in(uint32_t index, const Port& port) {
+Value InputLowering::fragment_built_in(PortId index, const Port& port) {
   const auto element = [&] { return b_.emit(Op::LoadInput, port.type, {}, index); };
   const auto sample = [&] {
     shader_.modes.sample_rate = true;
@@ -276,7 +273,7 @@ Value InputLowering::workgroup_built_in(const Port& port) {
   switch (port.built_in) {
     case BuiltIn::NumWorkgroups:
       if (shader_.stage == Stage::Mesh && unit_.group_counts) {
-        return b_.emit(Op::LoadArray, Type::I32, {b_.i32(axis)}, *unit_.group_counts);
+        return b_.emit(Op::LoadArray, Type::I32, {b_.i32(axis)}, unit_.group_counts);
       }
       return runtime_word(is_compute ? RuntimeWord::GroupCount : RuntimeWord::MeshGroupCount, axis);
     case BuiltIn::WorkgroupId: return id(Op::GroupId, 1);

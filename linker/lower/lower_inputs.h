@@ -30,10 +30,10 @@ class InputLowering {
   Value number_subgroups();
   Value load_scalar(const Inst& inst, std::span<const Value> operands);
   Value point_coordinate(Value varying, uint8_t axis);
-  Value load_port(Op op, uint32_t index, std::span<const Value> operands);
-  Value built_in(uint32_t index, const Port& port);
-  Value vertex_built_in(uint32_t index, const Port& port);
-  Value fragment_built_in(uint32_t index, const Port& port);
+  Value load_port(Op op, PortId index, std::span<const Value> operands);
+  Value built_in(PortId index, const Port& port);
+  Value vertex_built_in(PortId index, const Port& port);
+  Value fragment_built_in(PortId index, const Port& port);
   Value workgroup_built_in(const Port& port);
   Value draw_base(RuntimeWord word, Op native);
   Value subgroup_size();
@@ -43,7 +43,7 @@ class InputLowering {
   Unit& unit_;
   Shader& shader_;
   Builder& b_;
-  Vec<Value> replacements_;  // For each input that has a source.
+  PerPort<Value> replacements_;  // For each input that has a source.
   Value subgroup_id_;
 };
 

@@ -38,7 +38,7 @@ bool needs_point_coordinates(const PipelineState& state, const Unit& unit) {
 
 bool has_plain_outputs(const PipelineState& state, const Unit& unit) {
   uint32_t position_components = 0;
-  for (uint32_t i = 0; i < unit.shader->outputs.size(); ++i) {
+  for (const PortId i : unit.shader->outputs.ids()) {
     const BuiltIn built_in = unit.writes(i) ? unit.shader->outputs[i].built_in : BuiltIn::None;
     if (built_in == BuiltIn::Position) ++position_components;
     if (is_distance(built_in) && unit.open_outputs) return false;
@@ -73,11 +73,11 @@ void OutputLowering::require_position() {
   }
   if (shader_.outputs[position_[0]].stream != 0) {
     // Only stream 0 is rasterised, so this position is just data.
-    position_.fill(kNoPort);
+    position_.fill(PortId());
     is_written = false;
   }
   if (!is_written && !unit_.open_outputs) pipeline_.result.rasterization_off = true;
-  for (uint32_t i = 0; i < kColumns && position_[0] != kNoPort; ++i) {
+  for (uint32_t i = 0; i < kColumns && position_[0]; ++i) {
     const bool is_stored_anyway = stores_in_place_ && unit_.writes(position_[i]);
     if (!is_stored_anyway) defaults_.push_back({position_[i], b_.f32((is_written ? kOrigin : kNowhere)[i])});
   }
@@ -87,11 +87,12 @@ void OutputLowering::require_position() {
 void OutputLowering::require_distances() {
   for (const BuiltIn distance : {BuiltIn::ClipDistance, BuiltIn::CullDistance}) {
     bool is_written = false;
-    for (uint32_t i = 0; i < shader_.outputs.size(); ++i) {
+    for (const PortId i : shader_.outputs.ids()) {
       is_written = is_written || (shader_.outputs[i].built_in == distance && unit_.writes(i));
     }
-    for (uint32_t i = 0; is_written && i < shader_.outputs.size(); ++i) {
-      if (shader_.outputs[i].built_in == distance && !unit_.writes(i)) defaults_.push_back({i, b_.f32(0)});
+    for (const PortId i : shader_.outputs.ids()) {
+      if (is_written && shader_.outputs[i].built_in == distance && !unit_.writes(i))
+        defaults_.push_back({i, b_.f32(0)});
     }
   }
 }
@@ -99,7 +100,7 @@ void OutputLowering::require_distances() {
 void OutputLowering::require_tess_factors() {
   for (const BuiltIn levels : {BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner}) {
     for (uint8_t i = 0; i < tess_factor_count(shader_.modes.domain, levels); ++i) {
-      const uint32_t port = ensure_output(shader_, levels, i, Type::F32, Rate::Patch);
+      const PortId port = ensure_output(shader_, levels, i, Type::F32, Rate::Patch);
       if (!unit_.writes(port)) emit_store(port, b_.f32(1));
     }
   }
@@ -116,7 +117,7 @@ void OutputLowering::prepare_rasterizer() {
   if (adds_view_to_layer(state)) {
     view_layer_ = ensure_output(shader_, BuiltIn::Layer, 0, Type::I32, is_mesh ? Rate::Primitive : Rate::Vertex);
   }
-  if (is_mesh || position_[0] == kNoPort) return;
+  if (is_mesh || !position_[0]) return;
   prepare_points();
   if (changes_position(state)) separate_captures();
 }
@@ -134,29 +135,28 @@ void OutputLowering::prepare_points() {
     point_coordinates_[axis] = ensure_output(shader_, BuiltIn::PointCoord, axis, Type::F32);
   }
   if (!unit_.open_outputs) return;
-  const uint32_t weight = ensure_output(shader_, BuiltIn::PointCoord, kPixelWeight, Type::F32);
+  const PortId weight = ensure_output(shader_, BuiltIn::PointCoord, kPixelWeight, Type::F32);
   defaults_.push_back({weight, b_.f32(unit_.expands_points ? 0 : 1)});
 }
 
 // Transform feedback wants the position as the shader wrote it.
 void OutputLowering::separate_captures() {
-  for (const uint32_t port : position_) {
+  for (const PortId port : position_) {
     if (!is_captured(shader_.outputs[port]) || !unit_.writes(port)) continue;
     Port copy = shader_.outputs[port];
     copy.built_in = BuiltIn::None;
     copy.location = kNoLocation;
     copy.name = shader_.add_name("Position, as captured");
     shader_.outputs[port].capture_buffer = ir::kNotCaptured;
-    captures_.push_back({port, size32(shader_.outputs)});
-    shader_.outputs.push_back(copy);
+    captures_.push_back({port, shader_.outputs.add(copy)});
   }
 }
 
-void OutputLowering::emit_store(uint32_t port, Value value, Value vertex) {
+void OutputLowering::emit_store(PortId port, Value value, Value vertex) {
   b_.emit(Op::StoreOutput, value.type(), {value, vertex}, port);
 }
 
-void OutputLowering::store(uint32_t port, std::span<const Value> operands) {
+void OutputLowering::store(PortId port, std::span<const Value> operands) {
   if (stores_in_place_) {
     store_in_place(port, operands[0], operands[1]);
   } else {
@@ -164,13 +164,13 @@ void OutputLowering::store(uint32_t port, std::span<const Value> operands) {
   }
 }
 
-void OutputLowering::store_in_place(uint32_t port, Value value, Value vertex) {
+void OutputLowering::store_in_place(PortId port, Value value, Value vertex) {
   const BuiltIn built_in = shader_.outputs[port].built_in;
-  if (built_in == BuiltIn::PrimitiveIndex && view_layer_ != kNoPort && !unit_.writes(view_layer_) &&
+  if (built_in == BuiltIn::PrimitiveIndex && view_layer_ && !unit_.writes(view_layer_) &&
       shader_.outputs[port].component == 0) {
     emit_store(view_layer_, view_index(options_, b_), vertex);
   }
-  const auto adjust_and_store = [&](uint32_t to, Value stored) {
+  const auto adjust_and_store = [&](PortId to, Value stored) {
     const bool is_adjusted = unit_.feeds_rasterizer;
     if (to == view_layer_) stored = b_.binary(Op::IAdd, stored, view_index(options_, b_));
     if (is_adjusted && to == position_[1]) stored = adjust_y(options_, b_, stored, {});
@@ -187,7 +187,7 @@ void OutputLowering::store_in_place(uint32_t port, Value value, Value vertex) {
 // Outputs cannot be read back, so z waits for the w that is stored beside it.
 void OutputLowering::store_mesh_depth(bool is_w, Value value, Value vertex) {
   const MeshDepth& other = mesh_depth_[is_w ? 0 : 1];
-  const bool is_paired = other.value && other.vertex == vertex && b_.is_in_current_run(other.position);
+  const bool is_paired = other.value && other.vertex == vertex && b_.is_in_current_run(other.stored_at);
   if (mesh_depth_waits_ && !is_paired) fail_mesh_depth(b_.word());
   mesh_depth_[is_w ? 1 : 0] = {value, vertex, b_.function().size()};
   mesh_depth_waits_ = !is_paired;
@@ -204,7 +204,7 @@ void OutputLowering::complete_vertex() {
   for (const Default& missing : defaults_) {
     if (!pending_[missing.port]) pending_[missing.port] = missing.value;
   }
-  if (unit_.feeds_rasterizer && position_[0] != kNoPort) adjust_vertex();
+  if (unit_.feeds_rasterizer && position_[0]) adjust_vertex();
 }
 
 void OutputLowering::adjust_vertex() {
@@ -215,17 +215,17 @@ void OutputLowering::adjust_vertex() {
   const Position given = position();
   pending_[position_[1]] = adjust_y(options_, b_, given[1], pending(viewport_));
   pending_[position_[2]] = adjust_z(options_, b_, given[2], given[3], pending(viewport_));
-  if (view_layer_ != kNoPort) {
+  if (view_layer_) {
     const Value view = view_index(options_, b_);
     pending_[view_layer_] = pending_[view_layer_] ? b_.binary(Op::IAdd, pending_[view_layer_], view) : view;
   }
-  for (uint32_t axis = 0; axis < 2 && point_coordinates_[0] != kNoPort && !unit_.expands_points; ++axis) {
+  for (uint32_t axis = 0; axis < 2 && point_coordinates_[0] && !unit_.expands_points; ++axis) {
     pending_[point_coordinates_[axis]] = single_pixel_coordinate(options_, b_, position(), axis);
   }
 }
 
 void OutputLowering::write_vertex(uint32_t stream) {
-  for (uint32_t i = 0; i < pending_.size(); ++i) {
+  for (const PortId i : pending_.ids()) {
     if (pending_[i] && shader_.outputs[i].stream == stream) emit_store(i, pending_[i]);
   }
 }
@@ -241,7 +241,7 @@ void OutputLowering::emit_square() {
     for (uint32_t axis = 0; axis < 2; ++axis) {
       const bool far = (corner >> (axis ^ first_axis) & 1U) != 0;
       pending_[position_[axis]] = point_corner(options_, b_, centre, size, axis, far);
-      if (point_coordinates_[axis] != kNoPort) pending_[point_coordinates_[axis]] = b_.f32(far ? 1 : 0);
+      if (point_coordinates_[axis]) pending_[point_coordinates_[axis]] = b_.f32(far ? 1 : 0);
     }
     write_vertex(0);
     b_.emit(Op::EmitVertex, Type::Void, {b_.i32(0)});

@@ -19,7 +19,7 @@ class OutputLowering {
   OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder);
 
   // In place of a `store_output`.
-  void store(uint32_t port, std::span<const Value> operands);
+  void store(PortId port, std::span<const Value> operands);
   // In place of an `emit_vertex`.
   void emit_vertex(Value stream);
   // Before a `return`.
@@ -28,18 +28,18 @@ class OutputLowering {
  private:
   // A component of a system value that must be stored even if the shader does not.
   struct Default {
-    uint32_t port;
+    PortId port;
     Value value;
   };
   struct Capture {
-    uint32_t port;
-    uint32_t copy;
+    PortId port;
+    PortId copy;
   };
   // The last store of a mesh vertex's z or w.
   struct MeshDepth {
     Value value;
     Value vertex;
-    uint32_t position = 0;
+    uint32_t stored_at = 0;
   };
 
   void require_position();
@@ -49,29 +49,29 @@ class OutputLowering {
   void prepare_points();
   void separate_captures();
 
-  void emit_store(uint32_t port, Value value, Value vertex = {});
-  void store_in_place(uint32_t port, Value value, Value vertex);
+  void emit_store(PortId port, Value value, Value vertex = {});
+  void store_in_place(PortId port, Value value, Value vertex);
   void store_mesh_depth(bool is_w, Value value, Value vertex);
   void complete_vertex();
   void adjust_vertex();
   void write_vertex(uint32_t stream);
   void emit_square();
   Position position() const;
-  Value pending(uint32_t port) const { return port != kNoPort ? pending_[port] : Value(); }
+  Value pending(PortId port) const { return port ? pending_[port] : Value(); }
 
   const Pipeline& pipeline_;
   const Options& options_;
   Unit& unit_;
   Shader& shader_;
   Builder& b_;
-  bool stores_in_place_;  // Outputs are memory, as in tessellation control and mesh shaders.
-  Vec<Value> pending_;    // Otherwise: the vertex being put together.
+  bool stores_in_place_;    // Outputs are memory, as in tessellation control and mesh shaders.
+  PerPort<Value> pending_;  // Otherwise: the vertex being put together.
   Vec<Default> defaults_;
   Vec<Capture> captures_;
-  std::array<uint32_t, 4> position_{kNoPort, kNoPort, kNoPort, kNoPort};
-  std::array<uint32_t, 2> point_coordinates_{kNoPort, kNoPort};
-  uint32_t viewport_ = kNoPort;
-  uint32_t view_layer_ = kNoPort;  // The layer, if the view index is added to it.
+  std::array<PortId, 4> position_;
+  std::array<PortId, 2> point_coordinates_;
+  PortId viewport_;
+  PortId view_layer_;  // The layer, if the view index is added to it.
   std::array<MeshDepth, 2> mesh_depth_{};
   bool mesh_depth_waits_ = false;
   bool has_emitted_ = false;

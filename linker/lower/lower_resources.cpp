@@ -13,12 +13,12 @@ constexpr uint32_t kRowWords = 4;
 constexpr uint32_t kEntryBytes = 8;
 
 // The linker's resources come last, so the search starts there.
-uint32_t ensure_resource(Shader& shader, const Resource& wanted) {
+ResourceId ensure_resource(Shader& shader, const Resource& wanted) {
   for (uint32_t i = size32(shader.resources); i-- > 0;) {
-    if (shader.resources[i].origin == wanted.origin && shader.resources[i].set == wanted.set) return i;
+    const Resource& known = shader.resources[ResourceId(i)];
+    if (known.origin == wanted.origin && known.set == wanted.set) return ResourceId(i);
   }
-  shader.resources.push_back(wanted);
-  return size32(shader.resources) - 1;
+  return shader.resources.add(wanted);
 }
 
 // Calls `visit(word, load)` for each word that live code reads from a fixed row of the constant buffer of an origin.
@@ -26,13 +26,13 @@ template <class Visit>
 void for_each_word_read(const Unit& unit, ResourceOrigin origin, Visit visit) {
   const Shader& shader = *unit.shader;
   if (std::ranges::count(shader.resources, origin, &Resource::origin) == 0) return;
-  for (uint32_t f = 0; f < shader.functions.size(); ++f) {
+  for (const FunctionId f : shader.functions.ids()) {
     const ir::Function& function = shader.functions[f];
     const ir::Marks& marks = unit.liveness.functions[f];
     for (uint32_t i = 0; i < marks.size(); ++i) {
       const Inst& inst = function[i];
       if (inst.op != Op::LoadConstants || !inst.operands[1].is_constant()) continue;
-      if (shader.resources[function[inst.operands[0]].imm].origin != origin) continue;
+      if (shader.resources[function[inst.operands[0]].resource()].origin != origin) continue;
       for (uint32_t column = 0; column < kRowWords; ++column) {
         if ((marks[i] >> column & 1U) != 0) visit(kRowWords * shader.constants.bits(inst.operands[1]) + column, inst);
       }
@@ -45,7 +45,7 @@ void for_each_word_read(const Unit& unit, ResourceOrigin origin, Visit visit) {
 Value load_runtime_word(const Options& options, Builder& b, RuntimeWord word, uint32_t offset, Type type) {
   const uint32_t at = static_cast<uint32_t>(word) + offset;
   const Register where = options.bindings.runtime_data;
-  const uint32_t resource = ensure_resource(
+  const ResourceId resource = ensure_resource(
       b.shader(), {.origin = ResourceOrigin::RuntimeData, .space = where.space, .base_register = where.index});
   uint32_t& bytes = b.shader().resources[resource].bytes;
   bytes = std::max(bytes, (at / kRowWords + 1) * kRowBytes);
@@ -67,13 +67,13 @@ void check_push_constants(const Unit& unit, uint32_t bytes) {
   });
 }
 
-Value load_heap_index(Builder& b, uint32_t resource, Value element) {
+Value load_heap_index(Builder& b, ResourceId resource, Value element) {
   const Resource descriptor = b.shader().resources[resource];
-  const uint32_t table = ensure_resource(b.shader(), {.origin = ResourceOrigin::HeapTable,
-                                                      .kind = ir::ResourceKind::RawBuffer,
-                                                      .resource_class = ir::ResourceClass::Srv,
-                                                      .set = descriptor.set,
-                                                      .space = descriptor.set});
+  const ResourceId table = ensure_resource(b.shader(), {.origin = ResourceOrigin::HeapTable,
+                                                        .kind = ir::ResourceKind::RawBuffer,
+                                                        .resource_class = ir::ResourceClass::Srv,
+                                                        .set = descriptor.set,
+                                                        .space = descriptor.set});
   const bool is_sampler = descriptor.resource_class == ir::ResourceClass::Sampler;
   const Value handle = b.emit(Op::Handle, Type::Void, {b.i32(0)}, table);
   // A root descriptor has no bounds check, and a handle may be made outside the branch that guards its use.

@@ -15,6 +15,6 @@ uint32_t find_runtime_words(const Unit& unit);
 void check_push_constants(const Unit& unit, uint32_t bytes);
 
 // For a descriptor in the heap: looks the heap index of `element` up in the table of its set.
-Value load_heap_index(Builder& b, uint32_t resource, Value element);
+Value load_heap_index(Builder& b, ResourceId resource, Value element);
 
 }  // namespace dovetail::linker

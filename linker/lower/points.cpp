@@ -22,8 +22,8 @@ bool draws_points(const PipelineState& state, const Shader& last) {
 }
 
 bool may_size_points(const Shader& shader) {
-  return std::ranges::any_of(shader.functions[0].code, [&](const Inst& inst) {
-    if (inst.op != Op::StoreOutput || shader.outputs[inst.imm].built_in != BuiltIn::PointSize) return false;
+  return std::ranges::any_of(shader.entry().code, [&](const Inst& inst) {
+    if (inst.op != Op::StoreOutput || shader.outputs[inst.port()].built_in != BuiltIn::PointSize) return false;
     return !inst.operands[0].is_constant() || shader.constants.bits(inst.operands[0]) != kOne;
   });
 }

@@ -17,13 +17,12 @@ Value fetch(Builder& b, Port like, uint8_t component, Type type, bool signed_int
   like.component = component;
   like.type = type;
   like.is_signed = signed_integer;
-  Vec<Port>& inputs = b.shader().inputs;
+  ir::Ports& inputs = b.shader().inputs;
   const auto found = std::ranges::find_if(inputs, [&](const Port& port) {
     return port.built_in == BuiltIn::None && port.location == like.location && port.component == component &&
            port.type == type && port.is_signed == signed_integer;
   });
-  const auto index = static_cast<uint32_t>(found - inputs.begin());
-  if (index == inputs.size()) inputs.push_back(like);
+  const PortId index = found != inputs.end() ? PortId(static_cast<uint32_t>(found - inputs.begin())) : inputs.add(like);
   return b.emit(Op::LoadInput, type, {}, index);
 }
 

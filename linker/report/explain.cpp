@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bitset>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -20,7 +19,7 @@ using ir::append_format;
 // Leaves out what costs a driver nothing.
 uint32_t count_operations(const Shader& shader, const ir::Liveness& liveness) {
   uint32_t count = 0;
-  for (uint32_t f = 0; f < shader.functions.size(); ++f) {
+  for (const FunctionId f : shader.functions.ids()) {
     const ir::Marks& marks = liveness.functions[f];
     for (uint32_t i = 0; i < marks.size(); ++i) {
       const Op op = shader.functions[f][i].op;
@@ -42,27 +41,33 @@ uint32_t count_rows(std::span<const ir::SignatureElement> signature) {
   return static_cast<uint32_t>(rows.count());
 }
 
+bool takes_a_row(BuiltIn built_in) {
+  if (built_in == BuiltIn::PointSize) return true;
+  const bool is_generated = built_in == BuiltIn::FragCoord || built_in == BuiltIn::FrontFacing;
+  return rasterizer_semantic(built_in) != Semantic::User && !is_generated && built_in != BuiltIn::CullPrimitive;
+}
+
 // A row for each location that is declared, and as many as D3D12 would give the built-ins that are used.
-uint32_t count_declared_rows(const Shader& shader, std::span<const Port> ports, std::span<const uint8_t> used) {
+uint32_t count_declared_rows(const Shader& shader, const ir::Ports& ports, const PerPort<uint8_t>& used) {
   std::bitset<1024> rows;
-  for (uint32_t i = 0; i < used.size(); ++i) {
+  for (const PortId i : used.ids()) {
     const Port& port = ports[i];
     const size_t built_in_rows = 256 + size_t{8} * static_cast<size_t>(port.built_in);
     if (port.built_in == BuiltIn::None) {
       rows.set((port.location + port.blend_index) % 128U + (port.rate == Rate::Patch ? 128 : 0));
     } else if (is_tess_factor(shader, port)) {
       rows.set(built_in_rows + port.component);
-    } else if (used[i] != 0 && port.built_in <= BuiltIn::ShadingRate) {
+    } else if (used[i] != 0 && takes_a_row(port.built_in)) {
       rows.set(built_in_rows + port.component / kColumns % 8);
     }
   }
   return static_cast<uint32_t>(rows.count());
 }
 
-Vec<uint32_t> in_declaration_order(const Vec<Port>& ports) {
-  Vec<uint32_t> order(ports.size(), 0, ports.get_allocator());
-  std::iota(order.begin(), order.end(), 0U);
-  std::ranges::sort(order, {}, [&](uint32_t i) { return std::tuple(ports[i].rate, declaration_order(ports[i]), i); });
+Vec<PortId> in_declaration_order(const ir::Ports& ports) {
+  Vec<PortId> order(ports.get_allocator());
+  for (const PortId port : ports.ids()) order.push_back(port);
+  std::ranges::sort(order, {}, [&](PortId i) { return std::tuple(ports[i].rate, declaration_order(ports[i]), i); });
   return order;
 }
 
@@ -148,12 +153,12 @@ void explain_open_inputs(Report& report, const Unit& unit, const Original& origi
                                  ? static_cast<uint32_t>(std::ranges::count(shader.input_signature, Semantic::User,
                                                                             &ir::SignatureElement::semantic))
                                  : count_rows(shader.input_signature) + count_rows(shader.patch_signature);
-  for (const uint32_t i : in_declaration_order(shader.inputs)) {
+  for (const PortId i : in_declaration_order(shader.inputs)) {
     const Port& port = shader.inputs[i];
     if (port.built_in != BuiltIn::None && !(is_varying(unit, port) && unit.reads(i))) continue;
     if (unit.reads(i)) {
       writer.add(shader, port, input_signature_of(shader, port), writer.line(Fate::Kept, "read"));
-    } else if (i < original.liveness.inputs.size()) {
+    } else if (original.liveness.inputs.contains(i)) {
       const bool was_read = original.liveness.inputs[i] != 0;
       writer.add(shader, port, {},
                  writer.line(Fate::Dropped, was_read ? "no code that is left reads it" : "never read"));
@@ -189,34 +194,35 @@ class OutputExplainer {
     writer_.edge().rows_before = count_declared_rows(shader_, shader_.outputs, original_.liveness.outputs);
     writer_.edge().rows_after = count_rows(shader_.output_signature) +
                                 (shader_.stage != Stage::TessEval ? count_rows(shader_.patch_signature) : 0);
-    for (const uint32_t i : in_declaration_order(shader_.outputs)) explain_output(i);
+    for (const PortId i : in_declaration_order(shader_.outputs)) explain_output(i);
     if (unit_.consumer == nullptr) return;
     const Unit& consumer = *unit_.consumer;
-    for (uint32_t i = 0; i < consumer.sources.size(); ++i) {
-      if (consumer.sources[i].output != kNoPort || consumer.sources[i].fate != Fate::Zero || !was_read(i)) continue;
+    for (const PortId i : consumer.sources.ids()) {
+      if (consumer.sources[i].output || consumer.sources[i].fate != Fate::Zero || !was_read(i)) continue;
       writer_.add(*consumer.shader, consumer.shader->inputs[i], {}, writer_.line(Fate::Zero, "no output matches it"));
     }
   }
 
  private:
-  bool was_read(uint32_t input) const {
-    return input >= next_->liveness.inputs.size() || next_->liveness.inputs[input] != 0;
+  bool was_read(PortId input) const {
+    return !next_->liveness.inputs.contains(input) || next_->liveness.inputs[input] != 0;
   }
 
   // The consumer's input that matches the output, by preference one that was read.
-  uint32_t find_reader(uint32_t output) const {
-    uint32_t found = kNoPort;
-    for (uint32_t i = 0; unit_.consumer != nullptr && i < unit_.consumer->sources.size(); ++i) {
-      if (unit_.consumer->sources[i].output == output && (found == kNoPort || was_read(i))) found = i;
+  PortId find_reader(PortId output) const {
+    PortId found;
+    if (unit_.consumer == nullptr) return found;
+    for (const PortId i : unit_.consumer->sources.ids()) {
+      if (unit_.consumer->sources[i].output == output && (!found || was_read(i))) found = i;
     }
     return found;
   }
 
-  void explain_output(uint32_t index) {
+  void explain_output(PortId index) {
     const Port& port = shader_.outputs[index];
-    const bool was_written = index < original_.liveness.outputs.size() && original_.liveness.outputs[index] != 0;
-    const uint32_t reader = find_reader(index);
-    const bool is_wanted = reader != kNoPort && was_read(reader);
+    const bool was_written = original_.liveness.outputs.contains(index) && original_.liveness.outputs[index] != 0;
+    const PortId reader = find_reader(index);
+    const bool is_wanted = reader && was_read(reader);
     if (port.built_in == BuiltIn::PrimitiveIndex) return;
     if (port.element != ir::kNoElement) {
       writer_.add(shader_, port, output_signature_of(shader_, port), writer_.line(Fate::Kept, why_kept(port, reader)));
@@ -227,12 +233,12 @@ class OutputExplainer {
     }
   }
 
-  const char* why_kept(const Port& port, uint32_t reader) const {
+  const char* why_kept(const Port& port, PortId reader) const {
     if (shader_.stage == Stage::Fragment) return "written";
     if (is_tess_factor(shader_, port)) return "the tessellator needs it";
     if (is_captured(port) && unit_.feeds_rasterizer) return "transform feedback captures it";
     if (port.location == kNoLocation) return "the result of work that moved from the fragment shader";
-    if (reader != kNoPort && unit_.consumer->reads(reader)) return "the next stage reads it";
+    if (reader && unit_.consumer->reads(reader)) return "the next stage reads it";
     if (output_semantic(unit_, port) != Semantic::User) return "the rasteriser needs it";
     return unit_.open_outputs ? "the next stage is not known" : "its own stage reads it back";
   }
@@ -279,7 +285,7 @@ void explain_payload(Report& report, const Unit& task, const Original& original)
   EdgeWriter writer(report, Stage::Task, task.consumer != nullptr ? std::optional(Stage::Mesh) : std::nullopt);
   uint32_t declared = 0;
   uint32_t kept = 0;
-  for (uint32_t i = 0; i < original.arrays.size(); ++i) {
+  for (const ArrayId i : original.arrays.ids()) {
     if (original.arrays[i].storage != ir::ArrayStorage::Payload) continue;
     const uint32_t bytes = 4 * original.arrays[i].length;
     const bool stays = task.shader->arrays[i].storage == ir::ArrayStorage::Payload;
@@ -311,10 +317,10 @@ void note_resource(StageReport& report, const Shader& shader, const ir::Resource
 
 void explain_resources(StageReport& report, const Unit& unit, const Original& original) {
   const Shader& shader = *unit.shader;
-  for (uint32_t i = 0; i < shader.resources.size(); ++i) {
+  for (const ResourceId i : shader.resources.ids()) {
     const ir::Resource& resource = shader.resources[i];
     const bool is_live = unit.liveness.resources[i] != 0;
-    const bool was_live = i < original.liveness.resources.size() && original.liveness.resources[i] != 0;
+    const bool was_live = original.liveness.resources.contains(i) && original.liveness.resources[i] != 0;
     if (resource.origin == ir::ResourceOrigin::BufferAddress && is_live) {
       report.notes.emplace_back("buffer addresses go through the descriptor heap", shader.arena());
     }

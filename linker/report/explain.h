@@ -17,7 +17,7 @@ class Explainer {
   // What a stage was before linking.
   struct Original {
     ir::Liveness liveness;
-    Vec<ir::Array> arrays;
+    ir::Table<ArrayId, ir::Array> arrays;
     uint32_t operations;
   };
 

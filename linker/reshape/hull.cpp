@@ -13,8 +13,6 @@
 namespace dovetail::linker {
 namespace {
 
-constexpr uint32_t kNoArray = ~0U;
-
 // A hull shader may have only the bare fence on storage (Instr.BarrierModeForNonCS).
 void keep_fence(ir::Builder& builder, Value flags) {
   if ((builder.bits(flags) & ir::kFenceStorage) != 0)
@@ -22,15 +20,14 @@ void keep_fence(ir::Builder& builder, Value flags) {
 }
 
 // Gives an array to each output that the slice has an `op` for, other than a read of the final value.
-ir::Vec<uint32_t> add_output_arrays(ir::Shader& shader, const HullPart& part, Op op, uint32_t vertices) {
-  const ir::Function& source = shader.functions[0];
-  ir::Vec<uint32_t> arrays(shader.outputs.size(), kNoArray, shader.arena());
+PerPort<ArrayId> add_output_arrays(ir::Shader& shader, const HullPart& part, Op op, uint32_t vertices) {
+  const ir::Function& source = shader.entry();
+  PerPort<ArrayId> arrays(shader.outputs.size(), shader.arena());
   for (uint32_t index = 0; index < source.size(); ++index) {
     const Inst& inst = source[index];
-    if (part.slice[index] == 0 || inst.op != op || part.seeds[index] == ir::Seed::Leaf || arrays[inst.imm] != kNoArray)
-      continue;
-    const ir::Port& port = shader.outputs[inst.imm];
-    arrays[inst.imm] =
+    if (part.slice[index] == 0 || inst.op != op || part.seeds[index] == ir::Seed::Leaf || arrays[inst.port()]) continue;
+    const ir::Port& port = shader.outputs[inst.port()];
+    arrays[inst.port()] =
         ir::add_array(shader, ir::ArrayStorage::Local, port.type, port.rate == Rate::Vertex ? vertices : 1);
   }
   return arrays;
@@ -39,20 +36,20 @@ ir::Vec<uint32_t> add_output_arrays(ir::Shader& shader, const HullPart& part, Op
 class Simulation final : ir::ResumableCopy {
  public:
   Simulation(ir::Builder& builder, const HullPart& part)
-      : ResumableCopy(builder.shader().functions[0], part.slice, builder, Op::Barrier,
+      : ResumableCopy(builder.shader().entry(), part.slice, builder, Op::Barrier,
                       builder.shader().modes.output_vertices),
         shader_(builder.shader()),
         part_(part),
         outputs_(add_output_arrays(shader_, part, Op::StoreOutput, shader_.modes.output_vertices)),
-        widened_(shader_.arrays.size(), kNoArray, shader_.arena()) {}
+        widened_(shader_.arrays.size(), shader_.arena()) {}
 
   void emit() {
     ir::Builder& b = builder();
     run_all();
     const Value row = part_.rate == Rate::Vertex ? b.emit(Op::ControlPointId, Type::I32, {}) : b.i32(0);
-    for (uint32_t number = 0; number < ir::size32(outputs_); ++number) {
+    for (const PortId number : outputs_.ids()) {
       const ir::Port& port = shader_.outputs[number];
-      if (outputs_[number] == kNoArray || port.rate != part_.rate) continue;
+      if (!outputs_[number] || port.rate != part_.rate) continue;
       b.emit(Op::StoreOutput, port.type, {b.emit(Op::LoadArray, port.type, {row}, outputs_[number])}, number);
     }
     b.ret();
@@ -66,11 +63,11 @@ class Simulation final : ir::ResumableCopy {
       case Op::ControlPointId: return lane();
       case Op::Barrier: keep_fence(b, operands[0]); return {};
       case Op::StoreOutput:
-        return b.emit(Op::StoreArray, inst.type, {row(operands[1]), operands[0]}, outputs_[inst.imm]);
+        return b.emit(Op::StoreArray, inst.type, {row(operands[1]), operands[0]}, outputs_[inst.port()]);
       case Op::LoadOutput:
-        if (part_.seeds[static_cast<size_t>(&inst - shader_.functions[0].code.data())] == ir::Seed::Leaf) break;
-        if (outputs_[inst.imm] == kNoArray) return b.zero(inst.type);
-        return b.emit(Op::LoadArray, inst.type, {row(operands[0])}, outputs_[inst.imm]);
+        if (part_.seeds[static_cast<size_t>(&inst - shader_.entry().code.data())] == ir::Seed::Leaf) break;
+        if (!outputs_[inst.port()]) return b.zero(inst.type);
+        return b.emit(Op::LoadArray, inst.type, {row(operands[0])}, outputs_[inst.port()]);
       case Op::LoadArray:
       case Op::StoreArray: return access_own_array(inst, operands);
       default: break;
@@ -81,11 +78,11 @@ class Simulation final : ir::ResumableCopy {
   // An array must outlast the other invocations' turns, so each gets a part of a longer one.
   Value access_own_array(const Inst& inst, std::span<Value> operands) {
     ir::Builder& b = builder();
-    const ir::Array array = shader_.arrays[inst.imm];
+    const ir::Array array = shader_.arrays[inst.array()];
     if (array.storage == ir::ArrayStorage::Constant || !has_cuts())
       return b.emit(inst.op, inst.type, operands, inst.imm);
-    uint32_t& widened = widened_[inst.imm];
-    if (widened == kNoArray) {
+    ArrayId& widened = widened_[inst.array()];
+    if (!widened) {
       widened =
           ir::add_array(shader_, ir::ArrayStorage::Local, array.type, array.length * shader_.modes.output_vertices);
     }
@@ -95,26 +92,26 @@ class Simulation final : ir::ResumableCopy {
 
   ir::Shader& shader_;
   const HullPart& part_;
-  ir::Vec<uint32_t> outputs_;  // The array for each output.
-  ir::Vec<uint32_t> widened_;  // The array for each of the source's.
+  PerPort<ArrayId> outputs_;             // The array for each output.
+  ir::Table<ArrayId, ArrayId> widened_;  // The array for each of the source's.
 };
 
 void copy_one_invocation(ir::Builder& b, const HullPart& part, const ir::CopyOptions& options) {
   ir::Shader& shader = b.shader();
-  const ir::Vec<uint32_t> shadows = add_output_arrays(shader, part, Op::LoadOutput, 1);
+  const PerPort<ArrayId> shadows = add_output_arrays(shader, part, Op::LoadOutput, 1);
   const Value zero = b.i32(0);
-  ir::Copier copier(shader.functions[0], part.slice, b, options);
+  ir::Copier copier(shader.entry(), part.slice, b, options);
   while (const Inst* inst = copier.next()) {
     if (inst->op == Op::ControlPointId && part.rate == Rate::Patch) {
       copier.bind(copier.index(), zero);
     } else if (inst->op == Op::Barrier) {
       keep_fence(b, copier.operands()[0]);
     } else if (inst->op == Op::LoadOutput && part.seeds[copier.index()] != ir::Seed::Leaf) {
-      copier.bind(copier.index(), b.emit(Op::LoadArray, inst->type, {zero}, shadows[inst->imm]));
+      copier.bind(copier.index(), b.emit(Op::LoadArray, inst->type, {zero}, shadows[inst->port()]));
     } else if (inst->op == Op::StoreOutput) {
       const Value value = copier.operands()[0];
-      if (shadows[inst->imm] != kNoArray) b.emit(Op::StoreArray, inst->type, {zero, value}, shadows[inst->imm]);
-      if (shader.outputs[inst->imm].rate == part.rate) b.emit(Op::StoreOutput, inst->type, {value}, inst->imm);
+      if (shadows[inst->port()]) b.emit(Op::StoreArray, inst->type, {zero, value}, shadows[inst->port()]);
+      if (shader.outputs[inst->port()].rate == part.rate) b.emit(Op::StoreOutput, inst->type, {value}, inst->imm);
     } else {
       copier.copy();
     }
@@ -132,13 +129,13 @@ void write_part(Builder& b, const HullPart& part, const Options& options) {
 // A simulation is written plainly, with every value in an array, and most of that can go.
 void optimise_simulations(ir::Pass& pass, const HullPlan& plan, const Options& options) {
   const ir::Liveness liveness = ir::find_liveness(pass.shader());
-  const auto recopy = [&](uint32_t function) {
+  const auto recopy = [&](FunctionId function) {
     pass.rebuild(function, ir::Algebra::On, [&](Builder& b, const ir::Function& source) {
       ir::copy_function(source, liveness.functions[function], b, copy_options(options));
     });
   };
-  if (plan.control_point.simulated) recopy(0);
-  if (plan.patch.simulated) recopy(pass.shader().patch_function);
+  if (plan.control_point.simulated) recopy(kEntryPoint);
+  if (plan.patch.simulated) recopy(pass.shader().patch_id());
 }
 
 }  // namespace
@@ -150,10 +147,11 @@ void split_hull(ir::Shader& shader, const Options& options) {
   const HullPlan plan = plan_hull(shader);
   ir::run_pass(shader, "the hull split", options.watch, [&](ir::Pass& pass) {
     const ir::Algebra algebra = algebra_of(options);
-    const uint32_t patch =
-        pass.derive(0, algebra, [&](Builder& b, const ir::Function&) { write_part(b, plan.patch, options); });
-    pass.rebuild(0, algebra, [&](Builder& b, const ir::Function&) { write_part(b, plan.control_point, options); });
-    shader.patch_function = patch;
+    const FunctionId patch =
+        pass.derive(kEntryPoint, algebra, [&](Builder& b, const ir::Function&) { write_part(b, plan.patch, options); });
+    pass.rebuild(kEntryPoint, algebra,
+                 [&](Builder& b, const ir::Function&) { write_part(b, plan.control_point, options); });
+    shader.patch_function = patch.index();
   });
   if (!options.optimise || !(plan.control_point.simulated || plan.patch.simulated)) return;
   ir::run_pass(shader, "optimising the simulation", options.watch,

@@ -29,18 +29,18 @@ bool writes_storage(Op op) {
   return op == Op::StoreBuffer || op == Op::StoreTexel || op == Op::Atomic || op == Op::CompareSwap;
 }
 
-bool changes_ray_query(Op op) { return op >= Op::RayTrace && op <= Op::RayCommitProcedural; }
+bool changes_ray_query(Op op) { return ir::has_any(op, ir::kWritesRayQuery); }
 
 class HullPlanner {
  public:
   explicit HullPlanner(const ir::Shader& shader)
       : shader_(shader),
-        code_(shader.functions[0]),
+        code_(shader.entry()),
         stores_(shader.outputs.size(), shader.arena()),
         read_back_(shader.outputs.size(), shader.arena()) {
     for_each([&](uint32_t, const Inst& inst, const Extent& when) {
-      if (inst.op == Op::StoreOutput) stores_[inst.imm].include(when);
-      if (inst.op == Op::LoadOutput) read_back_[inst.imm] = 1;
+      if (inst.op == Op::StoreOutput) stores_[inst.port()].include(when);
+      if (inst.op == Op::LoadOutput) read_back_[inst.port()] = 1;
       if (writes_storage(inst.op)) writes_.include(when);
       if (writes_storage(inst.op) || reads_written_storage(inst)) accesses_.include(when);
     });
@@ -82,7 +82,7 @@ class HullPlanner {
   bool reads_written_storage(const Inst& inst) const {
     if (inst.op == Op::Atomic || inst.op == Op::CompareSwap) return true;
     if (inst.op != Op::LoadBuffer && inst.op != Op::LoadTexel) return false;
-    const ir::Resource& resource = shader_.resources[code_[code_.operands(inst)[0]].imm];
+    const ir::Resource& resource = shader_.resources[code_[code_.operands(inst)[0]].resource()];
     return resource.storage && !resource.read_only;
   }
 
@@ -118,18 +118,18 @@ class HullPlanner {
   }
 
   bool is_port(const Inst& inst, Op op, Rate rate) const {
-    return inst.op == op && shader_.outputs[inst.imm].rate == rate;
+    return inst.op == op && shader_.outputs[inst.port()].rate == rate;
   }
 
   HullPart part(Rate rate, bool with_writes) const {
     HullPart part{rate, ir::Marks(shader_.arena()), ir::Vec<Seed>(code_.size(), shader_.arena())};
     for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
       const bool is_result =
-          is_port(inst, Op::StoreOutput, rate) && (shader_.outputs[inst.imm].needed || read_back_[inst.imm] != 0);
+          is_port(inst, Op::StoreOutput, rate) && (shader_.outputs[inst.port()].needed || read_back_[inst.port()] != 0);
       if (is_result || (with_writes && (writes_storage(inst.op) || inst.op == Op::Barrier))) {
         part.seeds[index] = Seed::Root;
       } else if (rate == Rate::Patch && is_port(inst, Op::LoadOutput, Rate::Vertex)) {
-        const Extent& stores = stores_[inst.imm];
+        const Extent& stores = stores_[inst.port()];
         if (!stores.empty() && when.first > stores.last) part.seeds[index] = Seed::Leaf;
       }
     });
@@ -208,8 +208,8 @@ class HullPlanner {
 
   const ir::Shader& shader_;
   const ir::Function& code_;
-  ir::Vec<Extent> stores_;  // For each output.
-  ir::Vec<uint8_t> read_back_;
+  ir::Table<ir::PortId, Extent> stores_;  // For each output.
+  ir::Table<ir::PortId, uint8_t> read_back_;
   Extent writes_;  // To storage.
   Extent accesses_;
 };

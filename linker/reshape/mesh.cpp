@@ -86,7 +86,7 @@ class CountMerger final : ir::ResumableCopy {
     for (uint32_t i = 0; i < 2; ++i) builder().emit(Op::StoreArray, Type::I32, {builder().i32(i), counts[i]}, counts_);
   }
 
-  uint32_t counts_;
+  ArrayId counts_;
   bool counts_are_set_ = false;
 };
 
@@ -123,15 +123,15 @@ void merge_counts(Builder& b, const ir::Function& source, const ir::Marks& marks
 
 void legalise_mesh(Shader& shader, const Options& options) {
   lower_primitive_indices(shader, options);
-  if (count_of(shader.functions[0], Op::SetMeshCounts) > 1) {
+  if (count_of(shader.entry(), Op::SetMeshCounts) > 1) {
     rewrite_entry(shader, "dropping empty counts", options, ir::Algebra::Off, drop_empty_counts);
   }
-  if (has_one_dominating_site(shader.functions[0])) return;
+  if (has_one_dominating_site(shader.entry())) return;
   rewrite_entry(shader, "merging counts", options, algebra_of(options), merge_counts);
 }
 
 void legalise_task(Shader& shader, const Options& options) {
-  const ir::Function& entry = shader.functions[0];
+  const ir::Function& entry = shader.entry();
   if (count_of(entry, Op::DispatchMesh) == 1 && count_of(entry, Op::Return) == 1) return;
   rewrite_entry(shader, "merging dispatches", options, algebra_of(options), merge_dispatches);
 }

@@ -17,7 +17,7 @@ uint32_t corner_count(const ir::Shader& shader) {
 }
 
 bool stores_index(const ir::Shader& shader, const Inst& inst) {
-  return inst.op == Op::StoreOutput && shader.outputs[inst.imm].built_in == ir::BuiltIn::PrimitiveIndex;
+  return inst.op == Op::StoreOutput && shader.outputs[inst.port()].built_in == ir::BuiltIn::PrimitiveIndex;
 }
 
 // Whether the stores come in groups that each complete one primitive, with no branch or barrier inside a group.
@@ -25,9 +25,9 @@ bool are_stored_together(const ir::Shader& shader) {
   const uint32_t complete = (1U << corner_count(shader)) - 1;
   uint32_t stored = 0;
   Value primitive;
-  for (const Inst& inst : shader.functions[0].code) {
+  for (const Inst& inst : shader.entry().code) {
     if (stores_index(shader, inst)) {
-      const uint32_t component = shader.outputs[inst.imm].component;
+      const uint32_t component = shader.outputs[inst.port()].component;
       if (component >= corner_count(shader)) return false;
       if ((stored >> component & 1) != 0 || (stored != 0 && inst.operands[1] != primitive)) return false;
       primitive = inst.operands[1];
@@ -52,7 +52,7 @@ void group_in_place(Builder& b, const ir::Function& source, const ir::Marks& mar
       continue;
     }
     operands[0] = copier.operands()[1];
-    operands[1 + shader.outputs[inst->imm].component] = copier.operands()[0];
+    operands[1 + shader.outputs[inst->port()].component] = copier.operands()[0];
     if (++stored % corner_count(shader) == 0) b.emit(Op::EmitIndices, Type::Void, operands);
   }
 }
@@ -77,7 +77,7 @@ class Gatherer {
       if (inst->op == Op::Return) {
         b_.exit(body);
       } else if (stores_index(shader_, *inst)) {
-        const uint32_t corner = shader_.outputs[inst->imm].component;
+        const uint32_t corner = shader_.outputs[inst->port()].component;
         if (corner < corners_) b_.emit(Op::StoreArray, Type::I32, {slot(operands[1], corner), operands[0]}, indices_);
       } else {
         if (inst->op == Op::SetMeshCounts) set_count(operands[1]);
@@ -125,8 +125,8 @@ class Gatherer {
   ir::Builder& b_;
   ir::Shader& shader_;
   uint32_t corners_;
-  uint32_t indices_;
-  uint32_t count_;
+  ArrayId indices_;
+  ArrayId count_;
 };
 
 void gather(Builder& b, const ir::Function& source, const ir::Marks& marks) { Gatherer(b).run(source, marks); }
