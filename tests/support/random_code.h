@@ -61,7 +61,7 @@ class RandomCode {
   Variables variables_;
   ir::Value uniform_;
   ir::Value counter_;
-  uint32_t array_;
+  ir::ArrayId array_;
   std::vector<Target> targets_;
   size_t diverged_until_ = kNone;  // The target at whose end the invocations are together again.
   size_t uniform_loop_body_ = 0;   // Only all invocations together may jump beyond this target.
