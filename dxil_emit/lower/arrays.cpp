@@ -160,14 +160,18 @@ Ref Arrays::access(FunctionContext& f, const Inst& inst) {
   const uint32_t alignment = encode_alignment(bytes_of(inst.type));
   f.note_type(inst.type);
   const Ref pointer = element_pointer(f, inst);
+  // Or a driver may move the access out of a loop that waits on it.
+  const uint32_t is_volatile =
+      storage == ArrayStorage::Shared && (inst.flags & (ir::kVolatile | ir::kCoherent)) != 0 ? 1 : 0;
   if (inst.op == Op::LoadArray) {
-    return f.body.add(Record::Load, Header::kHasResult, {pointer}, {module_.types.of(inst.type), alignment, 0});
+    return f.body.add(Record::Load, Header::kHasResult, {pointer},
+                      {module_.types.of(inst.type), alignment, is_volatile});
   }
   if (storage == ArrayStorage::Constant || (storage == ArrayStorage::Payload && shader_.stage != Stage::Task)) {
     fail(ErrorKind::Invalid, inst.word, "memory that can only be read is written");
   }
   if (inst.op == Op::StoreArray)
-    return f.body.add(Record::Store, 0, {pointer, f.lookup(inst.operands[1])}, {alignment, 0});
+    return f.body.add(Record::Store, 0, {pointer, f.lookup(inst.operands[1])}, {alignment, is_volatile});
   if (storage != ArrayStorage::Shared && storage != ArrayStorage::Payload) {
     fail(ErrorKind::Unsupported, inst.word, "D3D12 has no atomics on an invocation's own memory");
   }

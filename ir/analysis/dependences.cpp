@@ -61,9 +61,9 @@ class DependenceWalk {
     switch (inst.op) {
       case Op::ViewId: sources |= kViewSource; break;
       case Op::LoadInput: sources |= source_of(shader_.inputs[inst.port()]); break;
-      case Op::LoadOutput: sources |= found_.outputs[inst.imm]; break;
+      case Op::LoadOutput: sources |= found_.outputs[inst.port()]; break;
       case Op::StoreOutput:
-        add(found_.outputs[inst.imm], sources | path);
+        add(found_.outputs[inst.port()], sources | path);
         found_.topology |= sources_of(inst.operands[1]);
         break;
       case Op::SetMeshCounts:
@@ -120,7 +120,7 @@ class DependenceWalk {
 }  // namespace
 
 Dependences find_dependences(const Shader& shader, const Liveness& liveness) {
-  Dependences found{.outputs = shader.arena().make_span<Sources>(shader.outputs.size())};
+  Dependences found{.outputs = Table<PortId, Sources>(shader.outputs.size(), shader.arena())};
   const auto walk = [&](FunctionId id) {
     DependenceWalk(shader, shader.functions[id], liveness.functions[id], found).run();
   };

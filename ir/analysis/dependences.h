@@ -21,8 +21,8 @@ constexpr Sources input_source(uint32_t row) { return Sources{1} << std::min(row
 constexpr Sources patch_source(uint32_t row) { return Sources{1} << (32 + std::min(row, 30U)); }
 
 struct Dependences {
-  std::span<Sources> outputs;  // For each port.
-  Sources topology = 0;        // Of a mesh shader: its counts and indices, and which vertex or primitive it writes.
+  Table<PortId, Sources> outputs;
+  Sources topology = 0;  // Of a mesh shader: its counts and indices, and which vertex or primitive it writes.
 };
 
 // Every input that live code reads must have its place in a signature.

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "ir/effects.h"
+
 namespace dovetail::ir {
 namespace {
 
@@ -70,11 +72,13 @@ class Marker {
     uint32_t region = kTopLevel;
     const Inst* code = function.code.data();
     cursor_.function = number;
+    loop_start_ = kTopLevel;
     for (uint32_t index = function.size(); index-- > 0;) {
       const Inst& inst = code[index];
       const Site site{number, index};
       if (inst.op == Op::End) {
         if (places.jumps.empty()) places.jumps = shader_.arena().make_span<uint32_t>(index);
+        if (code[inst.imm].op == Op::Loop) loop_start_ = std::min(loop_start_, inst.imm);
         parents[inst.imm] = std::exchange(region, inst.imm);
         continue;
       }
@@ -83,8 +87,10 @@ class Marker {
       } else {
         parents[index] = region;
       }
-      if (has_any(inst.op, kSideEffect | kTerminator) && is_root(site, inst)) marks[index] = 1;
-      if (marks[index] == 0) continue;
+      if (marks[index] == 0) {
+        if (!has_any(inst.op, kSideEffect | kTerminator | kReadsMemory) || !is_root(site, inst)) continue;
+        marks[index] = 1;
+      }
       cursor_.index = index;
       // Only a param uses a value that the sweep has passed.
       if (inst.op == Op::Param) {
@@ -127,8 +133,14 @@ class Marker {
       case Op::Return:
       case Op::Call:
       case Op::EmitVertex: return true;
-      default: return roots_ == Roots::Effects;
+      default: return is_wanted(site, effects_of(shader_, shader_.functions[site.function], inst));
     }
+  }
+
+  bool is_wanted(Site site, Effects effects) const {
+    // An invariant output may read back what was written.
+    if (roots_ != Roots::Effects) return roots_ == Roots::InvariantOutputs && (effects & kWritesStorage) != 0;
+    return (effects & kSideEffect) != 0 || ((effects & kSeesOthers) != 0 && site.index > loop_start_);
   }
 
   bool is_seed(Site site, Seed seed) const { return roots_ == Roots::Seeds && seeds_[site.index] == seed; }
@@ -191,6 +203,7 @@ class Marker {
   std::span<const Seed> seeds_;
   Liveness& result_;
   Site cursor_{};
+  uint32_t loop_start_ = kTopLevel;  // Of the outermost loop whose end the sweep has passed.
   Table<FunctionId, Places> places_;
   Vec<Waiting> waiting_;
   Vec<Site> worklist_;

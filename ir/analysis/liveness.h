@@ -1,7 +1,8 @@
 // Dead code is an analysis here and not a rewrite: the copier and the emitter skip what it does not mark.
 //
 // The roots are side effects, except stores to an output or payload member that is not `needed` and stores to an
-// array that nothing live reads. A region is live if anything in it is, and then so are its end and its exits. A
+// array that nothing live reads. Inside a loop, so is a load of what others may write: the loop may be waiting for it.
+// A region is live if anything in it is, and then so are its end and its exits. A
 // region that is not live can be skipped whole. Cost: linear.
 #pragma once
 

@@ -7,6 +7,7 @@
 
 #include "ir/build/evaluate.h"
 #include "ir/build/simplify.h"
+#include "ir/effects.h"
 #include "ir/error.h"
 #include "ir/limits.h"
 
@@ -50,6 +51,7 @@ Builder::Builder(Shader& shader, Function& function, bool optimise, uint32_t exp
       dominance_(shader.arena(), expected_size),
       values_(shader.arena(), function, expected_size),
       regions_(shader.arena()),
+      closed_loops_(shader.arena()),
       array_writes_(shader.arena()),
       optimise_(optimise) {
   function.code.reserve(expected_size);
@@ -157,9 +159,18 @@ Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   return value ? constant(result, flushed(result, *value)) : Value();
 }
 
+// Whether an earlier instruction with the same operands gives here what it gave there. The lanes that run here are
+// some of those that ran it together, unless it is in a loop, which they may have left at different times.
+bool Builder::still_holds(uint32_t known) const {
+  if (!dominance_.dominates(known)) return false;
+  if (!has_any(function_[known].op, kDependsOnLanes | kReadsLane)) return true;
+  const Effects effects = effects_of(shader_, function_, function_[known]);
+  return (effects & kReadsLane) == 0 && ((effects & kDependsOnLanes) == 0 || !is_in_closed_loop(known));
+}
+
 Value Builder::number(const Inst& head, std::span<const Value> operands) {
   uint32_t& known = values_.find(head, operands);
-  if (known != ValueTable::kEmpty && dominance_.dominates(known)) {
+  if (known != ValueTable::kEmpty && still_holds(known)) {
     return Value::instruction(known, result_type(head.op, head.type));
   }
   const Value made = append(head, operands);

@@ -178,10 +178,17 @@ class Builder {
     uint32_t dynamic = 0;
   };
 
+  // Of instructions, without the last.
+  struct Range {
+    uint32_t begin;
+    uint32_t end;
+  };
+
   // builder.cpp
   [[noreturn]] void fail_invisible() const;
   void check(const Inst& head, std::span<const Value> operands) const;
   Value fold(const Inst& head, std::span<const Value> operands);
+  bool still_holds(uint32_t known) const;
   Value number(const Inst& head, std::span<const Value> operands);
   Value append(const Inst& head, std::span<const Value> operands);
 
@@ -197,6 +204,8 @@ class Builder {
   Value append_marker(Op op, std::span<const Value> operands = {}, uint32_t imm = 0, uint8_t flags = 0);
   Value open(Op op, std::span<const Value> operands, uint8_t hints);
   OpenRegion& open_block_at(Value block);
+  void note_closed_loop(uint32_t opener);
+  bool is_in_closed_loop(uint32_t index) const;
   uint32_t count_exit(OpenRegion& target);
 
   Shader& shader_;
@@ -204,6 +213,7 @@ class Builder {
   Dominance dominance_;
   ValueTable values_;
   Vec<OpenRegion> regions_;
+  Vec<Range> closed_loops_;  // The outermost of them, in order.
   Table<ArrayId, ArrayWrites> array_writes_;
   uint32_t arrays_forgotten_ = 0;
   uint32_t shared_forgotten_ = 0;

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ir/build/builder.h"
+#include "ir/effects.h"
 #include "ir/error.h"
 
 namespace dovetail::ir {
@@ -20,19 +21,14 @@ Builder::ArrayWrites& Builder::writes_to(ArrayId array) {
 }
 
 Value Builder::emit_memory_op(const Inst& head, std::span<const Value> operands) {
-  switch (head.op) {
-    case Op::LoadArray: return load_array(head, operands[0]);
-    case Op::StoreArray:
-    case Op::ArrayAtomic:
-    case Op::ArrayCompareSwap: return write_array(head, operands);
-    case Op::LoadBuffer:
-    case Op::LoadTexel: return load_resource(head, operands);
-    default: break;
+  const bool writes = has_any(head.op, kWritesMemory);
+  if (info(head.op).immediate == Immediate::Array) {
+    return writes ? write_array(head, operands) : load_array(head, operands[0]);
   }
+  if (!writes) return load_resource(head, operands);
   const Value result = append(head, operands);
   storage_written_ = storage_accessed_ = function_.size();
-  // An atomic may be how the invocation learns that shared memory has changed.
-  if (head.op != Op::StoreBuffer && head.op != Op::StoreTexel) shared_forgotten_ = function_.size();
+  if (has_any(head.op, kWritesArray)) shared_forgotten_ = function_.size();
   if (head.op == Op::Call) forget_all_memory();
   return result;
 }
@@ -46,18 +42,17 @@ Value Builder::load_array(const Inst& head, Value index) {
   if (array.storage == ArrayStorage::Constant) {
     return index.is_constant() ? shader_.array_data[array.first_constant + bits(index)] : number(head, operands);
   }
-  if (!optimise_ || (head.flags & (kVolatile | kCoherent)) != 0) return append(head, operands);
+  if (!optimise_ || (effects_of(shader_, function_, head, operands) & kSeesOthers) != 0) return append(head, operands);
 
-  const bool is_own = array.storage == ArrayStorage::Local || array.storage == ArrayStorage::Private;
+  const uint32_t forgotten = is_own(array) ? arrays_forgotten_ : shared_forgotten_;
   const ArrayWrites writes = writes_to(head.array());
   // A store with a constant index replaces the one entry that it outdates; other constant indices still hold.
-  const uint32_t stale_before =
-      std::max(is_own ? arrays_forgotten_ : shared_forgotten_, index.is_constant() ? writes.dynamic : writes.any);
+  const uint32_t stale_before = std::max(forgotten, index.is_constant() ? writes.dynamic : writes.any);
   uint32_t& known = values_.find(head, operands);
   if (known != ValueTable::kEmpty && dominance_.dominates(known)) {
     const Inst& inst = function_[known];
     if (inst.op == Op::LoadArray && known >= stale_before) return function_.value(known);
-    const bool is_last_write = known + 1 == writes.any && known >= (is_own ? arrays_forgotten_ : shared_forgotten_);
+    const bool is_last_write = known + 1 == writes.any && known >= forgotten;
     if (inst.op == Op::StoreArray && (known >= stale_before || is_last_write)) return inst.operands[1];
   }
   const Value made = append(head, operands);
@@ -68,7 +63,7 @@ Value Builder::load_array(const Inst& head, Value index) {
 Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
   const Array& array = shader_.arrays[head.array()];
   const Value index = operands[0];
-  const bool is_store = head.op == Op::StoreArray;
+  const bool is_store = !has_any(head.op, kReadsArray);
   if (head.type != array.type || array.storage == ArrayStorage::Constant) {
     fail(ErrorKind::Invalid, word_, "a store's type is not that of its variable, or the variable is constant");
   }
@@ -87,14 +82,14 @@ Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
 }
 
 Value Builder::load_resource(const Inst& head, std::span<const Value> operands) {
-  const Resource& resource = shader_.resources[function_[operands[0]].resource()];
-  if (!resource.storage) return number(head, operands);
+  const Effects effects = effects_of(shader_, function_, head, operands);
+  if ((effects & kReadsStorage) == 0) return number(head, operands);
   Value result;
-  if (!optimise_ || resource.coherent || (head.flags & (kVolatile | kCoherent)) != 0) {
+  if (!optimise_ || (effects & kSeesOthers) != 0) {
     result = append(head, operands);
   } else {
     uint32_t& known = values_.find(head, operands);
-    if (known != ValueTable::kEmpty && known >= storage_written_ && dominance_.dominates(known)) {
+    if (known != ValueTable::kEmpty && known >= storage_written_ && still_holds(known)) {
       return function_.value(known);
     }
     result = append(head, operands);

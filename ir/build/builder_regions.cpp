@@ -103,6 +103,7 @@ void Builder::end() {
     regions_.back().outermost_target = std::min(regions_.back().outermost_target, region.outermost_target);
   }
   const Op op = function_[region.opener].op;
+  if (op == Op::Loop) note_closed_loop(region.opener);
   last_block_ = region.opener;
   last_block_exits_ = region.exits;
 
@@ -121,6 +122,16 @@ void Builder::end() {
   append_marker(Op::End, {}, region.opener);
   reachable_ = op == Op::If || region.exits > 0;
   if (reachable_) dominance_.start_segment(function_.size(), region.dominator);
+}
+
+void Builder::note_closed_loop(uint32_t opener) {
+  while (!closed_loops_.empty() && closed_loops_.back().begin > opener) closed_loops_.pop_back();
+  closed_loops_.push_back({opener, function_.size()});
+}
+
+bool Builder::is_in_closed_loop(uint32_t index) const {
+  const auto loop = std::ranges::upper_bound(closed_loops_, index, {}, &Range::end);
+  return loop != closed_loops_.end() && loop->begin < index;
 }
 
 Value Builder::phi(std::span<const Value> incoming) {

@@ -1,4 +1,6 @@
-// Keeps wave operations inside the loops that the source put them in.
+// Keeps inside the loops that the source put them in the instructions that must run in their own iteration: wave
+// operations, uses of a descriptor whose index is uniform only there, and writes that the loop's other lanes may be
+// waiting for, such as the release of a lock.
 //
 //   loop                                 loop
 //     if %mine                             %latch = block
@@ -18,9 +20,10 @@ namespace {
 // Walks backward, knowing whether the present point can reach the back edge of the innermost loop.
 class ConvergencePlanner {
  public:
-  ConvergencePlanner(const PlanInput& input, Plan& plan)
+  ConvergencePlanner(const PlanInput& input, bool may_wait, Plan& plan)
       : input_(input),
         function_(input.function),
+        may_wait_(may_wait),
         plan_(plan),
         loops_(input.shader.arena()),
         repeats_after_(input.function.size(), input.shader.arena()) {}
@@ -30,8 +33,8 @@ class ConvergencePlanner {
     for (uint32_t index = function_.size(); index-- > input_.start;) {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
-      if (depends_on_active_lanes(inst.op)) {
-        meet_wave_op(next_marker, kHoldBefore);
+      if (must_stay(inst)) {
+        hold(next_marker, kHoldBefore);
       } else if (has_any(inst.op, kStructure | kTerminator)) {
         follow_structure(index, inst);
         next_marker = index;
@@ -42,15 +45,23 @@ class ConvergencePlanner {
  private:
   struct Loop {
     uint32_t opener;
-    bool has_wave_op = false;
+    bool has_held = false;
     bool outer_repeats = false;  // An exit leads on to the back edge of the loop around it.
   };
 
-  void meet_wave_op(uint32_t place, Decision hold) {
+  // A derivative need not: where it is defined, its whole quad takes the same path in the same iteration.
+  bool must_stay(const Inst& inst) const {
+    const Effects effects = input_.effects(inst);
+    if ((effects & kWaitsForGroup) != 0) return false;
+    if ((effects & (kConvergent | kUniformOperand)) != 0) return true;
+    return may_wait_ && (effects & kWritesMemory) != 0 && !is_own_array_access(input_.shader, inst);
+  }
+
+  void hold(uint32_t place, Decision decision) {
     if (loops_.empty()) return;
-    loops_.back().has_wave_op = true;
+    loops_.back().has_held = true;
     if (std::exchange(repeats_, true)) return;
-    plan_.decisions[place] |= hold;
+    plan_.decisions[place] |= decision;
     plan_.decisions[loops_.back().opener] |= kLatchedLoop;
   }
 
@@ -65,7 +76,7 @@ class ConvergencePlanner {
         const Loop loop = loops_.back();
         loops_.pop_back();
         repeats_ = loop.outer_repeats;
-        if (loop.has_wave_op) meet_wave_op(index, kHoldInHeader);
+        if (loop.has_held) hold(index, kHoldInHeader);
         break;
       }
       case Op::Repeat: repeats_ = true; break;
@@ -92,6 +103,7 @@ class ConvergencePlanner {
 
   const PlanInput& input_;
   const Function& function_;
+  bool may_wait_;
   Plan& plan_;
   Vec<Loop> loops_;
   Vec<uint8_t> repeats_after_;  // For each opener, `repeats_` just after its end.
@@ -100,6 +112,8 @@ class ConvergencePlanner {
 
 }  // namespace
 
-void plan_convergence(const PlanInput& input, Plan& plan) { ConvergencePlanner(input, plan).run(); }
+void plan_convergence(const PlanInput& input, bool may_wait, Plan& plan) {
+  ConvergencePlanner(input, may_wait, plan).run();
+}
 
 }  // namespace dovetail::ir

@@ -1,5 +1,7 @@
 #include "ir/transform/plan.h"
 
+#include <algorithm>
+
 namespace dovetail::ir {
 namespace {
 
@@ -8,16 +10,18 @@ bool is_indexed(Value index) { return index.is_instruction(); }
 // Only the planners that have something to work on are run.
 struct Survey {
   bool loops = false;
-  bool wave_ops = false;
+  Effects in_loops = kPure;  // But for those of barriers.
   bool reason_to_unroll = false;
 };
 
 Survey survey(const PlanInput& input) {
   Survey found;
+  uint32_t loop_end = 0;
   for (uint32_t index = input.start; index < input.function.size(); ++index) {
     if (input.marks[index] == 0) continue;
     const Inst& inst = input.function[index];
-    found.wave_ops |= depends_on_active_lanes(inst.op);
+    if (inst.op == Op::Loop) loop_end = std::max(loop_end, inst.imm);
+    if (index < loop_end && !has_any(inst.op, kWaitsForGroup)) found.in_loops |= input.effects(inst);
     found.loops |= inst.op == Op::Repeat;
     found.reason_to_unroll |=
         (is_own_array_access(input.shader, inst) && is_indexed(inst.operands[0])) || (inst.flags & kUnroll) != 0;
@@ -28,7 +32,9 @@ Survey survey(const PlanInput& input) {
 }  // namespace
 
 Speculation speculation_of(const PlanInput& input, const Inst& inst) {
-  if (has_any(inst.op, kStructure | kTerminator | kSideEffect | kConvergent | kGuarded)) return Speculation::Never;
+  // A derivative gains from more lanes, and nothing else that has an effect does.
+  if (has_any(inst.op, kStructure | kTerminator) || (input.effects(inst) & ~kDerivative) != 0)
+    return Speculation::Never;
   const std::span<const Value> operands = input.function.operands(inst);
   if (operands.empty()) return Speculation::Safe;
   if (inst.op == Op::LoadInput) return is_indexed(operands[0]) ? Speculation::Never : Speculation::Safe;
@@ -50,7 +56,9 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst) {
 Plan make_plan(const PlanInput& input, const CopyOptions& options) {
   Plan plan{.decisions = input.shader.arena().make_span<uint16_t>(input.function.size())};
   const Survey found = survey(input);
-  if (found.loops && found.wave_ops) plan_convergence(input, plan);
+  if (found.loops && (found.in_loops & (kConvergent | kUniformOperand | kSeesOthers)) != 0) {
+    plan_convergence(input, (found.in_loops & kSeesOthers) != 0, plan);
+  }
   if (found.loops && options.unroll) plan_unrolling(input, found.reason_to_unroll, plan);
   if (found.loops && options.hoist) plan_hoisting(input, plan);
   if (options.flatten) plan_flattening(input, options.flatten_limit, plan);

@@ -52,6 +52,8 @@ struct PlanInput {
   const Function& function;
   const Marks& marks;
   uint32_t start;
+
+  Effects effects(const Inst& inst) const { return effects_of(shader, function, inst); }
 };
 
 Plan make_plan(const PlanInput& input, const CopyOptions& options);
@@ -59,7 +61,7 @@ Plan make_plan(const PlanInput& input, const CopyOptions& options);
 void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan);
 void plan_unrolling(const PlanInput& input, bool may_grow, Plan& plan);
 void plan_hoisting(const PlanInput& input, Plan& plan);
-void plan_convergence(const PlanInput& input, Plan& plan);
+void plan_convergence(const PlanInput& input, bool may_wait, Plan& plan);
 
 // Whether an instruction may run where the source would not have run it.
 enum class Speculation : uint8_t {
@@ -71,8 +73,7 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst);
 
 // Whether it loads or stores an array that no other invocation sees.
 inline bool is_own_array_access(const Shader& shader, const Inst& inst) {
-  if (inst.op != Op::LoadArray && inst.op != Op::StoreArray) return false;
-  return is_own(shader.arrays[inst.array()]);
+  return info(inst.op).immediate == Immediate::Array && is_own(shader.arrays[inst.array()]);
 }
 
 // A barrier is convergent too, but all invocations reach it together wherever it stands.

@@ -17,6 +17,36 @@ TEST(Liveness, DropsAStoreToAnUnneededOutput) {
   expect_live(code, "");
 }
 
+size_t loops_waiting_on(const std::string& flag) {
+  const std::string code = R"(
+      %h = handle @buf, 0
+      %b = block
+        %l = loop
+          %loaded = load_buffer.i32 %h, 0 $flag
+          %word = extract @0, %loaded
+          %ready = ieq %word, 1
+          if %ready
+            exit %b
+          end
+          repeat %l
+        end
+      end)";
+  return count_live(shader_around(filled(code, {{"$flag", flag}})), Op::Loop);
+}
+
+TEST(Liveness, KeepsALoopThatWaitsForAnotherInvocation) {
+  EXPECT_EQ(loops_waiting_on("!volatile"), 1U);
+  EXPECT_EQ(loops_waiting_on("!coherent"), 1U);
+}
+
+TEST(Liveness, DropsALoopThatOnlyReadsWhatCannotChange) { EXPECT_EQ(loops_waiting_on(""), 0U); }
+
+TEST(Liveness, KeepsAnUnusedLoadOnlyIfItIsVolatile) {
+  const std::string load = "%h = handle @buf, 0\n%loaded = load_buffer.i32 %h, 0 ";
+  EXPECT_EQ(count_live(shader_around(load + "!volatile"), Op::LoadBuffer), 1U);
+  EXPECT_EQ(count_live(shader_around(load + "!coherent"), Op::LoadBuffer), 0U);
+}
+
 TEST(Liveness, DropsAStoreToAnArrayThatNothingReads) {
   const std::string code = "store_array @a, %i, %x";
   expect_live(code, "");
