@@ -48,10 +48,27 @@ PerPort<Stores> survey_stores(const Shader& shader) {
   return ports;
 }
 
+// In order. None in a stage that stores its outputs at its end, since it makes what it stores on every path.
+Vec<uint32_t> find_unbound_handles(const Shader& shader) {
+  Vec<uint32_t> handles(shader.arena());
+  if (shader.stage == Stage::Vertex || shader.stage == Stage::TessEval) return handles;
+  BoundResources bound;
+  for (uint32_t index = 0; index < shader.entry().size(); ++index) {
+    const Inst& inst = shader.entry()[index];
+    bound.visit(inst);
+    if (inst.op == Op::Handle && !bound.is_bound(shader.resources[inst.resource()], index)) handles.push_back(index);
+  }
+  return handles;
+}
+
 class Forwarder {
  public:
   Forwarder(const Pipeline& pipeline, Unit& unit)
-      : pipeline_(pipeline), unit_(unit), producer_(*unit.producer->shader), stores_(survey_stores(producer_)) {}
+      : pipeline_(pipeline),
+        unit_(unit),
+        producer_(*unit.producer->shader),
+        stores_(survey_stores(producer_)),
+        may_be_unbound_(find_unbound_handles(producer_)) {}
 
   void decide(PortId index) {
     Source& source = unit_.sources[index];
@@ -89,8 +106,11 @@ class Forwarder {
     if (value.is_constant()) return true;
     const ir::Function& function = producer_.entry();
     const Inst& inst = function[value];
-    if (inst.op == Op::Extract)
-      return is_shareable_row(pipeline_, producer_, function[inst.operands[0]], *unit_.shader);
+    if (inst.op == Op::Extract) {
+      const Inst& load = function[inst.operands[0]];
+      return is_shareable_row(pipeline_, producer_, load, *unit_.shader) &&
+             !std::ranges::binary_search(may_be_unbound_, load.operands[0].index());
+    }
     if (!is_portable_arithmetic(inst) || --budget < 0) return false;
     return std::ranges::all_of(function.operands(inst),
                                [&](Value operand) { return is_cheap_uniform(operand, budget); });
@@ -117,6 +137,7 @@ class Forwarder {
   Unit& unit_;
   const Shader& producer_;
   PerPort<Stores> stores_;
+  Vec<uint32_t> may_be_unbound_;
 };
 
 }  // namespace

@@ -101,17 +101,13 @@ class Motion {
 
   void classify(uint32_t index) {
     const Inst& inst = function_[index];
+    bound_.visit(inst);
     Fact own;
     if (inst.op == Op::LoadInput) {
       const Port& port = shader_.inputs[inst.port()];
       if (port.built_in == BuiltIn::None && !port.arrayed) own = {.kind = Kind::Varying, .input = inst.port()};
-    } else if (ir::is_opener(inst.op)) {
-      branches_end_ = std::max(branches_end_, inst.imm);
     } else if (inst.op == Op::Handle) {
-      // A partly bound set may lack a descriptor that only a branch uses.
-      const bool is_bound =
-          index >= branches_end_ || shader_.resources[inst.resource()].origin != ir::ResourceOrigin::Descriptor;
-      if (is_bound) own.kind = Kind::Uniform;
+      if (bound_.is_bound(shader_.resources[inst.resource()], index)) own.kind = Kind::Uniform;
     } else if (inst.op == Op::Extract) {
       const Inst& load = function_[inst.operands[0]];
       if (is_shareable_row(pipeline_, shader_, load, producer_)) own.kind = fact(load.operands[0]).kind;
@@ -255,7 +251,7 @@ class Motion {
   PerPort<Group> groups_;  // For each input.
   Vec<uint32_t> results_;  // The instructions that become inputs.
   Vec<uint32_t> loads_;    // The loads that they are made from.
-  uint32_t branches_end_ = 0;
+  BoundResources bound_;
   bool has_work_ = false;
 };
 

@@ -1,12 +1,31 @@
 // Rebuilds expressions of one stage's entry function in another stage.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+
 #include "linker/pipeline.h"
 
 namespace dovetail::linker {
 
 // A plain function of 32-bit or boolean operands, which gives the same in any stage and is safe to run anywhere.
 bool is_portable_arithmetic(const Inst& inst);
+
+// Tells, for each instruction of an entry function in turn, whether its resource is sure to be bound. A partly bound
+// set may lack a descriptor that only a path not taken would use, and another stage would use it on every path.
+class BoundResources {
+ public:
+  void visit(const Inst& inst) {
+    if (ir::is_opener(inst.op)) branches_end_ = std::max(branches_end_, inst.imm);
+    if (inst.op == Op::Return) branches_end_ = UINT32_MAX;
+  }
+  bool is_bound(const ir::Resource& resource, uint32_t index) const {
+    return index >= branches_end_ || resource.origin != ir::ResourceOrigin::Descriptor;
+  }
+
+ private:
+  uint32_t branches_end_ = 0;
+};
 
 class Transplant {
  public:

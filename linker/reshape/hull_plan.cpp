@@ -1,11 +1,12 @@
 // Each function gets the slice of the source that its outputs depend on. Code in both slices runs twice, which is
-// harmless unless it writes storage or sees such a write, so all writes go to a function that can be alone in that.
+// harmless unless its effects say otherwise. What writes storage or must run exactly once, here a write, goes to a
+// function that can be alone in that and in seeing it. What depends on the wave may be in only one function.
 #include "linker/reshape/hull_plan.h"
 
 #include <algorithm>
 
+#include "ir/effects.h"
 #include "ir/error.h"
-#include "ir/transform/plan.h"
 
 namespace dovetail::linker {
 namespace {
@@ -25,11 +26,10 @@ struct Extent {
   void include(const Extent& other) { *this = {std::min(first, other.first), std::max(last, other.last)}; }
 };
 
-bool writes_storage(Op op) {
-  return op == Op::StoreBuffer || op == Op::StoreTexel || op == Op::Atomic || op == Op::CompareSwap;
-}
-
-bool changes_ray_query(Op op) { return ir::has_any(op, ir::kWritesRayQuery); }
+// Each function of a hull shader has waves of its own, and a simulated invocation is in none.
+bool reads_lane(const Inst& inst) { return ir::has_any(inst.op, ir::kReadsLane); }
+bool changes_ray_query(const Inst& inst) { return ir::has_any(inst.op, ir::kWritesRayQuery); }
+bool is_fence(const Inst& inst) { return ir::has_any(inst.op, ir::kWaitsForGroup); }
 
 class HullPlanner {
  public:
@@ -41,22 +41,15 @@ class HullPlanner {
     for_each([&](uint32_t, const Inst& inst, const Extent& when) {
       if (inst.op == Op::StoreOutput) stores_[inst.port()].include(when);
       if (inst.op == Op::LoadOutput) read_back_[inst.port()] = 1;
-      if (writes_storage(inst.op)) writes_.include(when);
-      if (writes_storage(inst.op) || reads_written_storage(inst)) accesses_.include(when);
+      if (is_write(inst)) writes_.include(when);
+      if (is_write(inst) || reads_written_storage(inst)) accesses_.include(when);
     });
   }
 
   HullPlan plan() const {
     HullPlan plan{part(Rate::Vertex, false), part(Rate::Patch, false)};
     if (!writes_.empty()) place_writes(plan);
-    if (plan.control_point.simulated) {
-      if (const Inst* wave =
-              find(plan.control_point, [](const Inst& inst) { return ir::depends_on_active_lanes(inst.op); })) {
-        ir::fail(
-            ir::ErrorKind::Unsupported, wave->word,
-            "D3D12 cannot run a subgroup operation for a control point that depends on other invocations' outputs");
-      }
-    }
+    check_waves(plan);
     return plan;
   }
 
@@ -79,11 +72,28 @@ class HullPlanner {
     return nullptr;
   }
 
+  // Of what goes through a descriptor.
+  ir::Effects access_effects(const Inst& inst) const {
+    return ir::has_any(inst.op, ir::kUniformOperand) ? ir::effects_of(shader_, code_, inst) : ir::kPure;
+  }
+
+  bool is_write(const Inst& inst) const { return (access_effects(inst) & (ir::kWritesStorage | ir::kMustRun)) != 0; }
+  bool sees_others(const Inst& inst) const { return (access_effects(inst) & ir::kSeesOthers) != 0; }
+
   bool reads_written_storage(const Inst& inst) const {
-    if (inst.op == Op::Atomic || inst.op == Op::CompareSwap) return true;
-    if (inst.op != Op::LoadBuffer && inst.op != Op::LoadTexel) return false;
-    const ir::Resource& resource = shader_.resources[code_[code_.operands(inst)[0]].resource()];
-    return resource.storage && !resource.read_only;
+    if ((access_effects(inst) & ir::kReadsStorage) == 0) return false;
+    return sees_others(inst) || !shader_.resources[code_[code_.operands(inst)[0]].resource()].read_only;
+  }
+
+  void check_waves(const HullPlan& plan) const {
+    for (uint32_t index = 0; index < code_.size(); ++index) {
+      if (plan.control_point.slice[index] == 0 || !reads_lane(code_[index])) continue;
+      if (!plan.control_point.simulated && plan.patch.slice[index] == 0) continue;
+      ir::fail(ir::ErrorKind::Unsupported, code_[index].word,
+               "D3D12 cannot run a subgroup operation for a control point that %s",
+               plan.control_point.simulated ? "depends on other invocations' outputs"
+                                            : "shares its result with the patch outputs");
+    }
   }
 
   // D3D12 runs the control-point function first. So if that one writes, any read in the patch function may see too
@@ -126,7 +136,7 @@ class HullPlanner {
     for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
       const bool is_result =
           is_port(inst, Op::StoreOutput, rate) && (shader_.outputs[inst.port()].needed || read_back_[inst.port()] != 0);
-      if (is_result || (with_writes && (writes_storage(inst.op) || inst.op == Op::Barrier))) {
+      if (is_result || (with_writes && (is_write(inst) || is_fence(inst)))) {
         part.seeds[index] = Seed::Root;
       } else if (rate == Rate::Patch && is_port(inst, Op::LoadOutput, Rate::Vertex)) {
         const Extent& stores = stores_[inst.port()];
@@ -140,14 +150,16 @@ class HullPlanner {
       }
       part.slice = ir::find_slice(shader_, part.seeds);
     };
+    // Fences order such loads, whether or not this shader writes.
+    if (find(part, [&](const Inst& inst) { return sees_others(inst); }) != nullptr) add_roots(is_fence);
     const auto has_ray_query = [&] { return find(part, [](const Inst& inst) { return inst.op == Op::RayQuery; }); };
-    if (has_ray_query() != nullptr) add_roots([](const Inst& inst) { return changes_ray_query(inst.op); });
+    if (has_ray_query() != nullptr) add_roots(changes_ray_query);
 
     part.simulated = find(part, [&](const Inst& inst) { return involves_others(inst, rate); }) != nullptr ||
                      (rate == Rate::Patch && !is_work_of_first_invocation(part));
     if (part.simulated) {
       add_roots([&](const Inst& inst) { return is_phase_boundary(inst); });
-      if (has_ray_query() != nullptr) add_roots([](const Inst& inst) { return changes_ray_query(inst.op); });
+      if (has_ray_query() != nullptr) add_roots(changes_ray_query);
     }
     return part;
   }
@@ -178,9 +190,9 @@ class HullPlanner {
       if (part.slice[index] == 0) continue;
       const Inst& inst = code_[index];
       bool varies =
-          inst.op == Op::ControlPointId || inst.op == Op::Param || inst.op == Op::Loop || inst.op == Op::WaveLane ||
+          inst.op == Op::ControlPointId || inst.op == Op::Param || inst.op == Op::Loop ||
           (inst.op == Op::Phi && code_[inst.imm].imm <= divergent_until) ||
-          (ir::has_any(inst.op, ir::kReadsMemory | ir::kUnique | ir::kConvergent) && part.seeds[index] != Seed::Leaf);
+          (ir::has_any(inst.op, ir::kReadsAnything | ir::kUnique | ir::kConvergent) && part.seeds[index] != Seed::Leaf);
       for (const Value operand : code_.operands(inst)) {
         varies |= operand.is_instruction() && operand.type() != ir::Type::Region && differs[operand.index()] != 0;
       }
@@ -200,7 +212,7 @@ class HullPlanner {
         const uint32_t landing = inst.op == Op::Return ? code_.size() : code_[ir::outermost_target(code_, inst)].imm;
         divergent_until = std::max(divergent_until, landing);
       } else if (index >= only_first_until) {
-        if (writes_storage(inst.op) || (divergent && is_port(inst, Op::StoreOutput, Rate::Patch))) return false;
+        if (is_write(inst) || (divergent && is_port(inst, Op::StoreOutput, Rate::Patch))) return false;
       }
     }
     return true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/effects.h"
 #include "ir/transform/copier.h"
 #include "ir/transform/resumable.h"
 #include "linker/pipeline.h"
@@ -20,6 +21,13 @@ bool stores_index(const ir::Shader& shader, const Inst& inst) {
   return inst.op == Op::StoreOutput && shader.outputs[inst.port()].built_in == ir::BuiltIn::PrimitiveIndex;
 }
 
+// Whether a store of an index must not wait until after the instruction. Other ports are other places.
+bool stops_deferral(const ir::Shader& shader, const Inst& inst) {
+  if (inst.op == Op::Nop || inst.op == Op::StoreOutput) return false;
+  return ir::has_any(inst.op, ir::kStructure | ir::kTerminator) ||
+         ir::must_keep_order(ir::info(Op::StoreOutput).effects, ir::effects_of(shader, shader.entry(), inst));
+}
+
 // Whether the stores come in groups that each complete one primitive, with no branch or barrier inside a group.
 bool are_stored_together(const ir::Shader& shader) {
   const uint32_t complete = (1U << corner_count(shader)) - 1;
@@ -33,8 +41,7 @@ bool are_stored_together(const ir::Shader& shader) {
       primitive = inst.operands[1];
       stored |= 1U << component;
       if (stored == complete) stored = 0;
-    } else if (stored != 0 && inst.op != Op::Nop &&
-               ir::has_any(inst.op, ir::kStructure | ir::kTerminator | ir::kConvergent)) {
+    } else if (stored != 0 && stops_deferral(shader, inst)) {
       return false;
     }
   }
