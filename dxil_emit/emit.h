@@ -27,6 +27,9 @@ struct Container {
 // naming the feature and the version, if the shader needs more than the target allows.
 Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Target& target);
 
+// What signatures call it, as a string literal. D3D12 ignores case.
+const char* semantic_name(ir::Semantic semantic);
+
 // Wraps one part, such as a root signature, in a container of its own, leaving the digest for `sign`.
 ir::Vec<uint8_t> wrap_part(ir::Arena& arena, const char* four_cc, std::span<const uint8_t> part);
 

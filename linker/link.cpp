@@ -18,6 +18,7 @@
 #include "linker/lower/added_stage.h"
 #include "linker/lower/lower.h"
 #include "linker/lower/lower_inputs.h"
+#include "linker/lower/lower_outputs.h"
 #include "linker/lower/lower_resources.h"
 #include "linker/lower/points.h"
 #include "linker/ports.h"
@@ -190,6 +191,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
     legalise_task(shader, options);
   }
   unit.refresh_liveness();
+  if (shader.stage == Stage::TessControl) store_missing_tess_factors(options, unit);
   if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);
   if (shader.stage == Stage::Mesh) check_mesh_views(pipeline.state, unit);
   check_bindings(pipeline, unit);

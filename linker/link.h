@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "ir/analysis/liveness.h"
@@ -49,7 +50,7 @@ struct VertexInput {
 // A D3D12_SO_DECLARATION_ENTRY. The entries of one buffer come in order of offset.
 struct StreamOutput {
   uint8_t stream;
-  const char* semantic;  // A string literal, or null for a gap.
+  std::optional<ir::Semantic> semantic;  // None for a gap.
   uint8_t semantic_index;
   uint8_t first_component;
   uint8_t components;

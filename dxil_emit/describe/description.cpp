@@ -33,9 +33,8 @@ uint32_t Signature::name_slot(size_t id) const {
                                                   : static_cast<uint32_t>(elements[id].semantic);
 }
 
-std::string_view Signature::name(size_t id) const {
-  static constexpr std::array<std::string_view, 4> kSpellings = {"TEXCOORD", "Texcoord", "TexCoord", "texcoord"};
-  switch (elements[id].semantic) {
+const char* semantic_name(Semantic semantic) {
+  switch (semantic) {
     case Semantic::User: break;
     case Semantic::VertexId: return "SV_VertexID";
     case Semantic::InstanceId: return "SV_InstanceID";
@@ -59,7 +58,13 @@ std::string_view Signature::name(size_t id) const {
     case Semantic::ShadingRate: return "SV_ShadingRate";
     case Semantic::CullPrimitive: return "SV_CullPrimitive";
   }
-  return kSpellings[spellings.empty() ? 0 : spellings[id]];
+  return "TEXCOORD";
+}
+
+std::string_view Signature::name(size_t id) const {
+  static constexpr std::array<std::string_view, 3> kOtherSpellings = {"Texcoord", "TexCoord", "texcoord"};
+  const bool is_respelled = elements[id].semantic == Semantic::User && !spellings.empty() && spellings[id] != 0;
+  return is_respelled ? kOtherSpellings[spellings[id] - 1U] : semantic_name(elements[id].semantic);
 }
 
 ShaderDescription::ShaderDescription(ModuleDescription& outer, const ir::Shader& source, const ir::Liveness& live)

@@ -10,6 +10,7 @@
 #include "dxil_emit/describe/description.h"
 #include "dxil_emit/llvm/module.h"
 #include "dxil_emit/lower/intrinsics.h"
+#include "ir/error.h"
 #include "ir/shader.h"
 
 namespace dovetail::dxil {
@@ -155,5 +156,10 @@ class FunctionContext {
   ir::TypeMask unseen_wide_types_ = ir::type_mask(Type::I16, Type::F16, Type::I64, Type::F64);
   uint8_t forced_flags_;
 };
+
+// Asserts a rule of D3D12 that it is the linker's job to meet. `otherwise` follows the op's name in the message.
+inline void require_linked(bool holds, const Inst& inst, const char* otherwise) {
+  if (!holds) ir::fail(ir::ErrorKind::Internal, inst.word, "%s %s", ir::info(inst.op).name, otherwise);
+}
 
 }  // namespace dovetail::dxil

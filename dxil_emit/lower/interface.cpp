@@ -41,24 +41,15 @@ Ref vertex_index(FunctionContext& f, Value vertex, uint32_t count) {
 }
 
 // The operation takes its vertex as an i8, which can only be a constant.
-Ref load_vertex_attribute(FunctionContext& f, const PortPlace& place, Type type, Ref vertex) {
+Ref load_vertex_attribute(FunctionContext& f, const PortPlace& place, Type type, Value vertex) {
   f.description.need_model(1, "a per-vertex input of a fragment shader", f.inst->word);
   f.description.flags.set(Flag::Barycentrics);
   if (place.element.interpolation != ir::Interpolation::Constant) {
     fail(ErrorKind::Invalid, f.inst->word, "an input that is read per vertex cannot be interpolated");
   }
-  const auto load = [&](uint64_t corner) {
-    return f.call(DxOp::AttributeAtVertex, type,
-                  {place.id, place.row, place.column, f.module.i8(static_cast<uint8_t>(corner))});
-  };
-  if (const std::optional<uint64_t> corner = f.module.known_bits(vertex)) return load(*corner);
-  Ref chosen = load(0);
-  for (const uint32_t corner : {1U, 2U}) {
-    const Ref other = load(corner);
-    const Ref wanted = f.compare(kEqual, vertex, f.module.i32(corner));
-    chosen = f.body.add(Record::Select, Header::kHasResult, {other, chosen, wanted}, {});
-  }
-  return chosen;
+  require_linked(vertex.is_constant() && f.bits(vertex) < 3, *f.inst, "names no fixed vertex of the primitive");
+  return f.call(DxOp::AttributeAtVertex, type,
+                {place.id, place.row, place.column, f.module.i8(static_cast<uint8_t>(f.bits(vertex)))});
 }
 
 }  // namespace
@@ -74,7 +65,7 @@ Ref load_input(FunctionContext& f, const Inst& inst) {
   if (per_patch) {
     loaded = f.call(DxOp::LoadPatchConstant, type, {place.id, place.row, place.column});
   } else if (stage == Stage::Fragment && vertex) {
-    loaded = load_vertex_attribute(f, place, type, vertex_index(f, vertex, 3));
+    loaded = load_vertex_attribute(f, place, type, vertex);
   } else {
     const bool arrayed = stage != Stage::Vertex && stage != Stage::Fragment;
     const Ref index = arrayed ? vertex_index(f, vertex, input_vertex_count(f.shader)) : f.module.undef(Type::I32);
@@ -93,15 +84,10 @@ Ref load_output(FunctionContext& f, const Inst& inst) {
   return f.call(DxOp::LoadOutputControlPoint, inst.type, {place.id, place.row, place.column, vertex});
 }
 
-// A flat input is the same everywhere.
 Ref interpolate(FunctionContext& f, const Inst& inst) {
   const PortPlace place = place_of(f, f.shader.inputs[inst.port()], f.description.inputs, true);
-  if (place.element.semantic == ir::Semantic::Position) {
-    fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot interpolate the fragment's position at another place");
-  }
-  if (place.element.interpolation <= ir::Interpolation::Constant) {
-    return f.call(DxOp::LoadInput, inst.type, {place.id, place.row, place.column, f.module.undef(Type::I32)});
-  }
+  require_linked(place.element.semantic != ir::Semantic::Position, inst, "is applied to the position");
+  require_linked(place.element.interpolation > ir::Interpolation::Constant, inst, "is applied to a flat input");
   if (inst.op == Op::EvalCentroid) return f.call(DxOp::EvalCentroid, inst.type, {place.id, place.row, place.column});
   const Ref first = f.lookup(inst.operands[0]);
   if (inst.op == Op::EvalSample)
@@ -109,11 +95,10 @@ Ref interpolate(FunctionContext& f, const Inst& inst) {
   return f.call(DxOp::EvalSnapped, inst.type, {place.id, place.row, place.column, first, f.lookup(inst.operands[1])});
 }
 
-// The validator wants a store to every column of a system value, even in a geometry shader that emits nothing.
-void store_missing_system_values(FunctionContext& f) {
+void check_system_values(const FunctionContext& f) {
   const bool hull = f.shader.stage == Stage::TessControl;
   if (!(hull ? f.is_patch_function() : f.is_entry_point()) || has_workgroups(f.shader.stage)) return;
-  Signature& signature = hull ? f.description.patch : f.description.outputs;
+  const Signature& signature = hull ? f.description.patch : f.description.outputs;
   const std::span<uint8_t> named = f.module.arena.make_span<uint8_t>(signature.elements.size());
   for (const ir::PortId id : f.shader.outputs.ids()) {
     const ir::Port& port = f.shader.outputs[id];
@@ -124,13 +109,7 @@ void store_missing_system_values(FunctionContext& f) {
   for (uint32_t id = 0; id < named.size(); ++id) {
     const ir::SignatureElement& element = signature.elements[id];
     if (element.semantic == ir::Semantic::User || element.semantic == ir::Semantic::Target) continue;
-    const Type type = element.type == ir::ComponentType::F32 ? Type::F32 : Type::I32;
-    for (uint8_t column = 0; column < element.columns; ++column) {
-      if ((named[id] >> column & 1) != 0) continue;
-      signature.used[id] |= static_cast<uint8_t>(1U << column);
-      f.call(hull ? DxOp::StorePatchConstant : DxOp::StoreOutput, type,
-             {f.module.i32(id), f.module.i32(0), f.module.i8(column), f.module.scalar(type, 0)});
-    }
+    if (named[id] + 1U != 1U << element.columns) fail(ErrorKind::Internal, 0, "a system value is not wholly stored");
   }
 }
 
@@ -166,9 +145,8 @@ Ref StageOps::lower(FunctionContext& f, const Inst& inst) {
   switch (inst.op) {
     case Op::Coverage: reads_coverage_ = true; break;
     case Op::DomainLocation:
-      if (first_constant() >= (f.shader.modes.domain == ir::TessDomain::Triangles ? 3 : 2)) {
-        return f.module.scalar(Type::F32, 0);
-      }
+      require_linked(first_constant() < (f.shader.modes.domain == ir::TessDomain::Triangles ? 3 : 2), inst,
+                     "names a coordinate that the domain lacks");
       break;
     case Op::ControlPointId:
       if (!f.is_entry_point()) fail(ErrorKind::Internal, inst.word, "the patch function reads the invocation's id");
@@ -199,7 +177,7 @@ Ref StageOps::dispatch_mesh(FunctionContext& f, const Inst& inst, Ref payload) {
 
 void StageOps::check(const ShaderDescription& description) const {
   if (reads_coverage_ && description.flags.has(Flag::InnerCoverage)) {
-    fail(ErrorKind::Unsupported, 0, "D3D12 cannot give one shader both the sample mask and FullyCovered");
+    fail(ErrorKind::Internal, 0, "the shader reads both coverage and inner coverage");
   }
   if (description.shader.stage == Stage::Task && mesh_calls_ == 0) {
     fail(ErrorKind::Invalid, 0, "the task shader never launches mesh shaders");

@@ -8,7 +8,8 @@ namespace dovetail::dxil {
 Ref load_input(FunctionContext& f, const Inst& inst);
 Ref load_output(FunctionContext& f, const Inst& inst);
 Ref interpolate(FunctionContext& f, const Inst& inst);
-void store_missing_system_values(FunctionContext& f);
+// The validator wants a store to every column of a system value.
+void check_system_values(const FunctionContext& f);
 
 // The operations of one shader whose order or number D3D12 restricts.
 class StageOps {

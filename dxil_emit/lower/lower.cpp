@@ -41,13 +41,11 @@ Ref lower_function_call(FunctionContext& f, const Inst& inst) {
   return flags != 0 ? f.body.new_value() : Ref::None;
 }
 
-// Outside workgroups only the fence on storage exists; inside them, a barrier must have some fence.
 Ref lower_barrier(FunctionContext& f, const Inst& inst) {
-  const uint32_t allowed =
-      has_workgroups(f.shader.stage) ? ir::kSyncGroup | ir::kFenceStorage | ir::kFenceShared : ir::kFenceStorage;
-  uint32_t mode = static_cast<uint32_t>(f.bits(inst.operands[0])) & allowed;
-  if (mode == ir::kSyncGroup) mode |= ir::kFenceShared;
-  return mode == 0 ? Ref::None : f.call(inst, std::array{f.module.i32(mode)});
+  const uint64_t mode = f.bits(inst.operands[0]);
+  require_linked(has_workgroups(f.shader.stage) ? mode > ir::kSyncGroup : mode == ir::kFenceStorage, inst,
+                 "has flags that the stage lacks");
+  return f.call(inst);
 }
 
 // Sends each instruction of one function to the part that lowers it.
@@ -59,7 +57,7 @@ class FunctionWalk {
   void run() {
     FunctionContext& f = context_;
     arrays_.allocate(f);
-    store_missing_system_values(f);
+    check_system_values(f);
     const Inst* code = f.function.code.data();
     const uint8_t* marks = f.marks;
     for (uint32_t index = 0, size = f.function.size(); index < size; ++index) {

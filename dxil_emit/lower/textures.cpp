@@ -116,13 +116,9 @@ Ref load_texel(FunctionContext& f, const Inst& inst) {
   arguments[kLevel] = is_uav && !is_multisampled(image.kind) ? unused : f.use_or_zero(operands[kLevel], Type::I32);
   gather_coordinates(f, inst, kTexel, 3, shape.coordinates, Type::I32, arguments.data());
   gather_offsets(f, inst, kTexelOffsets, 3, shape.axes, arguments.data());
-  // An offset that the operation cannot take is added to the coordinate, which comes to the same.
-  if (arguments[kTexelOffsets] != unused && (is_uav || !are_immediate(f, {&arguments[kTexelOffsets], shape.axes}))) {
-    for (size_t axis = 0; axis < shape.axes; ++axis) {
-      arguments[kTexel + axis] =
-          f.add(arguments[kTexel + axis], std::exchange(arguments[kTexelOffsets + axis], unused));
-    }
-  }
+  require_linked(
+      arguments[kTexelOffsets] == unused || (!is_uav && are_immediate(f, {&arguments[kTexelOffsets], shape.axes})),
+      inst, "has an offset that it cannot take");
   return f.call(DxOp::TextureLoad, inst.type, std::span(arguments).first(operands.size()));
 }
 

@@ -215,18 +215,6 @@ void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& 
        shader.name(resource.name), fault);
 }
 
-void check_no_overlap(Vec<const Resource*>& bound) {
-  const auto registers = [](const Resource* resource) { return std::tuple(resource->resource_class, resource->space); };
-  std::ranges::sort(bound, {}, [&](const Resource* r) { return std::tuple(registers(r), r->base_register, r); });
-  const auto overlap = std::ranges::adjacent_find(bound, [&](const Resource* a, const Resource* b) {
-    return registers(a) == registers(b) && a->base_register + length_of(*a) > b->base_register;
-  });
-  if (overlap == bound.end()) return;
-  const Resource& second = *overlap[1];
-  fail(ErrorKind::Invalid, second.word, "the layout puts two resources at %c%u, space%u",
-       letter_of(second.resource_class), second.base_register, second.space);
-}
-
 }  // namespace
 
 void assign_bindings(Pipeline& pipeline) {
@@ -246,16 +234,14 @@ void assign_bindings(Pipeline& pipeline) {
 }
 
 void check_bindings(const Pipeline& pipeline, const Unit& unit) {
-  Vec<const Resource*> bound(pipeline.arena);
+  if (pipeline.slots.empty()) return;
   for (const ResourceId i : unit.liveness.resources.ids()) {
     if (unit.liveness.resources[i] == 0) continue;
     const Resource& resource = unit.shader->resources[i];
-    if (resource.origin == ResourceOrigin::Descriptor && !pipeline.slots.empty()) {
+    if (resource.origin == ResourceOrigin::Descriptor) {
       check_slot(pipeline, *unit.shader, resource);
     }
-    if (!resource.in_heap) bound.push_back(&resource);
   }
-  if (bound.size() > 1) check_no_overlap(bound);
 }
 
 ResourceId find_constant_buffer(const Shader& shader, const Resource& other) {

@@ -10,19 +10,6 @@ namespace {
 
 constexpr uint32_t kScalarBytes = 4;
 
-const char* semantic_name(Semantic semantic) {
-  switch (semantic) {
-    case Semantic::Position: return "SV_Position";
-    case Semantic::ClipDistance: return "SV_ClipDistance";
-    case Semantic::CullDistance: return "SV_CullDistance";
-    case Semantic::RenderTargetArrayIndex: return "SV_RenderTargetArrayIndex";
-    case Semantic::ViewportArrayIndex: return "SV_ViewportArrayIndex";
-    case Semantic::PrimitiveId: return "SV_PrimitiveID";
-    case Semantic::ShadingRate: return "SV_ShadingRate";
-    default: return "TEXCOORD";
-  }
-}
-
 void check_capture(const Port& port, uint32_t free_offset, const Result& result) {
   if (port.capture_buffer >= result.stream_strides.size()) {
     fail(ErrorKind::OverLimit, port.word, "D3D12 has no transform feedback buffer %u", port.capture_buffer);
@@ -36,7 +23,7 @@ void check_capture(const Port& port, uint32_t free_offset, const Result& result)
 void add_gap(Vec<StreamOutput>& entries, const Port& port, uint32_t scalars) {
   while (scalars != 0) {
     const uint32_t count = std::min<uint32_t>(scalars, kColumns);
-    entries.push_back({port.stream, nullptr, 0, 0, static_cast<uint8_t>(count), port.capture_buffer});
+    entries.push_back({port.stream, std::nullopt, 0, 0, static_cast<uint8_t>(count), port.capture_buffer});
     scalars -= count;
   }
 }
@@ -66,8 +53,8 @@ void declare_stream_outputs(const Unit& unit, Result& result) {
       ++result.stream_outputs.back().components;
     } else {
       const ir::SignatureElement& element = shader.output_signature[port->element];
-      result.stream_outputs.push_back({port->stream, semantic_name(element.semantic), element.semantic_index,
-                                       port->column, 1, port->capture_buffer});
+      result.stream_outputs.push_back(
+          {port->stream, element.semantic, element.semantic_index, port->column, 1, port->capture_buffer});
     }
     previous = port;
   }

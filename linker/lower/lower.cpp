@@ -8,6 +8,7 @@
 #include "linker/lower/lower_inputs.h"
 #include "linker/lower/lower_outputs.h"
 #include "linker/lower/lower_resources.h"
+#include "linker/lower/operations.h"
 #include "linker/lower/points.h"
 #include "linker/ports.h"
 
@@ -31,8 +32,17 @@ bool has_live(const Unit& unit, Op op) {
 bool has_plain_code(const Options& options, const Unit& unit) {
   const Shader& shader = *unit.shader;
   if (shader.functions.size() != 1 || options.bindings.bindless) return false;
-  return std::ranges::none_of(shader.entry().code, [](const Inst& inst) {
-    return ir::is_opener(inst.op) || ir::has_any(inst.op, ir::kInterpolates) || inst.op == Op::IsHelper;
+  const ir::Function& entry = shader.entry();
+  return std::ranges::all_of(entry.code, [&](const Inst& inst) {
+    switch (inst.op) {
+      case Op::Block:
+      case Op::If:
+      case Op::Loop:
+      case Op::IsHelper:
+      case Op::Barrier: return false;
+      case Op::LoadTexel: return takes_offsets(shader, entry, entry.operands(inst));
+      default: return !ir::has_any(inst.op, ir::kInterpolates);
+    }
   });
 }
 
@@ -80,6 +90,8 @@ class StageLowering {
     while (const Inst* inst = copier.next()) {
       if (const Value value = replace(b, *inst, copier.operands())) {
         copier.bind(copier.index(), value);
+      } else if (inst->op == Op::Barrier && shader_.stage != Stage::TessControl) {
+        emit_barrier(b, copier.operands()[0]);
       } else if (function != kEntryPoint || !lower_output(*inst, copier.operands())) {
         copier.copy();
       }
@@ -112,6 +124,7 @@ class StageLowering {
       case Op::EvalSample:
       case Op::EvalCentroid: return inputs_->load(inst, operands);
       case Op::Handle: lower_handle(b, inst, operands[0]); return {};
+      case Op::LoadTexel: legalise_offsets(b, operands); return {};
       case Op::WaveSize: return shader_.modes.wave_size != 0 ? b.i32(shader_.modes.wave_size) : Value();
       case Op::DispatchMesh:
         for (uint32_t axis = 0; unit_.group_counts && axis < operands.size(); ++axis) {

@@ -6,6 +6,7 @@
 #include "linker/cross_stage/matching.h"
 #include "linker/cross_stage/transplant.h"
 #include "linker/lower/lower_resources.h"
+#include "linker/lower/operations.h"
 #include "linker/lower/points.h"
 #include "linker/lower/vertex_formats.h"
 #include "linker/ports.h"
@@ -88,7 +89,7 @@ bool has_plain_inputs(const PipelineState& state, const Unit& unit) {
     // FrontFacing has changed its type, so even a dead load of it has to go.
     if (!unit.reads(i) && port.built_in != BuiltIn::FrontFacing) continue;
     if (port.built_in == BuiltIn::FragCoord && port.component != 3 && !is_off_centre(port)) continue;
-    if (port.built_in != BuiltIn::None || unit.source(i).fate != Fate::Kept) return false;
+    if (port.built_in != BuiltIn::None || port.arrayed || unit.source(i).fate != Fate::Kept) return false;
     if (unit.stage() == Stage::Vertex && converts(conversion_of(state, port))) return false;
   }
   return true;
@@ -153,12 +154,13 @@ Value InputLowering::load_scalar(const Inst& inst, std::span<const Value> operan
   const Source source = unit_.source(inst.port());
   const PortId index = source.fate == Fate::Merged ? source.twin : inst.port();
   const Port port = shader_.inputs[index];
-  if (is_varying(unit_, port)) return load_port(inst.op, index, operands);
   if (inst.op != Op::LoadInput && port.interpolation != Interpolation::Constant) {
-    if (!is_barycentric(port.built_in))
-      fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot interpolate this built-in");
-    return b_.emit(inst.op, port.type, operands, index);
+    if (is_barycentric(port.built_in)) return b_.emit(inst.op, port.type, operands, index);
+    if (port.built_in != BuiltIn::None && !is_distance(port.built_in)) {
+      fail(ErrorKind::Unsupported, inst.word, "D3D12 cannot interpolate this built-in at another place");
+    }
   }
+  if (is_varying(unit_, port)) return load_port(inst.op, index, operands);
   if (port.built_in != BuiltIn::None) return built_in(index, port);
   const VertexConversion& conversion = conversion_of(pipeline_.state, port);
   return converts(conversion) ? load_attribute(b_, port, conversion) : load_port(inst.op, index, operands);
@@ -174,6 +176,7 @@ Value InputLowering::load_port(Op op, PortId index, std::span<const Value> opera
         port.interpolation == Interpolation::Constant || (output != nullptr && output->rate == Rate::Primitive);
     return is_flat ? b_.emit(Op::LoadInput, port.type, {}, index) : b_.emit(op, port.type, operands, index);
   }
+  if (shader_.stage == Stage::Fragment && port.arrayed) return load_at_vertex(b_, index, operands[0]);
   if (shader_.stage == Stage::TessControl || shader_.stage == Stage::TessEval) {
     const bool is_past_patch = operands[0].is_constant() && b_.bits(operands[0]) >= shader_.modes.input_vertices;
     const bool has_no_place =

@@ -47,6 +47,25 @@ bool has_plain_outputs(const PipelineState& state, const Unit& unit) {
          !needs_point_coordinates(state, unit);
 }
 
+void store_missing_tess_factors(const Options& options, Unit& hull) {
+  Shader& shader = *hull.shader;
+  Vec<PortId> missing(shader.arena());
+  for (const BuiltIn levels : {BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner}) {
+    for (uint8_t i = 0; i < tess_factor_count(shader.modes.domain, levels); ++i) {
+      const PortId port = ensure_output(shader, levels, i, Type::F32, Rate::Patch);
+      if (!hull.writes(port)) missing.push_back(port);
+    }
+  }
+  if (missing.empty()) return;
+  ir::run_pass(shader, "adding factors", options.watch, [&](ir::Pass& pass) {
+    pass.rebuild(shader.patch_id(), ir::Algebra::Off, [&](Builder& b, const ir::Function& source) {
+      for (const PortId port : missing) b.emit(Op::StoreOutput, Type::F32, {b.f32(1)}, port);
+      ir::copy_function(source, hull.liveness.functions[shader.patch_id()], b);
+    });
+  });
+  hull.liveness = ir::find_liveness(shader);
+}
+
 OutputLowering::OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder)
     : pipeline_(pipeline),
       options_(pipeline.options),
@@ -60,7 +79,6 @@ OutputLowering::OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& bu
       captures_(pipeline.arena) {
   if (unit.feeds_rasterizer || unit.open_outputs) require_position();
   if (unit.open_outputs) require_distances();
-  if (shader_.stage == Stage::TessControl) require_tess_factors();
   if (unit.feeds_rasterizer) prepare_rasterizer();
   if (!stores_in_place_) pending_.resize(shader_.outputs.size());
 }
@@ -91,17 +109,9 @@ void OutputLowering::require_distances() {
       is_written = is_written || (shader_.outputs[i].built_in == distance && unit_.writes(i));
     }
     for (const PortId i : shader_.outputs.ids()) {
-      if (is_written && shader_.outputs[i].built_in == distance && !unit_.writes(i))
-        defaults_.push_back({i, b_.f32(0)});
-    }
-  }
-}
-
-void OutputLowering::require_tess_factors() {
-  for (const BuiltIn levels : {BuiltIn::TessLevelOuter, BuiltIn::TessLevelInner}) {
-    for (uint8_t i = 0; i < tess_factor_count(shader_.modes.domain, levels); ++i) {
-      const PortId port = ensure_output(shader_, levels, i, Type::F32, Rate::Patch);
-      if (!unit_.writes(port)) emit_store(port, b_.f32(1));
+      // A geometry shader's store may be at a vertex that is never emitted.
+      const bool is_stored = unit_.writes(i) && shader_.stage != Stage::Geometry;
+      if (is_written && shader_.outputs[i].built_in == distance && !is_stored) defaults_.push_back({i, b_.f32(0)});
     }
   }
 }

@@ -13,6 +13,10 @@ namespace dovetail::linker {
 // For a vertex shader: whether lowering would leave its stores as they are.
 bool has_plain_outputs(const PipelineState& state, const Unit& unit);
 
+// The validator wants a store of every factor, and only the split shader shows which stores are left. Requires its
+// liveness, and keeps that up to date.
+void store_missing_tess_factors(const Options& options, Unit& hull);
+
 // For the entry function. The constructor adds the ports that lowering stores.
 class OutputLowering {
  public:
@@ -44,7 +48,6 @@ class OutputLowering {
 
   void require_position();
   void require_distances();
-  void require_tess_factors();
   void prepare_rasterizer();
   void prepare_points();
   void separate_captures();

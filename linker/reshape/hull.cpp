@@ -7,17 +7,11 @@
 
 #include "ir/error.h"
 #include "ir/transform/resumable.h"
-#include "linker/pipeline.h"
+#include "linker/lower/operations.h"
 #include "linker/reshape/hull_plan.h"
 
 namespace dovetail::linker {
 namespace {
-
-// A hull shader may have only the bare fence on storage (Instr.BarrierModeForNonCS).
-void keep_fence(ir::Builder& builder, Value flags) {
-  if ((builder.bits(flags) & ir::kFenceStorage) != 0)
-    builder.emit(Op::Barrier, Type::Void, {builder.i32(ir::kFenceStorage)});
-}
 
 // Gives an array to each output that the slice has an `op` for, other than a read of the final value.
 PerPort<ArrayId> add_output_arrays(ir::Shader& shader, const HullPart& part, Op op, uint32_t vertices) {
@@ -61,7 +55,7 @@ class Simulation final : ir::ResumableCopy {
     const auto row = [&](Value vertex) { return vertex ? vertex : b.i32(0); };
     switch (inst.op) {
       case Op::ControlPointId: return lane();
-      case Op::Barrier: keep_fence(b, operands[0]); return {};
+      case Op::Barrier: emit_barrier(b, operands[0]); return {};
       case Op::StoreOutput:
         return b.emit(Op::StoreArray, inst.type, {row(operands[1]), operands[0]}, outputs_[inst.port()]);
       case Op::LoadOutput:
@@ -105,7 +99,7 @@ void copy_one_invocation(ir::Builder& b, const HullPart& part, const ir::CopyOpt
     if (inst->op == Op::ControlPointId && part.rate == Rate::Patch) {
       copier.bind(copier.index(), zero);
     } else if (inst->op == Op::Barrier) {
-      keep_fence(b, copier.operands()[0]);
+      emit_barrier(b, copier.operands()[0]);
     } else if (inst->op == Op::LoadOutput && part.seeds[copier.index()] != ir::Seed::Leaf) {
       copier.bind(copier.index(), b.emit(Op::LoadArray, inst->type, {zero}, shadows[inst->port()]));
     } else if (inst->op == Op::StoreOutput) {

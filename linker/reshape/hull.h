@@ -7,8 +7,7 @@
 namespace dovetail::linker {
 
 // Call it after the stage's forward copy and before its last liveness. It requires one function, with InvocationId
-// lowered to `control_point_id`, and `modes.output_vertices` merged. Stores that the linker adds, such as defaults
-// for tessellation levels, must be to ports that the shader itself never stores.
+// lowered to `control_point_id`, and `modes.output_vertices` merged.
 //
 // Afterwards function 0 stores only per-vertex outputs, always to its own control point and with no vertex operand,
 // and reads no outputs. The function at `patch_function` stores only patch outputs, reads only per-vertex outputs

@@ -63,7 +63,8 @@ dovetail_shader describe_shader(const ir::Shader& shader, const dxil::Container&
 }
 
 dovetail_stream_output describe_stream_output(const linker::StreamOutput& entry) {
-  return {entry.stream, entry.semantic, entry.semantic_index, entry.first_component, entry.components, entry.buffer};
+  const char* name = entry.semantic ? dxil::semantic_name(*entry.semantic) : nullptr;
+  return {entry.stream, name, entry.semantic_index, entry.first_component, entry.components, entry.buffer};
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ class Case:
         )
 
     def translator_command(self, shaders: list[Shader]) -> Command:
-        flags = [*shlex.split(self.args.flags), *self.flags("translator-flags")]
+        flags = ["--verify-ir", *shlex.split(self.args.flags), *self.flags("translator-flags")]
         for option, limit in VKD3D_LIMITS.items():
             if self.vkd3d and option not in flags:
                 flags += [option, limit]

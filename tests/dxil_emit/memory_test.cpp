@@ -21,7 +21,7 @@ TEST(EmitMemory, Arrays) {
       %p = load_array @p, 0
       %i = bitcast.i32 %p
       %a = array_atomic @s, %i, 4, %x
-      barrier 1
+      barrier 9
       %y = array_compare_swap @s, 7, %a, 5)";
   expect_emitted(computing(head, code), {}, "internal constant [3 x i32] [i32 1, i32 -2, i32 3]");
 }
@@ -121,7 +121,7 @@ TEST(EmitMemory, TypedBuffer) {
       %r = load_texel.i32 %u, _, %x
       %y = extract @1, %r
       store_texel %u, 0, _, _, %y, %y, %y, %y
-      barrier 11)";
+      barrier 2)";
   expect_emitted(computing(head, code), {.features = kTypedLoads | kOrdered}, "i8 15)");
 }
 
@@ -131,7 +131,7 @@ TEST(EmitMemory, StorageImage) {
       resource @u resource_class=uav storage kind=texture_3d component_type=unorm components=1)";
   const std::string code = R"(
       %u = handle @u, 0
-      %r = load_texel.f32 %u, _, 1, _, _, 2
+      %r = load_texel.f32 %u, _, 3
       %e = extract @0, %r
       store_texel %u, 0, 1, 2, %e, %e, %e, %e
       %d = dimensions %u

@@ -79,13 +79,13 @@ TEST(EmitRefuses, BothKindsOfCoverage) {
       %m = coverage
       %n = inner_coverage
       %y = iadd %m, %n)";
-  expect_emit_error(computing("fragment", code), "FullyCovered");
+  expect_emit_error(computing("fragment", code), "both coverage and inner coverage");
 }
 
 TEST(EmitRefuses, TooMuchGeometry) {
   const std::string text = R"(
       geometry input_primitive=points output_primitive=line_strip output_vertices=257
-      output_element semantic=position interpolation=no_perspective row=0 columns=4
+      output_element interpolation=linear row=0 columns=4
       output @px element=0
       return)";
   expect_emit_error(text, "all output vertices is 1028");

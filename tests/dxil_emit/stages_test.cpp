@@ -27,11 +27,19 @@ TEST(EmitStage, Vertex) {
       vertex
       output_element semantic=position interpolation=no_perspective row=0 columns=4
       output @px element=0
+      output @py element=0 column=1
+      output @pz element=0 column=2
+      output @pw element=0 column=3
       input @a element=0 column=1
       input_element semantic_index=3 row=0 columns=2
       output_element semantic=render_target_array_index type=u32 interpolation=constant row=1
+      output @layer type=i32 element=1
+      store_output @layer, 0
       %a = load_input @a
       store_output @px, %a
+      store_output @py, 0.0
+      store_output @pz, 0.0
+      store_output @pw, 0.0
       return)";
   expect_emitted(text, {.features = kEarlyLayer}, "@dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 3, float 0.0");
 }
@@ -62,6 +70,9 @@ TEST(EmitStage, Domain) {
       tess-eval input_vertices=4 domain=quads
       output_element semantic=position interpolation=no_perspective row=0 columns=4
       output @px element=0
+      output @py element=0 column=1
+      output @pz element=0 column=2
+      output @pw element=0 column=3
       input @i arrayed element=0
       input @p rate=patch element=2
       input_element interpolation=linear row=0
@@ -72,9 +83,12 @@ TEST(EmitStage, Domain) {
       %v = load_input @i, %view
       %p = load_input @p
       %u = domain_location 1
-      %w = domain_location 2
+      %w = domain_location 0
       %d = dot2 %v, %p, %u, %w
       store_output @px, %d
+      store_output @py, 0.0
+      store_output @pz, 0.0
+      store_output @pw, 0.0
       return)";
   expect_emitted(text, {.model = 1, .features = kViewId}, "@dx.op.loadPatchConstant.f32(i32 104, i32 2, i32 0, i8 0)");
 }
@@ -84,6 +98,9 @@ TEST(EmitStage, GeometryStreams) {
       geometry input_primitive=lines output_primitive=points output_vertices=4 invocations=2
       output_element semantic=position interpolation=no_perspective row=0 columns=4
       output @px element=0
+      output @py element=0 column=1
+      output @pz element=0 column=2
+      output @pw element=0 column=3
       input @i arrayed element=0
       input_element interpolation=linear row=0
       output @s stream=2 element=1
@@ -92,6 +109,9 @@ TEST(EmitStage, GeometryStreams) {
       %v = load_input @i, %view
       %w = load_input @i, 2
       store_output @px, %v
+      store_output @py, 0.0
+      store_output @pz, 0.0
+      store_output @pw, 0.0
       emit_vertex 0
       store_output @s, %w
       emit_vertex 2
@@ -107,6 +127,9 @@ TEST(EmitStage, Fragment) {
       input @flat element=1
       input @front type=bool element=2
       output @c element=0
+      output @depth element=1
+      output @stencil type=i32 element=2
+      output @mask type=i32 element=3
       input_element interpolation=linear_sample row=0
       input_element semantic_index=1 interpolation=constant row=1
       input_element semantic=is_front_face type=u32 interpolation=constant row=1 column=1
@@ -119,11 +142,14 @@ TEST(EmitStage, Fragment) {
       %n = sample_index
       %b = eval_sample @i, %n
       %c = eval_centroid @i
-      %d = eval_centroid @flat
+      %d = load_input @flat
       %front = load_input @front
       discard %front
       %e = dot2 %a, %b, %c, %d
       store_output @c, %e
+      store_output @depth, %e
+      store_output @stencil, %n
+      store_output @mask, %n
       return)";
   expect_emitted(text, {.features = kStencilRef}, "@dx.op.evalSnapped.f32(i32 87, i32 0, i32 0, i8 0, i32 -8, i32 7)");
 }
@@ -134,7 +160,7 @@ TEST(EmitStage, PerVertexInputs) {
       input @v type=i32 arrayed element=0
       input_element type=u32 interpolation=constant row=0
       input_element semantic=barycentrics interpolation=linear columns=3)";
-  expect_emitted(computing(head, "%y = load_input @v, %x"), {.model = 1, .features = kBarycentrics},
+  expect_emitted(computing(head, "%y = load_input @v, 2"), {.model = 1, .features = kBarycentrics},
                  "@dx.op.attributeAtVertex.i32(i32 137, i32 0, i32 0, i8 0, i8 2)");
 }
 

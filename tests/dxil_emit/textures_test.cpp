@@ -39,11 +39,6 @@ TEST(EmitTexture, FarOffset) {
   expect_emitted(sampling_2d(code), {.model = 7}, "i32 8, i32 0");
 }
 
-TEST(EmitTexture, FetchWithAVariableOffset) {
-  const std::string code = "%r = load_texel.f32 %t, _, 7, 7, _, %x, 1";
-  expect_emitted(sampling_2d(code), {}, "add i32 7, %");
-}
-
 TEST(EmitTexture, Gather) {
   const std::string code = "%r = gather.f32 %t, %s, %f, %f, _, _, %x, -32, 2";
   expect_emitted(sampling_2d(code), {}, "textureGather.f32");

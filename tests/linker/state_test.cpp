@@ -66,7 +66,7 @@ TEST(State, CapturesThePositionUnflippedAndLeavesGaps) {
     for (int i = 0; i < entry.components; ++i) {
       const std::string name =
           "texcoord" + std::to_string(entry.semantic_index) + "." + std::to_string(entry.first_component + i);
-      captured.push_back(entry.semantic != nullptr ? float_of(values.at(name)) : -1);
+      captured.push_back(entry.semantic ? float_of(values.at(name)) : -1);
     }
   }
   EXPECT_THAT(captured, ElementsAre(0.5F, -1, -1, 1, 2));
