@@ -13,7 +13,9 @@ Context::Context(ir::Arena& scratch, ir::Shader& target, const Options& translat
       shader(target),
       options(translation_options),
       globals(scratch),
+      escaped(scratch),
       outputs(scratch),
+      constant_arrays(scratch),
       kept_functions(scratch),
       slots(scratch),
       addressed_memory{.home = Home::Address, .layout = Layout::Bytes},
@@ -41,11 +43,11 @@ uint32_t Context::constant(Id id) {
   return static_cast<uint32_t>(b().bits(found));
 }
 
-void Context::define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind) {
+Definition Context::describe(const Type& type, const Pointer& pointer, Definition::Kind kind) {
   spend(sizeof(Pointer) / sizeof(Value) / 2);
   Definition made{&type, kind};
   made.pointer = arena.make<Pointer>(pointer);
-  define(id, made);
+  return made;
 }
 
 void Context::result(const Instruction& inst, std::span<const Value> scalars) {
@@ -73,6 +75,16 @@ void Context::mark_non_uniform(Value index) {
   if (!index.is_instruction()) return;
   if (index.index() >= non_uniform_.size()) non_uniform_.resize(index.index() + 1);
   non_uniform_[index.index()] = true;
+}
+
+void Context::mark_non_uniform(const Definition& value) {
+  if (value.kind == Definition::Kind::Pointer || value.kind == Definition::Kind::Unloaded) {
+    mark_non_uniform(value.pointer->element);
+  } else if (value.kind == Definition::Kind::Scalars) {
+    for (const Value scalar : operand(value).span()) mark_non_uniform(scalar);
+  } else if (value.kind == Definition::Kind::Texel) {
+    mark_non_uniform(value.texel->image[1]);
+  }
 }
 
 bool Context::is_non_uniform(Value index) {

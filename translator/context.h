@@ -30,7 +30,7 @@ struct Definition {
     Type,
     Scalars,
     Pointer,
-    Unloaded,  // A struct or array in read-only memory, of which only the parts that are used get loaded.
+    Unloaded,  // A struct or array in memory that does not change, of which only the parts that are used get loaded.
     Product,   // Of matrices: not multiplied out, in case only a vector is ever multiplied by it.
     Texel,
   };
@@ -53,6 +53,12 @@ struct Operand {
   uint32_t size() const { return type->scalars; }
   Value operator[](uint32_t index) const { return values[index]; }
   std::span<const Value> span() const { return {values, size()}; }
+  bool operator==(const Operand&) const = default;
+};
+
+struct ConstantArray {
+  Operand data;
+  ArrayId array;
 };
 
 struct Unit;
@@ -61,6 +67,8 @@ struct Unit;
 struct Callee {
   Unit* unit;
   const FunctionInfo* info;
+
+  size_t index() const;
 };
 
 // The module being translated, or a library. Ids are a module's own, and a function is never in progress twice.
@@ -73,15 +81,19 @@ struct Unit {
   const Module* module;
   std::span<Definition> definitions;
   std::span<BlockState> blocks;
-  std::span<uint32_t> constant_arrays;  // By id, one past the array that holds a constant. Made on first use.
-  std::span<Callee> imports;            // By function.
+  std::span<Callee> imports;        // By function.
+  std::span<uint32_t> searched_in;  // By function: the last search of the call graph that reached it.
 };
+
+inline size_t Callee::index() const { return static_cast<size_t>(info - unit->module->functions.data()); }
 
 // A function that stays out of line. Its first result is returned, and each other goes through an array of its own.
 struct KeptFunction {
   const FunctionInfo* info;
-  uint32_t first_result_array;
+  ArrayId first_result_array;
   ir::Type result;
+
+  ArrayId array_of_result(uint32_t index) const { return ArrayId(first_result_array.index() + index - 1); }
 };
 
 // What the entry point's execution modes say that only the translator needs to know.
@@ -164,7 +176,10 @@ class Context {
   void define(Id id, const Type& type, const Value* scalars) {
     define(id, {&type, Definition::Kind::Scalars, {scalars}});
   }
-  void define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind = Definition::Kind::Pointer);
+  Definition describe(const Type& type, const Pointer& pointer, Definition::Kind kind);
+  void define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind = Definition::Kind::Pointer) {
+    define(id, describe(type, pointer, kind));
+  }
   // Defines an instruction's result, and returns its scalars for the caller to fill in. Read the operands first.
   std::span<Value> result(const Instruction& inst) {
     const Type& result_type = type(inst[1]);
@@ -177,6 +192,7 @@ class Context {
 
   // Whether a descriptor index may differ between lanes. The decoration may be on any step from index to access.
   void mark_non_uniform(Value index);
+  void mark_non_uniform(const Definition& value);
   bool is_non_uniform(Value index);
 
   [[noreturn]] void fail_too_large() const;
@@ -187,15 +203,18 @@ class Context {
   LocalModes modes;
   std::span<Unit> units;
   Unit* unit = nullptr;
+  Callee entry{};
   Vec<Variable*> globals;
+  Vec<Variable*> escaped;  // Those that variable pointers may name. Listed on first use.
   Vec<Variable*> outputs;  // Those that live in slots.
+  Vec<ConstantArray> constant_arrays;
   Vec<KeptFunction> kept_functions;
-  std::span<uint32_t> kept_numbers;  // By function of the module: its number in the shader, or 0.
+  std::span<ir::FunctionId> kept_ids;  // By function of the module. Empty if all are inlined.
   Slots slots;
   BufferCombiner buffers;
   Variable addressed_memory;
-  uint32_t aliased_workgroup_array = kAbsent;
-  uint32_t serial = 0;  // Tells one inlined call or loop from all others.
+  ArrayId aliased_workgroup_array;
+  uint32_t serial = 0;  // Tells one inlined call or search from all others.
   // Set after the globals are declared. What is defined from then on belongs to one function, and goes with it.
   bool has_many_functions = false;
   bool in_critical_section = false;

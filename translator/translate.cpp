@@ -40,6 +40,7 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
     fail(OverLimit, entry.word(), "inlining would take the shader past the limit of %u SPIR-V instructions",
          ir::limits::kInlinedInstructions);
   }
+  c.entry = {c.unit, &info};
   ir::Function function(c.arena);
   constexpr uint32_t kLargestGuess = 1U << 16;
   c.start_function(function, std::min(info.inlined_size + info.inlined_size / 2 + 48, kLargestGuess));
@@ -47,7 +48,7 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
   // What an invariant output depends on is known only once all the code is there. So until then nothing is rewritten
   // inexactly; the linker then marks that part as precise, and is free with the rest.
   c.shader.modes.exact_floats |= std::ranges::any_of(c.shader.outputs, &ir::Port::invariant);
-  c.has_many_functions = !c.kept_numbers.empty();
+  c.has_many_functions = !c.kept_ids.empty();
   initialise_globals(c);
   translate_body(c, info);
   if (c.b().is_reachable()) {

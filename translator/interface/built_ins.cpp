@@ -149,7 +149,8 @@ BuiltInPorts built_in_ports(Context& c, Theirs built_in, bool is_output) {
          name_of(built_in).c_str());
   }
   ir::Port port{row->ours, row->type};
-  const bool is_per_vertex = row->ours <= Ours::CullDistance;
+  const bool is_per_vertex = row->ours == Ours::Position || row->ours == Ours::PointSize ||
+                             row->ours == Ours::ClipDistance || row->ours == Ours::CullDistance;
   port.arrayed = stage == Stage::Mesh
                      ? is_output
                      : is_per_vertex && (ir::mask_of(stage) & (is_output ? kControl : kReadsVertices)) != 0;
@@ -159,10 +160,10 @@ BuiltInPorts built_in_ports(Context& c, Theirs built_in, bool is_output) {
 }
 
 Value load_built_in(Context& c, Ours built_in, ir::Type type, uint32_t component) {
-  Vec<ir::Port>& inputs = c.shader.inputs;
+  ir::Ports& inputs = c.shader.inputs;
   const auto found = std::ranges::find_if(
       inputs, [&](const ir::Port& port) { return port.built_in == built_in && port.component == component; });
-  const auto index = static_cast<uint32_t>(found - inputs.begin());
+  const PortId index(static_cast<uint32_t>(found - inputs.begin()));
   if (found == inputs.end()) {
     inputs.push_back({.built_in = built_in,
                       .type = type,

@@ -59,7 +59,7 @@ void apply(const Module& module, const Decoration& decoration, Qualifiers& to) {
     case spv::Decoration::Invariant: to.port.invariant = true; break;
     case spv::Decoration::Patch: to.port.rate = ir::Rate::Patch; break;
     case spv::Decoration::PerPrimitiveEXT: to.port.rate = ir::Rate::Primitive; break;
-    case kMemberName: to.member_name = module.at(decoration.word).string(decoration.first_operand); break;
+    case kMemberName: to.member_name = module.at(decoration.word).name(decoration.first_operand); break;
     default: break;
   }
 }
@@ -76,9 +76,9 @@ ir::Interpolation interpolation_of(const Qualifiers& q, const ir::Port& port) {
   return no_perspective ? NoPerspective : Linear;
 }
 
-class Flattener {
+class PortMaker {
  public:
-  Flattener(Context& c, Variable& variable)
+  PortMaker(Context& c, Variable& variable)
       : c_(c),
         module_(c.module()),
         variable_(variable),
@@ -92,7 +92,7 @@ class Flattener {
     module_.for_each_decoration(variable_.use->id, [&](const auto& decoration) { apply(module_, decoration, q); });
     if (q.built_in && !is_output_ && is_computed(c_, *q.built_in)) {
       variable_.home = Home::Computed;
-      variable_.first = static_cast<uint32_t>(*q.built_in);
+      variable_.computed = *q.built_in;
       return;
     }
     const Type* type = variable_.type;
@@ -105,7 +105,7 @@ class Flattener {
       type = type->element;
     }
     if (type->words > 8 * ir::limits::kLocations) fail(Unsupported, c_.word(), "an %s is too large for D3D12", what());
-    indices_ = c_.arena.make_span<uint16_t>(type->words);
+    indices_ = c_.arena.make_span<PortId>(type->words);
     if (ports_.empty()) ports_.reserve(24);
     name_ = module_.name(variable_.use->id);
     flatten(*type, q);
@@ -115,7 +115,7 @@ class Flattener {
     variable_.home = is_memory ? Home::Ports : Home::Slots;
     variable_.layout = is_memory ? Layout::Words : Layout::Scalars;
     variable_.outer_levels = arrayed_ ? 1 : 0;
-    variable_.first = is_memory || first_port_ < ports_.size() ? kAbsent : slots_of_twin();
+    variable_.first_slot = is_memory || first_port_ < ports_.size() ? kAbsent : slots_of_twin();
   }
 
  private:
@@ -139,7 +139,7 @@ class Flattener {
   uint32_t slots_of_twin() const {
     for (const Variable* output : c_.outputs) {
       if (std::ranges::equal(output->ports, indices_) && output->type->scalars == variable_.type->scalars)
-        return output->first;
+        return output->first_slot;
     }
     return kAbsent;
   }
@@ -245,7 +245,7 @@ class Flattener {
     c_.shader.modes.sample_rate |=
         port.built_in == ir::BuiltIn::SampleId || port.built_in == ir::BuiltIn::SamplePosition;
     for (port.component = 0; port.component < std::min(type.scalars, most_scalars); ++port.component) add_port(port, q);
-    for (uint32_t i = most_scalars; i < type.scalars; ++i) indices_[next_word_++] = kNoPort;
+    for (uint32_t i = most_scalars; i < type.scalars; ++i) indices_[next_word_++] = PortId();
   }
 
   void add_port(ir::Port port, const Qualifiers& q) {
@@ -265,21 +265,19 @@ class Flattener {
   }
 
   // Vertex attributes may alias, and a library declares again what the entry point does.
-  uint16_t find_or_add(const ir::Port& port) {
+  PortId find_or_add(const ir::Port& port) {
     const auto place = [](const ir::Port& p) {
       return std::tuple(p.component, p.location, p.built_in, p.blend_index, p.rate == ir::Rate::Patch);
     };
     const auto same = std::ranges::find(ports_, place(port), place);
-    if (same == ports_.end()) {
-      ports_.push_back(port);
-      return static_cast<uint16_t>(ports_.size() - 1);
-    }
+    if (same == ports_.end()) return ports_.add(port);
     const bool may_alias = !is_output_ || c_.unit != c_.units.data();
     if (!may_alias || same->type != port.type || same->arrayed != port.arrayed) {
       if (port.built_in != ir::BuiltIn::None) fail(Invalid, c_.word(), "a built-in %s is declared twice", what());
       fail(Invalid, c_.word(), "two %ss overlap at location %u, component %u", what(), port.location, port.component);
     }
-    return static_cast<uint16_t>(same - ports_.begin());
+    same->invariant |= port.invariant;
+    return PortId(static_cast<uint32_t>(same - ports_.begin()));
   }
 
   Context& c_;
@@ -287,11 +285,11 @@ class Flattener {
   Variable& variable_;
   Stage stage_;
   bool is_output_;
-  Vec<ir::Port>& ports_;
+  ir::Ports& ports_;
   uint32_t first_port_;
   bool arrayed_ = false;
   std::string_view name_;
-  std::span<uint16_t> indices_;
+  std::span<PortId> indices_;
   uint32_t next_word_ = 0;
   uint32_t blocks_ = 0;
   uint32_t location_ = kAbsent;
@@ -300,6 +298,6 @@ class Flattener {
 
 }  // namespace
 
-void declare_interface_variable(Context& c, Variable& variable) { Flattener(c, variable).run(); }
+void declare_interface_variable(Context& c, Variable& variable) { PortMaker(c, variable).run(); }
 
 }  // namespace dovetail::translator

@@ -7,7 +7,7 @@ namespace dovetail::translator {
 namespace {
 
 // The three vertices of a fragment's primitive can only be named by constants.
-Value load_at_vertex(Builder& b, ir::Type type, uint32_t port, Value vertex) {
+Value load_at_vertex(Builder& b, ir::Type type, PortId port, Value vertex) {
   const auto at = [&](uint64_t known) { return b.emit(Op::LoadInput, type, {b.constant(ir::Type::I32, known)}, port); };
   if (vertex.is_constant()) return at(std::min<uint64_t>(b.bits(vertex), 2));
   Value value = at(0);
@@ -20,8 +20,8 @@ Value load_at_vertex(Builder& b, ir::Type type, uint32_t port, Value vertex) {
 
 Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access& access) {
   Builder& b = c.b();
-  const uint32_t index = pointer.variable->ports[word];
-  if (index == kNoPort) return b.i32(0);
+  const PortId index = pointer.variable->ports[word];
+  if (!index) return b.i32(0);
   if (pointer.variable->use->storage == spv::StorageClass::Output) {
     return b.emit(Op::LoadOutput, c.shader.outputs[index].type, {pointer.element}, index);
   }
@@ -40,8 +40,8 @@ Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access&
 
 void store_scalar(Context& c, const Variable& variable, uint32_t word, const Type& type, Value scalar, Value vertex) {
   Builder& b = c.b();
-  const auto store_port = [&](uint32_t index, Value value) {
-    if (index != kNoPort) b.emit(Op::StoreOutput, c.shader.outputs[index].type, {value, vertex}, index);
+  const auto store_port = [&](PortId index, Value value) {
+    if (index) b.emit(Op::StoreOutput, c.shader.outputs[index].type, {value, vertex}, index);
   };
   if (type.bits == 64) {
     const auto [low, high] = split_words(b, scalar);
@@ -85,12 +85,12 @@ void store_to_ports(Context& c, const Pointer& pointer, const Value* scalars) {
 
 void store_outputs(Context& c, uint32_t stream) {
   for (const Variable* output : c.outputs) {
-    uint32_t slot = output->first;
+    uint32_t slot = output->first_slot;
     c.spend(output->type->scalars);
     for_each_scalar(c, *output->type, Layout::Words, {}, 0, [&](uint32_t word, const Type& type) {
       const Value scalar = c.slots[slot++].value;
-      const uint32_t port = output->ports[word];
-      if (scalar && port != kNoPort && c.shader.outputs[port].stream == stream) {
+      const PortId port = output->ports[word];
+      if (scalar && port && c.shader.outputs[port].stream == stream) {
         store_scalar(c, *output, word, type, scalar, Value());
       }
     });
@@ -101,18 +101,18 @@ void drop_unwritten_outputs(Context& c) {
   Vec<bool> is_stored(c.shader.outputs.size(), c.arena);
   bool has_stray_store = false;
   for (const Variable* output : c.outputs) {
-    uint32_t slot = output->first;
+    uint32_t slot = output->first_slot;
     for_each_scalar(c, *output->type, Layout::Words, {}, 0, [&](uint32_t first, const Type& type) {
       const Slots::Slot& state = c.slots[slot++];
       has_stray_store |= !state.is_stored && (state.value || c.shader.stage == ir::Stage::Geometry);
-      for (const uint16_t port : output->ports.subspan(first, type.bits == 64 ? 2 : 1)) {
-        if (port != kNoPort && state.is_stored) is_stored[port] = true;
+      for (const PortId port : output->ports.subspan(first, type.bits == 64 ? 2 : 1)) {
+        if (port && state.is_stored) is_stored[port.index()] = true;
       }
     });
   }
   const ir::Function& function = c.b().function();
   for (uint32_t i = 0; has_stray_store && i < function.size(); ++i) {
-    if (function[i].op == Op::StoreOutput && !is_stored[function[i].imm]) c.b().erase_store(i);
+    if (function[i].op == Op::StoreOutput && !is_stored[function[i].port().index()]) c.b().erase_store(i);
   }
 }
 

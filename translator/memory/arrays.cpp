@@ -8,11 +8,10 @@
 namespace dovetail::translator {
 namespace {
 
-uint32_t add_array(Context& c, ir::ArrayStorage storage, ir::Type type, uint32_t length) {
+ArrayId add_array(Context& c, ir::ArrayStorage storage, ir::Type type, uint32_t length) {
   if (length > ir::limits::kAggregateScalars) c.fail_too_large();
   c.spend(4);
-  c.shader.arrays.push_back({.storage = storage, .type = type, .length = std::max(length, 1U)});
-  return size32(c.shader.arrays) - 1;
+  return c.shader.arrays.add({.storage = storage, .type = type, .length = std::max(length, 1U)});
 }
 
 // Resolves the part of a pointer that its scalars share.
@@ -23,18 +22,18 @@ class ArrayAccess {
         b_(c.b()),
         variable_(*pointer.variable),
         base_(sum_terms(c, pointer.terms)),
-        flags_(access.is_volatile ? ir::kVolatile : 0) {}
+        flags_(flags_of(pointer, access) & ir::kVolatile) {}
 
   Location locate(uint32_t offset, const Type& type) {
-    Location location{.array = variable_.first};
+    Location location{.array = variable_.array};
     if (variable_.home == Home::Payload && variable_.type->kind == TypeKind::Struct) {
       const std::span<const Member> members = variable_.type->members;
       const auto member = std::ranges::upper_bound(members, offset, {}, &Member::first_word) - 1;
-      location.array += static_cast<uint32_t>(member - members.begin());
+      location.array = ArrayId(variable_.array.index() + static_cast<uint32_t>(member - members.begin()));
       offset -= member->first_word;
     }
     location.coordinates[0] = b_.plus(base_, offset);
-    if (type.bits == 64 && variable_.wide_array != kAbsent) {
+    if (type.bits == 64 && variable_.wide_array) {
       location.array = variable_.wide_array;
       location.coordinates[0] = b_.with(Op::LShr, location.coordinates[0], 1);
     }
@@ -79,32 +78,31 @@ class ArrayAccess {
 void make_array(Context& c, Variable& variable, ir::ArrayStorage storage) {
   const Type& type = *variable.type;
   const bool is_shared = storage == ir::ArrayStorage::Shared;
-  // A variable pointer must mean the same in each variable that it may name.
-  const bool needs_words = type.scalar <= ir::Type::Bool || (is_shared && variable.use->escapes) ||
+  // A variable pointer must mean the same in each variable that it may name, in whichever module.
+  const bool may_escape = variable.use->escapes || c.units.size() > 1;
+  const bool needs_words = type.scalar <= ir::Type::Bool || (is_shared && may_escape) ||
                            (is_shared && (type.scalar == ir::Type::F32 || type.scalar == ir::Type::F64));
   variable.home = Home::Array;
   variable.layout = needs_words ? Layout::Words : Layout::Scalars;
-  variable.first = add_array(c, storage, needs_words ? ir::Type::I32 : type.scalar, type.size(variable.layout));
+  variable.array = add_array(c, storage, needs_words ? ir::Type::I32 : type.scalar, type.size(variable.layout));
   if (is_shared && needs_words && type.words != type.scalars && c.module().capabilities.int64_atomics) {
     variable.wide_array = add_array(c, storage, ir::Type::I64, (type.words + 1) / 2);
   }
 }
 
-void make_constant_array(Context& c, Variable& variable, Id constant) {
-  const Operand data = c.operand(constant, variable.type->scalars);
-  if (c.unit->constant_arrays.empty())
-    c.unit->constant_arrays = c.arena.make_span<uint32_t>(c.unit->definitions.size());
+void make_constant_array(Context& c, Variable& variable, Operand data) {
   // Every variable that holds this constant gets the constant's type, and so the same layout.
   variable.type = data.type;
   make_array(c, variable, ir::ArrayStorage::Constant);
   variable.home = Home::Constant;
-  uint32_t& known = c.unit->constant_arrays[constant];
-  if (known != 0) {
+  c.spend(size32(c.constant_arrays) / 16);
+  const auto known = std::ranges::find(c.constant_arrays, data, &ConstantArray::data);
+  if (known != c.constant_arrays.end()) {
     c.shader.arrays.pop_back();
-    variable.first = known - 1;
+    variable.array = known->array;
     return;
   }
-  known = variable.first + 1;
+  c.constant_arrays.push_back({data, variable.array});
   ir::Array& array = c.shader.arrays.back();
   Vec<Value>& elements = c.shader.array_data;
   array.first_constant = size32(elements);
@@ -130,14 +128,14 @@ void make_payload(Context& c, Variable& variable) {
   const Module& module = c.module();
   variable.home = Home::Payload;
   variable.layout = Layout::Words;
-  variable.first = size32(c.shader.arrays);
+  variable.array = c.shader.arrays.next_id();
   if (type.kind != TypeKind::Struct) add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, type.words);
   for (const Member& member : type.members) add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, member.type->words);
-  const std::span arrays = std::span(c.shader.arrays).subspan(variable.first);
+  const std::span arrays = std::span(c.shader.arrays).subspan(variable.array.index());
   if (type.kind != TypeKind::Struct) arrays[0].name = c.shader.add_name(module.name(variable.use->id));
   module.for_each_decoration(type.id, [&](const Decoration& decoration) {
     if (decoration.kind != kMemberName || decoration.member >= arrays.size()) return;
-    arrays[decoration.member].name = c.shader.add_name(module.at(decoration.word).string(decoration.first_operand));
+    arrays[decoration.member].name = c.shader.add_name(module.at(decoration.word).name(decoration.first_operand));
   });
 }
 

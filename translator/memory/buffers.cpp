@@ -14,23 +14,28 @@ constexpr uint32_t kRowBytes = 16;
 class ByteAccess {
  public:
   ByteAccess(Context& c, const Pointer& pointer, const Access& access, bool writes)
-      : c_(c), b_(c.b()), home_(pointer.variable->home), array_(pointer.variable->first) {
+      : c_(c),
+        b_(c.b()),
+        home_(pointer.variable->home),
+        array_(pointer.variable->array),
+        flags_(flags_of(pointer, access)) {
     for (const Term* term = pointer.terms; term != nullptr; term = term->next) {
       alignment_ = std::gcd(alignment_, term->stride);
     }
-    is_volatile_ = access.is_volatile || !b_.optimises();
-    if (home_ != Home::Array) {
-      const ResourceHandle handle = buffer_handle(c, pointer, {writes, access.is_coherent});
+    if (home_ == Home::Array) {
+      flags_ &= ir::kVolatile;
+    } else {
+      const ResourceHandle handle = buffer_handle(c, pointer, {.writes = writes, .is_coherent = flags_ != 0});
       handle_ = handle.value;
-      is_volatile_ |= c.shader.resources[handle.resource].coherent || c.in_critical_section;
+      if (c.shader.resources[handle.resource].coherent || c.in_critical_section) flags_ |= ir::kCoherent;
     }
     base_ = sum_terms(c, pointer.terms, indexes_whole_rows() ? kRowBytes : 1);
-    if (is_volatile_) c.buffers.forget();
+    if (stands_alone()) c.buffers.forget();
   }
   ByteAccess(const ByteAccess&) = delete;
   ByteAccess& operator=(const ByteAccess&) = delete;
   ~ByteAccess() {
-    if (is_volatile_) c_.buffers.forget();
+    if (stands_alone()) c_.buffers.forget();
   }
 
   Value load(uint32_t offset, const Type& type) {
@@ -54,7 +59,8 @@ class ByteAccess {
       return store_word(offset + 4, high);
     }
     if (type.bits == 16 && handle_) {
-      b_.emit(Op::StoreBuffer, ir::Type::I16, {handle_, b_.plus(base_, offset), b_.bitcast(ir::Type::I16, scalar)});
+      b_.emit(Op::StoreBuffer, ir::Type::I16, {handle_, b_.plus(base_, offset), b_.bitcast(ir::Type::I16, scalar)}, {},
+              flags_);
       return;
     }
     // Other invocations may be writing the rest of the word.
@@ -73,6 +79,8 @@ class ByteAccess {
     Value shift;
   };
 
+  // Its words combine with each other, but with those of no other access.
+  bool stands_alone() const { return flags_ != 0 || !b_.optimises(); }
   bool indexes_whole_rows() const { return home_ == Home::UniformBuffer && alignment_ == kRowBytes; }
 
   PartialWord find_part(uint32_t offset) {
@@ -112,25 +120,23 @@ class ByteAccess {
   // A constant buffer gives the word as `preferred`, and all else as an i32.
   Value load_word(Value base, uint32_t offset, ir::Type preferred) {
     if (home_ == Home::UniformBuffer) return load_from_row(base, offset, preferred);
-    if (handle_) return c_.buffers.load(b_, {handle_, base, offset}, is_volatile_);
-    return b_.emit(Op::LoadArray, ir::Type::I32, {locate(base, offset).coordinates[0]}, array_, flags());
+    if (handle_) return c_.buffers.load(b_, {handle_, base, offset}, flags_);
+    return b_.emit(Op::LoadArray, ir::Type::I32, {locate(base, offset).coordinates[0]}, array_, flags_);
   }
 
   void store_word(uint32_t offset, Value word) {
-    if (handle_) return c_.buffers.store(b_, {handle_, base_, offset}, word, is_volatile_);
-    b_.emit(Op::StoreArray, ir::Type::I32, {locate(offset).coordinates[0], word}, array_, flags());
+    if (handle_) return c_.buffers.store(b_, {handle_, base_, offset}, word, flags_);
+    b_.emit(Op::StoreArray, ir::Type::I32, {locate(offset).coordinates[0], word}, array_, flags_);
   }
-
-  uint8_t flags() const { return is_volatile_ ? ir::kVolatile : 0; }
 
   Context& c_;
   Builder& b_;
   Home home_;
-  uint32_t array_;
+  ArrayId array_;
+  uint8_t flags_;
   Value handle_;
   Value base_;                      // In rows if it indexes whole rows, else in bytes.
   uint32_t alignment_ = kRowBytes;  // Of the base.
-  bool is_volatile_;
   Value row_;
   uint32_t row_number_ = 0;
   ir::Type row_type_ = ir::Type::Void;
@@ -150,9 +156,7 @@ void load_scalars(Context& c, const Pointer& pointer, Value* scalars, const Acce
 
 void load_from_buffer(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
   check_plain(c, pointer);
-  const VariableUse* use = pointer.variable->use;
-  if (use == nullptr || use->storage != spv::StorageClass::PushConstant)
-    return load_scalars(c, pointer, scalars, access);
+  if (!pointer.variable->is_in(spv::StorageClass::PushConstant)) return load_scalars(c, pointer, scalars, access);
   // Push constants become root constants, which D3D12 does not promise to index dynamically.
   select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
     Pointer place = pointer;

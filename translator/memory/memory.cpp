@@ -8,22 +8,31 @@
 namespace dovetail::translator {
 namespace {
 
-Access read_access(const Instruction& inst, uint32_t first) {
-  if (first >= inst.size()) return {};
-  const uint32_t mask = inst[first];
-  return {has_bit(mask, spv::MemoryAccessMask::Volatile), has_bit(mask, spv::MemoryAccessMask::NonPrivatePointer)};
+// Reads the memory operands at `next`, if there are any, and steps over them.
+std::optional<Access> read_access(const Instruction& inst, uint32_t& next) {
+  using enum spv::MemoryAccessMask;
+  if (next >= inst.size()) return std::nullopt;
+  const uint32_t mask = inst[next++];
+  for (const auto with_operand : {Aligned, MakePointerAvailable, MakePointerVisible}) {
+    next += has_bit(mask, with_operand) ? 1 : 0;
+  }
+  Access access;
+  if (has_bit(mask, Volatile)) access.flags |= ir::kVolatile;
+  if (has_bit(mask, NonPrivatePointer)) access.flags |= ir::kCoherent;
+  return access;
 }
 
 void load_from_slots(Context& c, const Pointer& pointer, Value* scalars) {
   select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
-    for (uint32_t i = 0; i < pointer.type->scalars; ++i) into[i] = c.slot_value(pointer.variable->first + offset + i);
+    for (uint32_t i = 0; i < pointer.type->scalars; ++i)
+      into[i] = c.slot_value(pointer.variable->first_slot + offset + i);
   });
 }
 
 void store_to_slots(Context& c, const Pointer& pointer, std::span<const Value> scalars) {
   for_each_place(c, pointer.terms, pointer.offset, Value(), true, [&](uint32_t offset, Value condition) {
     c.spend(size32(scalars));
-    uint32_t slot = pointer.variable->first + offset;
+    uint32_t slot = pointer.variable->first_slot + offset;
     for (const Value scalar : scalars) {
       c.slots.store(slot, condition ? c.b().select(condition, scalar, c.slot_value(slot)) : scalar);
       ++slot;
@@ -44,7 +53,7 @@ void load_descriptor(Context& c, const Pointer& pointer, Value* scalars) {
 void load_computed(Context& c, const Pointer& pointer, Value* scalars) {
   select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
     for (uint32_t i = 0; i < pointer.type->scalars; ++i) {
-      into[i] = compute_built_in(c, spv::BuiltIn{pointer.variable->first}, offset + i);
+      into[i] = compute_built_in(c, pointer.variable->computed, offset + i);
     }
   });
 }
@@ -77,6 +86,13 @@ bool is_read_only(const Context& c, const Variable& variable) {
          (variable.home == Home::Payload && c.shader.stage == ir::Stage::Mesh);
 }
 
+// Whether loading later, and maybe after the loop that we are in, is the same as loading now. A descriptor's index may
+// be uniform here and not there.
+bool can_defer_load(const Context& c, const Pointer& pointer) {
+  return is_read_only(c, *pointer.variable) &&
+         (pointer.variable->home != Home::UniformBuffer || !pointer.element.is_instruction());
+}
+
 void store_element(Context& c, const Pointer& pointer, std::span<const Value> scalars, const Access& access) {
   const Variable& variable = *pointer.variable;
   if (variable.home == Home::Slots) return store_to_slots(c, pointer, scalars);
@@ -107,21 +123,33 @@ void store(Context& c, const Pointer& pointer, std::span<const Value> scalars, c
   });
 }
 
-void translate_load(Context& c, const Instruction& inst) {
-  const Pointer pointer = c.pointer(inst[3]);
+Definition load_value(Context& c, const Pointer& pointer, const Access& access) {
   const Type& type = *pointer.type;
-  if (type.kind >= TypeKind::Array && is_read_only(c, *pointer.variable)) {
-    c.define(inst[2], type, pointer, Definition::Kind::Unloaded);
-  } else {
-    c.define(inst[2], type, load(c, pointer, read_access(inst, 4)).data());
+  if (type.kind >= TypeKind::Array) {
+    if (can_defer_load(c, pointer)) return c.describe(type, pointer, Definition::Kind::Unloaded);
+    if (const auto copy = take_snapshot(c, pointer, access)) return c.describe(type, *copy, Definition::Kind::Unloaded);
   }
+  return {&type, Definition::Kind::Scalars, {load(c, pointer, access).data()}};
+}
+
+void store_value(Context& c, const Pointer& pointer, const Definition& value, const Access& access) {
+  if (pointer.variable->home == Home::Constant) return;
+  if (pointer.type->kind >= TypeKind::Array && store_in_loops(c, pointer, value, access)) return;
+  store(c, pointer, c.operand(value).span(), access);
+}
+
+void translate_load(Context& c, const Instruction& inst) {
+  uint32_t next = 4;
+  c.define(inst[2], load_value(c, c.pointer(inst[3]), read_access(inst, next).value_or(Access())));
 }
 
 void translate_store(Context& c, const Instruction& inst) {
-  const Access access = read_access(inst, 3);
-  const bool copies = inst.opcode() == spv::Op::OpCopyMemory;
-  const std::span<const Value> scalars = copies ? load(c, c.pointer(inst[2]), access) : c.operand(inst[2]).span();
-  store(c, c.pointer(inst[1]), scalars, access);
+  uint32_t next = 3;
+  const Access access = read_access(inst, next).value_or(Access());
+  const Definition value = inst.opcode() == spv::Op::OpCopyMemory
+                               ? load_value(c, c.pointer(inst[2]), read_access(inst, next).value_or(access))
+                               : c.value(inst[2]);
+  store_value(c, c.pointer(inst[1]), value, access);
 }
 
 }  // namespace dovetail::translator

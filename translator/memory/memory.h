@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "translator/context.h"
@@ -9,18 +10,29 @@
 namespace dovetail::translator {
 
 struct Access {
-  bool is_volatile = false;
-  bool is_coherent = false;
+  uint8_t flags = 0;  // ir::kCoherent and ir::kVolatile.
   // For the interpolation functions: how to read an input.
   Op interpolation = Op::Nop;
   std::span<const Value> interpolation_operands;
 };
 
+// What the instruction, the variable and the types on the way say together.
+inline uint8_t flags_of(const Pointer& pointer, const Access& access) {
+  return access.flags | pointer.access_flags | pointer.type->access_flags | pointer.variable->access_flags;
+}
+
 // memory.cpp
 std::span<const Value> load(Context& c, const Pointer& pointer, const Access& access = {});
 void store(Context& c, const Pointer& pointer, std::span<const Value> scalars, const Access& access = {});
+// These two leave a struct or array in memory where they can.
+Definition load_value(Context& c, const Pointer& pointer, const Access& access = {});
+void store_value(Context& c, const Pointer& pointer, const Definition& value, const Access& access = {});
 void translate_load(Context& c, const Instruction& inst);
 void translate_store(Context& c, const Instruction& inst);
+
+// large_values.cpp. Both do nothing where loops would not pay.
+bool store_in_loops(Context& c, const Pointer& pointer, const Definition& value, const Access& access);
+std::optional<Pointer> take_snapshot(Context& c, const Pointer& pointer, const Access& access);
 
 // pointers.cpp
 void step_into(Context& c, Pointer& pointer, Value index);
@@ -28,6 +40,8 @@ void step_into(Context& c, Pointer& pointer, Value index);
 Value sum_terms(Context& c, const Term* terms, uint32_t unit = 1);
 std::span<const Value> pointer_to_scalars(Context& c, const Pointer& pointer, const Type& type);
 Pointer scalars_to_pointer(Context& c, Operand operand);
+// The variables of a storage class that the entry point's variable pointers may name.
+Vec<Variable*> pointer_targets(Context& c, spv::StorageClass storage);
 void translate_access_chain(Context& c, const Instruction& inst);
 void translate_pointer_comparison(Context& c, const Instruction& inst);
 
@@ -35,12 +49,12 @@ void translate_pointer_comparison(Context& c, const Instruction& inst);
 struct Location {
   Value handle;
   std::array<Value, 3> coordinates{};
-  uint32_t array = 0;
+  ArrayId array;
 };
 
 // arrays.cpp
 void make_array(Context& c, Variable& variable, ir::ArrayStorage storage);
-void make_constant_array(Context& c, Variable& variable, Id constant);
+void make_constant_array(Context& c, Variable& variable, Operand data);
 void make_payload(Context& c, Variable& variable);
 void load_from_array(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
 void store_to_array(Context& c, const Pointer& pointer, const Value* scalars, const Access& access);
@@ -138,12 +152,7 @@ void branch_to_one(Context& c, size_t rows, std::span<Value> results, Test&& tes
 template <class Act>
 void for_chosen_variable(Context& c, const Pointer& pointer, std::span<Value> results, Act&& act) {
   if (pointer.variable->home != Home::Chosen) return act(pointer, results.data());
-  Vec<Variable*> candidates(c.arena);
-  for (Variable* global : c.globals) {
-    if (global->use->escapes && global->use->storage == pointer.variable->use->storage) candidates.push_back(global);
-  }
-  if (candidates.empty()) fail(Invalid, c.word(), "a variable pointer points to no variable");
-  c.spend(size32(c.globals));
+  const Vec<Variable*> candidates = pointer_targets(c, pointer.variable->use->storage);
   const auto is_chosen = [&](size_t row) { return c.b().with(Op::IEq, pointer.choice, candidates[row]->number); };
   branch_to_one(c, candidates.size(), results, is_chosen, [&](size_t row) {
     Pointer known = pointer;

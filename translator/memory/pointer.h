@@ -28,7 +28,10 @@ enum class Home : uint8_t {
 // Which of a descriptor's views an operation needs.
 enum class View : uint8_t { Resource, Sampler, ComparisonSampler };
 
-constexpr uint16_t kNoPort = 0xffff;
+// Past this, carrying a variable's scalars through loops and merges costs more than an array does.
+constexpr uint32_t kMostSlots = 1024;
+
+struct Snapshot;
 
 struct Variable {
   const Module* module = nullptr;
@@ -37,15 +40,20 @@ struct Variable {
   uint32_t number = 0;  // One past its place among the globals, so that a null pointer names none.
   Home home = Home::Slots;
   Layout layout = Layout::Scalars;
-  uint8_t outer_levels = 0;         // Of arrays whose indices pick a descriptor or vertex and not a place in memory.
-  uint32_t first = 0;               // Its first slot or array; for Computed, the spv::BuiltIn.
-  uint32_t wide_array = kAbsent;    // Holds the 64-bit scalars of a workgroup variable of words, for their atomics.
-  uint32_t carried_by = 0;          // The last loop that made params for it.
-  std::span<const uint16_t> ports;  // One for each word of an input or output.
-  std::array<uint32_t, 3> resources{kAbsent, kAbsent, kAbsent};  // By View, made on first use.
+  uint8_t outer_levels = 0;  // Of arrays whose indices pick a descriptor or vertex and not a place in memory.
+  uint8_t access_flags = 0;  // Of every access to it.
+  uint32_t first_slot = kAbsent;
+  ArrayId array;       // The first, for a payload.
+  ArrayId wide_array;  // Holds the 64-bit scalars of a workgroup variable of words, for their atomics.
+  spv::BuiltIn computed = spv::BuiltIn::Max;
+  std::span<const PortId> ports;  // One for each word of an input or output; none for a word that means nothing.
+  std::array<ResourceId, 3> resources{};  // By View, made on first use.
+  const Snapshot* snapshot = nullptr;     // If it is the copy of a large value.
+
+  bool is_in(spv::StorageClass storage) const { return use != nullptr && use->storage == storage; }
 };
 
-// An index that is not constant. `count` is 0 if it has no bound.
+// An index that is not folded into the offset. `count` is 0 if it has no bound.
 struct Term {
   Value index;
   uint32_t stride;
@@ -64,7 +72,7 @@ struct Pointer {
   uint32_t stride = 0;  // Of the array or vector whose element it points to, if that is known.
   MatrixLayout matrix;
   uint8_t outer_levels = 0;  // Still to be indexed.
-  bool is_coherent = false;  // For Address: it leads through a struct with Coherent members.
+  uint8_t access_flags = 0;  // Of the structs that it leads through.
 };
 
 }  // namespace dovetail::translator

@@ -1,30 +1,77 @@
 // Access chains, and the conversion of pointers to and from the scalars that variables and phis hold.
 #include <algorithm>
+#include <bit>
 
 #include "translator/memory/memory.h"
+#include "translator/walk/call_graph.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
 namespace {
 
-void advance(Context& c, Pointer& pointer, Value index, uint32_t stride, uint32_t count) {
-  if (index.is_constant()) {
-    pointer.offset += static_cast<uint32_t>(c.b().bits(index)) * stride;
-    return;
+// A power of two that divides the value.
+uint32_t known_alignment(const Builder& b, Value value, uint32_t depth = 3) {
+  constexpr uint32_t kEnough = 1U << 16;
+  if (value.is_constant()) return 1U << std::countr_zero(static_cast<uint32_t>(b.bits(value)) | kEnough);
+  if (depth == 0) return 1;
+  const ir::Inst& inst = b.function()[value];
+  const auto of = [&](size_t operand) { return known_alignment(b, inst.operands[operand], depth - 1); };
+  switch (inst.op) {
+    case Op::IAdd: return std::min(of(0), of(1));
+    case Op::IMul:
+    case Op::And: return std::max(of(0), of(1));
+    case Op::Shl: return 1U << std::min<uint64_t>(b.known_bits(inst.operands[1]).value_or(0), 16);
+    default: return 1;
   }
-  // a[i + 1] shares its base with a[i], so that the combiner sees neighbours.
-  const Home home = pointer.variable->home;
-  const ir::Inst* sum = home == Home::StorageBuffer || home == Home::Address ? c.b().match(index, Op::IAdd) : nullptr;
-  if (sum != nullptr && sum->operands[1].is_constant()) {
-    pointer.offset += static_cast<uint32_t>(c.b().bits(sum->operands[1])) * stride;
-    index = sum->operands[0];
+}
+
+bool is_never_negative(const Builder& b, Value value) {
+  const ir::Inst& inst = b.function()[value];
+  switch (inst.op) {
+    case Op::LShr: return b.known_bits(inst.operands[1]).value_or(0) > 0;
+    case Op::And: return b.known_bits(inst.operands[1]).value_or(~0U) <= INT32_MAX;
+    case Op::LoadInput: return ir::has_workgroups(b.shader().stage);  // Ids and counts.
+    default: return false;
   }
+}
+
+// Takes a constant off an index and returns it, so that a[i + 1] shares its base with a[i] and the combiner sees
+// neighbours. In a buffer with bounds, i must not be -1 then.
+uint32_t take_constant(Builder& b, Value& index, Home home) {
+  const ir::Inst* sum = b.match(index, Op::IAdd);
+  if (sum == nullptr || !sum->operands[0].is_instruction() || !sum->operands[1].is_constant()) return 0;
+  const Value rest = sum->operands[0];
+  const auto constant = static_cast<uint32_t>(b.bits(sum->operands[1]));
+  const bool takes_all = home == Home::Address || (constant <= INT32_MAX && is_never_negative(b, rest));
+  const uint32_t taken = takes_all ? constant : constant % known_alignment(b, rest);
+  if (taken != 0) index = b.plus(rest, constant - taken);
+  return taken;
+}
+
+void add_term(Context& c, Pointer& pointer, Value index, uint32_t stride, uint32_t count) {
   // Only pointer arithmetic can pile up more terms than a type has levels, and it has no bounds to lose.
   if (count == 0 && pointer.terms != nullptr && pointer.terms->count == 0 && pointer.terms->next != nullptr) {
     pointer.terms = c.arena.make<Term>(Term{sum_terms(c, pointer.terms), 1, 0, nullptr});
   }
   c.spend(sizeof(Term) / sizeof(Value));
   pointer.terms = c.arena.make<Term>(Term{index, stride, count, pointer.terms});
+}
+
+void advance(Context& c, Pointer& pointer, Value index, uint32_t stride, uint32_t count) {
+  if (index.is_constant()) {
+    pointer.offset += static_cast<uint32_t>(c.b().bits(index)) * stride;
+    return;
+  }
+  const Home home = pointer.variable->home;
+  if (home == Home::StorageBuffer || home == Home::Address)
+    pointer.offset += take_constant(c.b(), index, home) * stride;
+  add_term(c, pointer, index, stride, count);
+}
+
+// The pointer may stand before the buffer's start, so even a constant step gives the combiner another base.
+void step_aside(Context& c, Pointer& pointer, Value elements, uint32_t stride) {
+  const bool has_bounds = pointer.variable->is_in(spv::StorageClass::StorageBuffer) && pointer.terms != nullptr;
+  (has_bounds ? add_term : advance)(c, pointer, elements, stride, 0);
 }
 
 bool may_be_variable_pointer(const Variable& variable) {
@@ -47,13 +94,11 @@ uint32_t pointer_stride(Context& c, const Type& pointer_type, const Pointer& poi
 
 // Stands for all the variables of a storage class that variable pointers reach. They share a layout.
 Variable* any_escaped_variable(Context& c, spv::StorageClass storage) {
-  c.spend(size32(c.globals));
-  const auto found = std::ranges::find_if(
-      c.globals, [&](const Variable* global) { return global->use->escapes && global->use->storage == storage; });
-  if (found == c.globals.end() || !may_be_variable_pointer(**found) || (*found)->home == Home::Descriptor) {
+  const Vec<Variable*> targets = pointer_targets(c, storage);
+  if (targets.empty() || !may_be_variable_pointer(*targets[0]) || targets[0]->home == Home::Descriptor) {
     fail(Unsupported, c.word(), "a pointer of the storage class %s is chosen at run time", name_of(storage).c_str());
   }
-  Variable* any = c.arena.make<Variable>(**found);
+  Variable* any = c.arena.make<Variable>(*targets[0]);
   any->home = Home::Chosen;
   return any;
 }
@@ -83,7 +128,7 @@ void step_into(Context& c, Pointer& pointer, Value index) {
     pointer.offset += member.start(layout);
     pointer.stride = 0;
     pointer.matrix = member.matrix;
-    pointer.is_coherent |= type.is_coherent;
+    pointer.access_flags |= type.access_flags;
     return;
   }
   // An index out of bounds is undefined but valid. Only in a buffer's array might it find something.
@@ -93,7 +138,9 @@ void step_into(Context& c, Pointer& pointer, Value index) {
   pointer.type = type.element;
   if (pointer.outer_levels > 0) {
     --pointer.outer_levels;
+    const bool is_non_uniform = c.is_non_uniform(pointer.element) || c.is_non_uniform(index);
     pointer.element = pointer.element ? b.iadd(b.times(pointer.element, type.length), index) : index;
+    if (is_non_uniform) c.mark_non_uniform(pointer.element);
   } else {
     pointer.stride = element_stride(type, layout, pointer.matrix);
     advance(c, pointer, index, pointer.stride, type.length);
@@ -148,12 +195,27 @@ Pointer scalars_to_pointer(Context& c, Operand operand) {
   return pointer;
 }
 
+Vec<Variable*> pointer_targets(Context& c, spv::StorageClass storage) {
+  if (c.escaped.empty()) {
+    for (const auto [variable, use] : find_reached_globals(c, c.entry, Reach::Everything)) {
+      if (use->escapes) c.escaped.push_back(variable);
+    }
+    std::ranges::sort(c.escaped, {}, &Variable::number);
+    c.escaped.erase(std::unique(c.escaped.begin(), c.escaped.end()), c.escaped.end());
+  }
+  c.spend(size32(c.escaped));
+  Vec<Variable*> targets(c.arena);
+  std::ranges::copy_if(c.escaped, std::back_inserter(targets),
+                       [&](Variable* target) { return target->is_in(storage); });
+  return targets;
+}
+
 void translate_access_chain(Context& c, const Instruction& inst) {
   Pointer pointer = c.pointer(inst[3]);
   std::span<const Id> indices = inst.from(4);
   if (inst.opcode() == spv::Op::OpPtrAccessChain || inst.opcode() == spv::Op::OpInBoundsPtrAccessChain) {
     const Value element = c.index(inst[4]);
-    if (element != c.b().i32(0)) advance(c, pointer, element, pointer_stride(c, *c.value(inst[3]).type, pointer), 0);
+    if (element != c.b().i32(0)) step_aside(c, pointer, element, pointer_stride(c, *c.value(inst[3]).type, pointer));
     indices = indices.subspan(1);
   }
   for (const Id index : indices) step_into(c, pointer, c.index(index));

@@ -122,7 +122,7 @@ ir::Resource describe(Context& c, const Variable& variable, View view) {
   describe_view(c, variable, type, view, resource);
   resource.read_only = resource.storage && (type.is_read_only || has(spv::Decoration::NonWritable));
   resource.coherent =
-      resource.storage && (type.is_coherent || has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile));
+      resource.storage && (type.access_flags != 0 || has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile));
   resource.count = descriptor_count(c, variable);
   resource.word = variable.use->word;
   resource.name = c.shader.add_name(module.name(module.name(id).empty() ? type.id : id));
@@ -136,12 +136,12 @@ ir::Resource describe(Context& c, const Variable& variable, View view) {
   return resource;
 }
 
-uint32_t add_resource(Context& c, const ir::Resource& resource) {
+ResourceId add_resource(Context& c, const ir::Resource& resource) {
   const auto identity = [](const ir::Resource& r) {
     return std::tuple(r.binding, r.set, r.origin, r.kind, r.resource_class, r.component_type, r.components,
                       r.comparison, r.origin == ir::ResourceOrigin::BufferAddress && r.coherent);
   };
-  Vec<ir::Resource>& resources = c.shader.resources;
+  auto& resources = c.shader.resources;
   c.spend(size32(resources) / 16);
   const auto same = std::ranges::find(resources, identity(resource), identity);
   if (same != resources.end()) {
@@ -150,17 +150,16 @@ uint32_t add_resource(Context& c, const ir::Resource& resource) {
     same->bytes = std::max(same->bytes, resource.bytes);
     const bool is_unbounded = same->count == ir::kUnbounded || resource.count == ir::kUnbounded;
     same->count = is_unbounded ? ir::kUnbounded : std::max(same->count, resource.count);
-    return static_cast<uint32_t>(same - resources.begin());
+    return ResourceId(static_cast<uint32_t>(same - resources.begin()));
   }
   if (resources.size() == ir::limits::kResources) {
     fail(OverLimit, c.word(), "the shader uses more than the limit of %u resources", ir::limits::kResources);
   }
   if (resources.empty()) resources.reserve(8);
-  resources.push_back(resource);
-  return size32(resources) - 1;
+  return resources.add(resource);
 }
 
-ResourceHandle make_handle(Context& c, uint32_t index, Value element, Usage usage) {
+ResourceHandle make_handle(Context& c, ResourceId index, Value element, Usage usage) {
   ir::Resource& resource = c.shader.resources[index];
   if (resource.storage) {
     resource.read_only &= !usage.writes;
@@ -173,8 +172,8 @@ ResourceHandle make_handle(Context& c, uint32_t index, Value element, Usage usag
 }
 
 ResourceHandle variable_handle(Context& c, Variable& variable, View view, Value element, Usage usage) {
-  uint32_t& resource = variable.resources[static_cast<size_t>(view)];
-  if (resource == kAbsent) resource = add_resource(c, describe(c, variable, view));
+  ResourceId& resource = variable.resources[static_cast<size_t>(view)];
+  if (!resource) resource = add_resource(c, describe(c, variable, view));
   return make_handle(c, resource, element, usage);
 }
 
@@ -188,21 +187,20 @@ ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
   if (pointer.variable->home != Home::Address) {
     return variable_handle(c, *pointer.variable, View::Resource, pointer.element, usage);
   }
-  usage.is_coherent |= pointer.is_coherent;
   return address_handle(c, ResourceKind::RawBuffer, pointer.element, usage);
 }
 
 ResourceHandle address_handle(Context& c, ResourceKind kind, Value high_word, Usage usage) {
   const bool is_buffer = kind == ResourceKind::RawBuffer;
   if (c.in_critical_section && usage.writes) refuse_ordered_address(c);
-  const uint32_t resource = add_resource(c, {.origin = ir::ResourceOrigin::BufferAddress,
-                                             .kind = kind,
-                                             .resource_class = is_buffer ? ResourceClass::Uav : ResourceClass::Srv,
-                                             .storage = is_buffer,
-                                             .coherent = usage.is_coherent,
-                                             .count = ir::kUnbounded,
-                                             .word = c.word(),
-                                             .in_heap = true});
+  const ResourceId resource = add_resource(c, {.origin = ir::ResourceOrigin::BufferAddress,
+                                               .kind = kind,
+                                               .resource_class = is_buffer ? ResourceClass::Uav : ResourceClass::Srv,
+                                               .storage = is_buffer,
+                                               .coherent = usage.is_coherent,
+                                               .count = ir::kUnbounded,
+                                               .word = c.word(),
+                                               .in_heap = true});
   // Any invocation may hold any address.
   const Value index = c.b().with(Op::And, high_word, kHeapIndexMask);
   const uint8_t flags = index.is_constant() ? 0 : ir::kNonUniform;

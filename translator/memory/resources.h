@@ -13,7 +13,7 @@ struct Usage {
 
 struct ResourceHandle {
   Value value;
-  uint32_t resource;
+  ResourceId resource;
 };
 
 ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage);

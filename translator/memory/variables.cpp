@@ -9,16 +9,13 @@ namespace {
 
 using spv::StorageClass;
 
-// Past this, carrying a variable's scalars through loops and merges costs more than an array does.
-constexpr uint32_t kMostSlots = 1024;
-
 void make_slots(Context& c, Variable& variable) {
   const Type& type = *variable.type;
   if (type.scalars > ir::limits::kAggregateScalars) c.fail_too_large();
   c.spend(type.scalars * (sizeof(Slots::Slot) / sizeof(Value)));
   variable.home = Home::Slots;
   variable.layout = Layout::Scalars;
-  variable.first = c.slots.size();
+  variable.first_slot = c.slots.size();
   for_each_scalar(c, type, Layout::Scalars, {}, 0, [&](uint32_t, const Type& scalar) {
     c.slots.add(scalar.scalar, *variable.use);
     if (scalar.kind == TypeKind::RayQuery) {
@@ -31,7 +28,7 @@ void make_private(Context& c, Variable& variable) {
   const Type& type = *variable.type;
   const VariableUse& use = *variable.use;
   const bool is_indexed = use.is_indexed && type.kind > TypeKind::Vector;
-  const bool is_shared_with_callees = use.function == kAbsent && !c.kept_numbers.empty();
+  const bool is_shared_with_callees = use.function == kAbsent && !c.kept_ids.empty();
   // Stores in other modules are not in `use`.
   const bool is_linked = use.function == kAbsent && !c.module().symbols.empty();
   c.has_private_handles |= use.function == kAbsent && !type.is_plain;
@@ -39,7 +36,7 @@ void make_private(Context& c, Variable& variable) {
     make_slots(c, variable);
   } else if (use.stores == 1 && use.constant != 0 && !is_linked &&
              c.definition(use.constant).kind == Definition::Kind::Scalars) {
-    make_constant_array(c, variable, use.constant);
+    make_constant_array(c, variable, c.operand(use.constant, type.scalars));
   } else {
     make_array(c, variable, is_shared_with_callees ? ir::ArrayStorage::Private : ir::ArrayStorage::Local);
   }
@@ -49,16 +46,15 @@ void make_private(Context& c, Variable& variable) {
 void make_workgroup(Context& c, Variable& variable) {
   if (!variable.type->is_plain) fail(Invalid, c.word(), "workgroup memory cannot hold images, samplers or pointers");
   if (!variable.type->is_block) return make_array(c, variable, ir::ArrayStorage::Shared);
-  if (c.aliased_workgroup_array == kAbsent) {
-    c.aliased_workgroup_array = size32(c.shader.arrays);
-    c.shader.arrays.push_back({.storage = ir::ArrayStorage::Shared, .length = 1});
+  if (!c.aliased_workgroup_array) {
+    c.aliased_workgroup_array = c.shader.arrays.add({.storage = ir::ArrayStorage::Shared, .length = 1});
   }
   ir::Array& array = c.shader.arrays[c.aliased_workgroup_array];
   array.length = std::max(array.length, (variable.type->bytes + 3) / 4);
   if (array.length > ir::limits::kAggregateScalars) c.fail_too_large();
   variable.home = Home::Array;
   variable.layout = Layout::Bytes;
-  variable.first = c.aliased_workgroup_array;
+  variable.array = c.aliased_workgroup_array;
 }
 
 void make_descriptors(Variable& variable) {
@@ -98,7 +94,7 @@ bool make_home(Context& c, Variable& variable, std::span<const Id> interface) {
     case StorageClass::Output:
       if (!is_listed && !(is_library && use.is_referenced && is_for_this_stage(c, variable))) return false;
       declare_interface_variable(c, variable);
-      if (variable.home == Home::Slots && variable.first == kAbsent) {
+      if (variable.home == Home::Slots && variable.first_slot == kAbsent) {
         make_slots(c, variable);
         c.outputs.push_back(&variable);
       }
@@ -126,13 +122,17 @@ void declare_global(Context& c, const Instruction& inst, std::span<const Id> int
   const Type& type = c.type(inst[1]);
   Variable& variable = new_variable(c, c.module().variables[c.module().ids[inst[2]].index], type);
   if (!make_home(c, variable, interface)) return;
+  if (c.module().has_volatile) {
+    const bool is_volatile = c.module().find_decoration(variable.use->id, spv::Decoration::Volatile) != nullptr;
+    variable.access_flags = is_volatile ? uint8_t{ir::kVolatile} : variable.type->access_flags;
+  }
   c.globals.push_back(&variable);
   variable.number = size32(c.globals);
   c.define(inst[2], type, pointer_to(variable));
 }
 
 // The workgroup shares the work: each invocation clears every Nth element.
-void clear_workgroup_array(Context& c, uint32_t array) {
+void clear_workgroup_array(Context& c, ArrayId array) {
   Builder& b = c.b();
   const auto [x, y, z] = c.shader.modes.workgroup_size;
   const Value first = load_built_in(c, ir::BuiltIn::LocalInvocationIndex, ir::Type::I32);
@@ -190,14 +190,14 @@ void initialise_globals(Context& c) {
     c.b().set_word(inst.word());
     if (variable->use->storage == StorageClass::Workgroup) {
       // Vulkan allows only a null initializer here.
-      clear_workgroup_array(c, variable->first);
-      if (variable->wide_array != kAbsent) clear_workgroup_array(c, variable->wide_array);
+      clear_workgroup_array(c, variable->array);
+      if (variable->wide_array) clear_workgroup_array(c, variable->wide_array);
       barrier = ir::kSyncGroup | ir::kFenceShared;
     } else if (variable->home == Home::Ports && variable->use->storage == StorageClass::Output) {
       initialise_control_output(c, *variable, c.operand(inst[4], variable->type->scalars));
       barrier = ir::kSyncGroup;
     } else {
-      store(c, pointer_to(*variable), c.operand(inst[4]).span());
+      store_value(c, pointer_to(*variable), c.value(inst[4]));
     }
   }
   c.unit = c.units.data();
@@ -210,7 +210,7 @@ Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_ty
   const Pointer pointer = pointer_to(variable);
   c.define(use.id, pointer_type, pointer);
   const Instruction inst = c.module().at(use.word);
-  if (inst.size() > 4) store(c, pointer, c.operand(inst[4]).span());
+  if (inst.size() > 4) store_value(c, pointer, c.value(inst[4]));
   return pointer;
 }
 

@@ -10,7 +10,13 @@ Image find_image(Context& c, const Value* scalars, Usage usage) {
   if (type.kind != TypeKind::Image) fail(Invalid, c.word(), "an image operation is applied to something else");
   if (usage.writes && !type.image.storage) fail(Invalid, c.word(), "only a storage image can be written");
   const ResourceHandle handle = descriptor_handle(c, descriptor, View::Resource, usage);
-  Image image{type.image, type.element, c.shader.resources[handle.resource], handle.value, 2, 2};
+  Image image{type.image,
+              type.element,
+              c.shader.resources[handle.resource],
+              handle.value,
+              2,
+              2,
+              descriptor.variable->access_flags};
   using enum ir::ResourceKind;
   const ir::ResourceKind kind = image.resource.kind;
   if (kind == Texture1D || kind == Texture1DArray || kind == TypedBuffer) image.dimensions = 1;
@@ -39,8 +45,8 @@ ImageOperands read_image_operands(Context& c, const Instruction& inst, uint32_t 
   if (has_bit(mask, MakeTexelAvailable)) next();
   if (has_bit(mask, MakeTexelVisible)) next();
   if (has_bit(mask, Offsets)) operands.gather_offsets = c.operand(next(), 8).span();
-  operands.is_coherent = has_bit(mask, NonPrivateTexel);
-  operands.is_volatile = has_bit(mask, VolatileTexel);
+  if (has_bit(mask, NonPrivateTexel)) operands.access_flags |= ir::kCoherent;
+  if (has_bit(mask, VolatileTexel)) operands.access_flags |= ir::kVolatile;
   return operands;
 }
 

@@ -15,6 +15,7 @@ struct Image {
   Value handle;
   uint32_t dimensions;   // Of a place in it, without the layer. A cube that is sampled has three.
   uint32_t coordinates;  // With the layer.
+  uint8_t access_flags;  // Of its variable.
 
   ir::Type overload() const { return number->kind == TypeKind::Float ? ir::Type::F32 : ir::Type::I32; }
   bool is_cube() const { return type.dimension == spv::Dim::Cube; }
@@ -30,8 +31,7 @@ struct ImageOperands {
   std::span<const Value> dy;
   std::span<const Value> offset;
   std::span<const Value> gather_offsets;
-  bool is_coherent = false;
-  bool is_volatile = false;
+  uint8_t access_flags = 0;
 };
 ImageOperands read_image_operands(Context& c, const Instruction& inst, uint32_t first);
 

@@ -109,11 +109,11 @@ Value combine_lanes(Builder& b, Op op, Value x, Value start, Value first, Value 
   return total;
 }
 
-// Sum, product, minimum and maximum, as DXIL numbers them.
+// As DXIL numbers them: sum, product, minimum and maximum; or and, or and exclusive or.
 uint32_t wave_kind(Op op) {
-  if (op == Op::IAdd || op == Op::FAdd) return 0;
-  if (op == Op::IMul || op == Op::FMul) return 1;
-  return op == Op::SMin || op == Op::UMin || op == Op::FMin ? 2 : 3;
+  if (op == Op::IAdd || op == Op::FAdd || op == Op::And) return 0;
+  if (op == Op::IMul || op == Op::FMul || op == Op::Or) return 1;
+  return op == Op::SMin || op == Op::UMin || op == Op::FMin || op == Op::Xor ? 2 : 3;
 }
 
 void translate_reduction(Context& c, const Instruction& inst) {
@@ -124,7 +124,7 @@ void translate_reduction(Context& c, const Instruction& inst) {
   const spv::GroupOperation group{inst[4]};
   if (group > ClusteredReduce) fail(Unsupported, inst.word(), "partitioned subgroup operations are not supported");
   const bool is_bitwise = op == Op::And || op == Op::Or || op == Op::Xor;
-  const Value kind = b.i32(is_bitwise ? static_cast<uint32_t>(op) - static_cast<uint32_t>(Op::And) : wave_kind(op));
+  const Value kind = b.i32(wave_kind(op));
   const Value is_unsigned = b.i32(op == Op::UMin || op == Op::UMax ? 1 : 0);
   const auto reduce = [&](Value x) {
     if ((ir::info(op).overloads & ir::type_mask(x.type())) == 0)

@@ -61,6 +61,11 @@ Value sample_number(Context& c, const Image& image, const ImageOperands& operand
   return operands.sample;
 }
 
+uint8_t access_flags(const Context& c, const Image& image, const ImageOperands& operands) {
+  if (!image.type.storage) return 0;
+  return image.access_flags | operands.access_flags | (c.in_critical_section ? ir::kCoherent : 0);
+}
+
 bool has_levels(const Image& image) { return !image.type.multisampled && image.type.dimension != spv::Dim::Buffer; }
 
 }  // namespace
@@ -68,14 +73,14 @@ bool has_levels(const Image& image) { return !image.type.multisampled && image.t
 void translate_texel_load(Context& c, const Instruction& inst) {
   Builder& b = c.b();
   const ImageOperands operands = read_image_operands(c, inst, 5);
-  const Image image = find_image(c, image_scalars(c, inst[3]), {false, operands.is_coherent});
+  const Image image = find_image(c, image_scalars(c, inst[3]), {.is_coherent = operands.access_flags != 0});
   Coordinates at = texel_coordinates(c, image, c.operand(inst[4]).span());
   const Coordinates offset = apply_offset(c, image, operands.offset, at);
   Value level = sample_number(c, image, operands);
   if (has_levels(image) && !image.type.storage) level = operands.lod ? b.resize(I32, operands.lod, true) : b.i32(0);
   const Value tuple = b.emit(Op::LoadTexel, image.overload(),
                              {image.handle, level, at[0], at[1], at[2], offset[0], offset[1], offset[2]}, 0,
-                             operands.is_volatile || c.in_critical_section ? ir::kVolatile : 0);
+                             access_flags(c, image, operands));
 
   std::array<Value, 4> texel;
   for (uint32_t i = 0; i < texel.size(); ++i) {
@@ -94,7 +99,8 @@ void translate_texel_load(Context& c, const Instruction& inst) {
 
 void translate_texel_store(Context& c, const Instruction& inst) {
   const ImageOperands operands = read_image_operands(c, inst, 4);
-  const Image image = find_image(c, image_scalars(c, inst[1]), {true, operands.is_coherent});
+  const Image image =
+      find_image(c, image_scalars(c, inst[1]), {.writes = true, .is_coherent = operands.access_flags != 0});
   const Coordinates at = texel_coordinates(c, image, c.operand(inst[2]).span());
   std::span<const Value> texel = c.operand(inst[3]).span();
   if (texel.empty()) fail(Invalid, inst.word(), "a texel has no components");
@@ -104,7 +110,8 @@ void translate_texel_store(Context& c, const Instruction& inst) {
   const auto component = [&](size_t i) { return texel[i < texel.size() ? i : 0]; };
   c.b().emit(Op::StoreTexel, image.overload(),
              {image.handle, at[0], at[1], at[2], component(0), component(1), component(2), component(3),
-              sample_number(c, image, operands)});
+              sample_number(c, image, operands)},
+             {}, access_flags(c, image, operands));
 }
 
 void translate_texel_pointer(Context& c, const Instruction& inst) {
@@ -115,7 +122,7 @@ void translate_texel_pointer(Context& c, const Instruction& inst) {
 }
 
 Location locate_texel(Context& c, const TexelPointer& texel, const Type& type) {
-  const Image image = find_image(c, texel.image, {true, false});
+  const Image image = find_image(c, texel.image, {.writes = true});
   if (image.type.multisampled) fail(Unsupported, c.word(), "D3D12 has no atomics on multisampled images");
   if (image.resource.components != 1 || image.number->scalar != type.scalar) {
     fail(Invalid, c.word(), "an atomic operation needs an image with one component of its type");

@@ -15,6 +15,11 @@ uint32_t Module::function_of(Id id, uint32_t word) const {
   return ids[id].index;
 }
 
+uint32_t Module::callee_of(const FunctionInfo& caller, uint32_t call) const {
+  const uint32_t word = calls[caller.first_call + call];
+  return function_of(at(word)[3], word);
+}
+
 const Decoration* Module::find_decoration(Id id, spv::Decoration kind) const {
   for (uint32_t i = ids[id].decorations; i != 0; i = decorations[i].next) {
     if (decorations[i].kind == kind && decorations[i].member == kAbsent) return &decorations[i];

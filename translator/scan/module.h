@@ -68,14 +68,22 @@ struct VariableUse {
   // A function's variable holds a value that matters only after the block of rank `born` starts, and up to `last`.
   uint32_t born = 0;
   uint32_t last = 0;
-  uint32_t stores = 0;  // An initializer counts.
-  Id constant = 0;      // What the first store or the initializer writes, if it is one whole constant.
+  uint32_t stores = 0;                 // An initializer counts.
+  Id constant = 0;                     // What the first store or the initializer writes, if it is one whole constant.
+  uint32_t last_global_use = kAbsent;  // Of a global: its latest entry in Module::global_uses.
+  Id initial_target = 0;               // The variable that its initializer names.
   bool is_parameter = false;
   bool is_referenced = false;
   bool is_indexed = false;  // By something that is not a constant.
   bool is_passed = false;   // To a function.
   bool escapes = false;     // Into a variable pointer.
-  bool is_stored_by_callee = false;
+};
+
+// What one function, without its callees, does to a global variable. Only what a translation asks for is listed.
+struct GlobalUse {
+  uint32_t variable;
+  bool stores = false;  // To a private variable or an output, in a function that is called.
+  bool escapes = false;
 };
 
 struct FunctionInfo {
@@ -88,6 +96,8 @@ struct FunctionInfo {
   uint32_t variables = 0;
   uint32_t first_call = 0;  // In Module::calls.
   uint32_t calls = 0;
+  uint32_t first_global_use = 0;  // In Module::global_uses.
+  uint32_t global_uses = 0;
   uint32_t callers = 0;
   uint32_t instructions = 0;
   uint32_t inlined_size = 0;  // Instructions once all calls are inlined; saturates.
@@ -96,8 +106,13 @@ struct FunctionInfo {
   bool needs_entry = false;  // Does something that DXIL allows only in the entry point.
 };
 
-// In Module::carried, for a call that may store to any global that a callee stores to.
-constexpr uint32_t kAnyGlobal = kAbsent;
+// What may change from one iteration of a loop to the next: a variable, or the globals that a function stores.
+struct Carried {
+  uint32_t index;
+  bool is_function;
+
+  auto operator<=>(const Carried&) const = default;
+};
 
 struct Symbol {
   std::string_view name;
@@ -125,6 +140,7 @@ struct Module {
         blocks(arena),
         variables(arena),
         calls(arena),
+        global_uses(arena),
         carried(arena),
         symbols(arena) {}
 
@@ -135,7 +151,9 @@ struct Module {
   }
   uint32_t block_of(Id label, const FunctionInfo& function, uint32_t word) const;
   uint32_t function_of(Id id, uint32_t word) const;
-  std::string_view name(Id id) const { return ids[id].name == 0 ? "" : at(ids[id].name).string(2); }
+  // The index of the function that a caller's call with this number names.
+  uint32_t callee_of(const FunctionInfo& caller, uint32_t call) const;
+  std::string_view name(Id id) const { return ids[id].name == 0 ? "" : at(ids[id].name).name(2); }
 
   template <class Visit>
   void for_each_decoration(Id id, Visit&& visit) const {
@@ -153,7 +171,7 @@ struct Module {
   std::span<const uint32_t> words;
   std::span<IdInfo> ids;
   Capabilities capabilities;
-  bool has_invariant = false;
+  bool has_volatile = false;
   bool has_decorated_results = false;  // Some instruction is NoContraction, NonUniform or has an FPFastMathMode.
   Vec<EntryPoint> entry_points;
   Vec<uint32_t> entry_words;
@@ -163,8 +181,9 @@ struct Module {
   Vec<FunctionInfo> functions;
   Vec<Block> blocks;
   Vec<VariableUse> variables;
-  Vec<uint32_t> calls;    // The words of OpFunctionCalls.
-  Vec<uint32_t> carried;  // The variables whose values pass from one iteration of a loop to the next.
+  Vec<uint32_t> calls;  // The words of OpFunctionCalls.
+  Vec<GlobalUse> global_uses;
+  Vec<Carried> carried;
   Vec<Symbol> symbols;
 };
 
@@ -179,6 +198,7 @@ struct RankedBlock {
   uint32_t dominates_before = 0;  // It dominates every block from itself up to this rank.
   uint32_t loop = 0;              // The rank of the innermost loop header that holds it or that it is, or 0.
   uint32_t outer_loop = 0;        // Of a loop header.
+  uint32_t loop_depth = 0;        // Of a loop header, from 1.
   uint32_t loop_end = 0;          // Of a loop header: the rank of its merge.
   uint32_t first_predecessor = kAbsent;
   uint32_t forward_edges = 0;  // That end here.

@@ -129,7 +129,7 @@ class Scanner {
   void scan_decoration(const Instruction& inst, uint32_t member, uint32_t kind_operand) {
     const spv::Decoration kind{inst[kind_operand]};
     if (kind == spv::Decoration::RelaxedPrecision || kind == kMemberName) return;
-    if (kind == spv::Decoration::Invariant) m_.has_invariant = true;
+    m_.has_volatile |= kind == spv::Decoration::Volatile;
     m_.has_decorated_results |= kind == spv::Decoration::NoContraction || kind == spv::Decoration::NonUniform ||
                                 kind == spv::Decoration::FPFastMathMode;
     if (kind == spv::Decoration::LinkageAttributes) {
@@ -180,6 +180,7 @@ class Scanner {
     if (inst.size() > 4) {
       use.stores = 1;
       if (info(inst[4], inst).kind == IdKind::Constant) use.constant = inst[4];
+      if (info(inst[4], inst).kind == IdKind::Variable) use.initial_target = inst[4];
     }
   }
 

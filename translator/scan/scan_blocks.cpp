@@ -5,6 +5,7 @@
 // comparisons of ranks.
 #include <algorithm>
 
+#include "ir/limits.h"
 #include "translator/scan/module.h"
 
 namespace dovetail::translator {
@@ -92,6 +93,10 @@ void find_loops(const Module& module, Vec<RankedBlock>& order) {
     while (loop != 0 && rank >= order[loop].loop_end) loop = order[loop].outer_loop;
     const Block& block = module.blocks[order[rank].block];
     if (block.is_loop_header) {
+      order[rank].loop_depth = order[loop].loop_depth + 1;
+      if (order[rank].loop_depth > ir::limits::kNesting) {
+        fail(OverLimit, block.merge_word, "loops nest deeper than the limit of %u", ir::limits::kNesting);
+      }
       order[rank].outer_loop = std::exchange(loop, rank);
       order[rank].loop_end = rank_of(module, module.at(block.merge_word)[1]);
       if (order[rank].loop_end <= rank) fail(Invalid, block.merge_word, "a loop does not dominate its merge block");

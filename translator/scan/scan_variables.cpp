@@ -20,11 +20,16 @@ class UseFinder {
       : m_(module),
         function_(function),
         order_(order),
+        open_loops_(order.get_allocator()),
         loop_stores_(order.get_allocator()),
         choices_(order.get_allocator()) {}
 
   void run() {
+    function_.first_global_use = size32(m_.global_uses);
     for (rank_ = 1; rank_ < order_.size(); ++rank_) {
+      const uint32_t loop = order_[rank_].loop;
+      open_loops_.resize(order_[loop].loop_depth);
+      if (loop != 0) open_loops_.back() = loop;
       const Block& block = m_.blocks[order_[rank_].block];
       for (uint32_t word = block.first_word; word <= block.terminator_word;) {
         const Instruction inst = m_.at(word);
@@ -34,16 +39,14 @@ class UseFinder {
     }
     // Only now, since a loop's phi names pointers that derive from their variables later.
     for (const uint32_t word : choices_) escape(m_.at(word).from(3));
-    for (uint32_t i = 0; i < function_.variables; ++i) {
-      settle_lifetime(m_.variables[function_.first_variable + function_.parameters + i]);
-    }
+    function_.global_uses = size32(m_.global_uses) - function_.first_global_use;
     list_carried_variables();
   }
 
  private:
   struct LoopStore {
     uint32_t loop;
-    uint32_t variable;
+    Carried what;
     auto operator<=>(const LoopStore&) const = default;
   };
 
@@ -58,11 +61,28 @@ class UseFinder {
     return &use;
   }
 
+  GlobalUse& global_use(VariableUse& use) {
+    if (use.last_global_use == kAbsent || use.last_global_use < function_.first_global_use) {
+      use.last_global_use = size32(m_.global_uses);
+      m_.global_uses.push_back({m_.ids[use.id].index});
+    }
+    return m_.global_uses[use.last_global_use];
+  }
+
+  // A variable is born at its first store only if that overwrites it whole and dominates every other use. It then
+  // lives to its last use, or to the end of the outermost loop that holds that use and not the store.
+  void extend_lifetime(VariableUse& use) const {
+    if (use.born != 0 && rank_ >= order_[use.born].dominates_before) use.born = 0;
+    const auto loop = std::ranges::upper_bound(open_loops_, use.born);
+    use.last = loop == open_loops_.end() ? rank_ : std::max(rank_, order_[*loop].loop_end - 1);
+  }
+
   VariableUse* reference(Id pointer) {
     VariableUse* use = root(pointer);
     if (use == nullptr) return nullptr;
     use->is_referenced = true;
-    use->last = rank_;
+    if (use->function != kAbsent) extend_lifetime(*use);
+    if (use->initial_target != 0) escape({&use->initial_target, 1});
     if (use->storage == spv::StorageClass::Input || use->storage == spv::StorageClass::Output ||
         use->storage == spv::StorageClass::TaskPayloadWorkgroupEXT) {
       function_.needs_entry = true;
@@ -70,8 +90,8 @@ class UseFinder {
     return use;
   }
 
-  void note_loop_store(uint32_t variable) {
-    if (order_[rank_].loop != 0) loop_stores_.push_back({order_[rank_].loop, variable});
+  void note_loop_store(Carried what) {
+    if (order_[rank_].loop != 0) loop_stores_.push_back({order_[rank_].loop, what});
   }
 
   // `object` is 0 unless an OpStore writes it.
@@ -84,10 +104,10 @@ class UseFinder {
     }
     reference(pointer);
     ++use->stores;
-    note_loop_store(m_.ids[pointer].index);
+    note_loop_store({.index = m_.ids[pointer].index, .is_function = false});
     if (use->storage == spv::StorageClass::Private || use->storage == spv::StorageClass::Output) {
       function_.stores_globals = true;
-      use->is_stored_by_callee |= function_.callers > 0;
+      if (function_.callers > 0) global_use(*use).stores = true;
     }
   }
 
@@ -101,7 +121,10 @@ class UseFinder {
 
   void escape(std::span<const Id> operands) {
     for (const Id id : operands) {
-      if (VariableUse* use = root(id)) use->escapes = true;
+      VariableUse* use = root(id);
+      if (use == nullptr) continue;
+      use->escapes = true;
+      if (use->function == kAbsent) global_use(*use).escapes = true;
     }
   }
 
@@ -116,12 +139,12 @@ class UseFinder {
       if (use == nullptr) continue;
       use->is_passed = true;
       use->is_indexed |= parameter.is_indexed;
-      use->escapes |= parameter.escapes || is_import;
+      if (parameter.escapes || is_import) escape(arguments.subspan(i, 1));
       if (parameter.stores > 0 || is_import) store(arguments[i]);
     }
     if (callee.stores_globals || is_import) {
       function_.stores_globals = true;
-      note_loop_store(kAnyGlobal);
+      note_loop_store({.index = m_.ids[inst[3]].index, .is_function = true});
     }
     function_.needs_entry |= callee.needs_entry || is_import;
   }
@@ -137,7 +160,7 @@ class UseFinder {
       case OpLoad: reference(inst[3]); break;
       case OpStore:
         store(inst[1], inst[2]);
-        escape(inst.from(2).first(1));
+        escape(std::array{inst[2]});
         break;
       case OpCopyMemory:
         reference(inst[2]);
@@ -146,10 +169,15 @@ class UseFinder {
       case OpAccessChain:
       case OpInBoundsAccessChain:
       case OpPtrAccessChain:
+      case OpInBoundsPtrAccessChain:
       case OpCopyObject: derive(inst); break;
       case OpSelect:
       case OpPhi:
+      case OpCompositeConstruct:
         if (m_.capabilities.variable_pointers) choices_.push_back(inst.word());
+        break;
+      case OpCompositeInsert:
+        if (m_.capabilities.variable_pointers) escape(std::array{inst[3]});
         break;
       case OpReturnValue: escape(inst.from(1)); break;
       case OpFunctionCall: call(inst); break;
@@ -168,15 +196,6 @@ class UseFinder {
     }
   }
 
-  // A variable is born at its first store only if that overwrites it whole and dominates every other use. It then
-  // lives to its last use, or to the end of the outermost loop that holds that use and not the store.
-  void settle_lifetime(VariableUse& use) const {
-    if (use.born != 0 && use.last >= order_[use.born].dominates_before) use.born = 0;
-    for (uint32_t loop = order_[use.last].loop; loop > use.born; loop = order_[loop].outer_loop) {
-      use.last = std::max(use.last, order_[loop].loop_end - 1);
-    }
-  }
-
   // A loop carries what it stores and was born before it, and then so may the loop around it. Inner loops have the
   // higher ranks, so a heap gives them first.
   void list_carried_variables() {
@@ -186,15 +205,15 @@ class UseFinder {
       const LoopStore store = loop_stores_.back();
       loop_stores_.pop_back();
       if (std::exchange(last, store) == store) continue;
-      if (store.variable != kAnyGlobal && m_.variables[store.variable].born >= store.loop) continue;
+      if (!store.what.is_function && m_.variables[store.what.index].born >= store.loop) continue;
       if (m_.carried.size() >= ir::limits::kInstructions) {
         fail(OverLimit, function_.word, "loops carry more than the limit of %u variables", ir::limits::kInstructions);
       }
       Block& header = m_.blocks[order_[store.loop].block];
       if (header.carried++ == 0) header.first_carried = size32(m_.carried);
-      m_.carried.push_back(store.variable);
+      m_.carried.push_back(store.what);
       if (order_[store.loop].outer_loop == 0) continue;
-      loop_stores_.push_back({order_[store.loop].outer_loop, store.variable});
+      loop_stores_.push_back({order_[store.loop].outer_loop, store.what});
       std::ranges::push_heap(loop_stores_);
     }
   }
@@ -202,14 +221,14 @@ class UseFinder {
   Module& m_;
   FunctionInfo& function_;
   const Vec<RankedBlock>& order_;
+  Vec<uint32_t> open_loops_;  // Their ranks, from the outermost.
   Vec<LoopStore> loop_stores_;
-  Vec<uint32_t> choices_;  // The words of the phis and selects that may choose between pointers.
+  Vec<uint32_t> choices_;  // The words of the phis, selects and composites that may hold pointers.
   uint32_t rank_ = 0;
 };
 
 FunctionInfo& callee_of(Module& module, const FunctionInfo& caller, uint32_t call) {
-  const uint32_t word = module.calls[caller.first_call + call];
-  return module.functions[module.function_of(module.at(word)[3], word)];
+  return module.functions[module.callee_of(caller, call)];
 }
 
 void analyse_function(Module& module, FunctionInfo& function, Vec<RankedBlock>& order) {

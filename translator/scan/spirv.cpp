@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstdio>
 
+#include "ir/limits.h"
+
 namespace dovetail::translator {
 namespace {
 
@@ -40,6 +42,15 @@ std::string_view Instruction::string(uint32_t index) const {
   const std::string_view bytes(reinterpret_cast<const char*>(rest.data()), rest.size_bytes());
   const size_t end = bytes.find('\0');
   if (end == std::string_view::npos) fail(Invalid, word_, "a string in %s has no end", name_of(opcode()).c_str());
+  return bytes.substr(0, end);
+}
+
+std::string_view Instruction::name(uint32_t index) const {
+  const std::span<const uint32_t> rest = from(index);
+  const std::string_view bytes(reinterpret_cast<const char*>(rest.data()), rest.size_bytes());
+  size_t end = ir::limits::kNameBytes;
+  if (bytes.size() <= end || bytes.substr(0, end).find('\0') != std::string_view::npos) return string(index);
+  while (end > 0 && (bytes[end] & 0xc0) == 0x80) --end;  // Not inside a character of UTF-8.
   return bytes.substr(0, end);
 }
 

@@ -16,10 +16,13 @@
 
 namespace dovetail::translator {
 
+using ir::ArrayId;
 using ir::Builder;
 using ir::fail;
 using ir::Op;
+using ir::PortId;
 using ir::PreciseScope;
+using ir::ResourceId;
 using ir::size32;
 using ir::Value;
 using ir::Vec;
@@ -73,6 +76,8 @@ class Instruction {
   }
   // The literal string that starts at `index`. A NUL follows it.
   std::string_view string(uint32_t index) const;
+  // The same for a debug name, which is cut at the limit for those.
+  std::string_view name(uint32_t index) const;
   static uint32_t words_of(std::string_view string) { return size32(string) / 4 + 1; }
 
  private:

@@ -55,10 +55,17 @@ bool is_constant_declaration(spv::Op op) {
          op == newer::kOpConstantCompositeReplicate || op == newer::kOpSpecConstantCompositeReplicate;
 }
 
+std::span<const Value> zeros(Context& c, const Type& type) {
+  const std::span<Value> scalars = c.new_scalars(type.scalars);
+  Value* next = scalars.data();
+  for_each_scalar(c, type, Layout::Scalars, {}, 0,
+                  [&](uint32_t, const Type& scalar) { *next++ = c.b().zero(scalar.scalar); });
+  return scalars;
+}
+
 void translate_null(Context& c, const Instruction& inst) {
-  Value* next = c.result(inst).data();
-  for_each_scalar(c, c.type(inst[1]), Layout::Scalars, {}, 0,
-                  [&](uint32_t, const Type& type) { *next++ = c.b().zero(type.scalar); });
+  const Type& type = c.type(inst[1]);
+  c.define(inst[2], type, zeros(c, type).data());
 }
 
 void declare_constant(Context& c, const Instruction& inst) {

@@ -54,7 +54,7 @@ void contain(Context& c, Type& type, const Type& part) {
   nest(c, type, part);
   type.is_plain &= part.is_plain;
   type.has_ray_query |= part.has_ray_query;
-  type.is_coherent |= part.is_coherent;
+  type.access_flags |= part.access_flags;
 }
 
 void make_sequence(Context& c, Type& type, TypeKind kind, const Type& element, uint32_t length) {
@@ -104,8 +104,8 @@ void read_struct_decorations(const Module& module, Type& type, std::span<Member>
       case spv::Decoration::MatrixStride: member.matrix.stride = module.operand(decoration); break;
       case spv::Decoration::RowMajor: member.matrix.row_major = true; break;
       case spv::Decoration::NonWritable: ++read_only; break;
-      case spv::Decoration::Coherent:
-      case spv::Decoration::Volatile: type.is_coherent = true; break;
+      case spv::Decoration::Coherent: type.access_flags |= ir::kCoherent; break;
+      case spv::Decoration::Volatile: type.access_flags |= ir::kVolatile; break;
       default: break;
     }
   });

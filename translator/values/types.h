@@ -81,7 +81,7 @@ struct Type {
   bool is_buffer_block = false;
   bool is_block = false;
   bool is_read_only = false;  // Every member is NonWritable.
-  bool is_coherent = false;   // Some member is Coherent or Volatile.
+  uint8_t access_flags = 0;   // ir::kCoherent and ir::kVolatile, if some member is decorated so.
   // Sizes saturate, so a type may be too large to use without being an error to declare.
   uint32_t scalars = 0;
   uint32_t words = 0;

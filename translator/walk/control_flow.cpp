@@ -12,6 +12,7 @@
 #include <algorithm>
 
 #include "translator/memory/resources.h"
+#include "translator/walk/call_graph.h"
 #include "translator/walk/handlers.h"
 #include "translator/walk/merge.h"
 
@@ -128,9 +129,11 @@ class Walker {
     }
     const Module& source = *callee.unit->module;
     for (uint32_t i = 0; i < callee.info->parameters; ++i) {
-      Definition& parameter = callee.unit->definitions[source.variables[callee.info->first_variable + i].id];
+      const Id id = source.variables[callee.info->first_variable + i].id;
+      Definition& parameter = callee.unit->definitions[id];
       if (parameter.kind == Definition::Kind::Type) fail(Invalid, inst.word(), "a parameter has the id of a type");
       c_.overwrite(parameter, c_.value(inst[4 + i]));
+      note_non_uniform(c_, *callee.unit, id);
     }
     enter_function(callee, inst.word());
     return true;
@@ -170,6 +173,7 @@ class Walker {
     const Instruction inst = module().at(call.call_word);
     b().set_word(call.call_word);
     c_.result(inst, result);
+    note_non_uniform(c_, *c_.unit, inst[2]);
     block_ = call.call_block;
     word_ = inst.next_word();
   }
@@ -262,29 +266,30 @@ class Walker {
 
   // Loops.
 
-  void carry(Variable& variable) {
-    if (variable.home != Home::Slots || std::exchange(variable.carried_by, c_.serial) == c_.serial) return;
+  void carry(const Variable& variable, Value loop) {
+    if (variable.home != Home::Slots || variable.type->scalars == 0) return;
+    // Several ways may lead to one variable, and a library's output shares its slots with the entry point's.
+    const Value first = c_.slots[variable.first_slot].value;
+    if (first.is_instruction() && first.index() > loop.index()) return;
     c_.spend(variable.type->scalars);
-    for (uint32_t slot = variable.first; slot < variable.first + variable.type->scalars; ++slot) {
+    for (uint32_t slot = variable.first_slot; slot < variable.first_slot + variable.type->scalars; ++slot) {
       c_.slots.write(slot, b().param(c_.slot_value(slot)));
       carried_.push_back(slot);
     }
   }
 
-  void carry_variables(const Block& header) {
-    ++c_.serial;
+  void carry_variables(const Block& header, Value loop) {
     c_.spend(header.carried);
-    for (const uint32_t variable : std::span(module().carried).subspan(header.first_carried, header.carried)) {
-      if (variable == kAnyGlobal) {
+    for (const Carried what : std::span(module().carried).subspan(header.first_carried, header.carried)) {
+      if (what.is_function) {
         // The globals that live in slots hold values of the entry point, and no later function touches them.
         if (!c_.shader.functions.empty()) continue;
-        c_.spend(size32(c_.globals));
-        for (Variable* global : c_.globals) {
-          if (global->use->is_stored_by_callee || c_.units.size() > 1) carry(*global);
-        }
-      } else if (const Definition& found = c_.definition(module().variables[variable].id);
+        const Callee callee{c_.unit, &module().functions[what.index]};
+        for (const ReachedGlobal& stored : find_reached_globals(c_, callee, Reach::Stores))
+          carry(*stored.variable, loop);
+      } else if (const Definition& found = c_.definition(module().variables[what.index].id);
                  found.kind == Definition::Kind::Pointer) {
-        carry(*found.pointer->variable);
+        carry(*found.pointer->variable, loop);
       }
     }
   }
@@ -297,10 +302,10 @@ class Walker {
     const std::span<const Value> first = merger_.phi_results(header);
     constructs_.push_back({.kind = Construct::Kind::Loop, .block = index, .first_carried = size32(carried_)});
     state(index).construct = size32(constructs_);
-    b().open_loop(hints_of(merge));
+    const Value loop = b().open_loop(hints_of(merge));
     const std::span<Value> params = c_.new_scalars(size32(first));
     std::ranges::transform(first, params.begin(), [&](Value value) { return b().param(value); });
-    carry_variables(header);
+    carry_variables(header, loop);
     merger_.define_phis(header, params);
     await(merge[2], 0);
   }

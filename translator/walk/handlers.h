@@ -7,6 +7,8 @@ namespace dovetail::translator {
 
 // instructions.cpp: anything that may stand in a block, but for calls, interlocks and terminators.
 void translate_instruction(Context& c, const Instruction& inst);
+// Takes up the decoration NonUniform of an id that has just been defined.
+void note_non_uniform(Context& c, const Unit& unit, Id id);
 [[noreturn]] void refuse(const Instruction& inst);
 
 // types.cpp
@@ -17,6 +19,7 @@ bool types_match(Context& c, const Type& a, const Type& b);
 // constants.cpp
 bool is_constant_declaration(spv::Op op);
 void declare_constant(Context& c, const Instruction& inst);
+std::span<const Value> zeros(Context& c, const Type& type);
 void translate_null(Context& c, const Instruction& inst);
 
 // modes.cpp: the first before any declaration, the second once constants are known.
@@ -31,7 +34,7 @@ void initialise_globals(Context& c);
 Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_type);
 
 // interface.cpp
-// An output that needs slots is left with the home Slots and no `first`.
+// An output that needs slots is left with the home Slots and no `first_slot`.
 void declare_interface_variable(Context& c, Variable& variable);
 
 // ports.cpp: stores the outputs of one stream from their slots.

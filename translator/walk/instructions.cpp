@@ -126,21 +126,19 @@ void dispatch_decorated(Context& c, const Instruction& inst, Id result) {
     c.b().set_precise(true);
   }
   dispatch(c, inst);
-  if (module.find_decoration(result, spv::Decoration::NonUniform) == nullptr) return;
-  const Definition& made = c.definition(result);
-  if (made.kind == Definition::Kind::Pointer || made.kind == Definition::Kind::Unloaded) {
-    c.mark_non_uniform(made.pointer->element);
-  } else if (made.kind == Definition::Kind::Scalars) {
-    for (const Value scalar : c.operand(made).span()) c.mark_non_uniform(scalar);
-  } else if (made.kind == Definition::Kind::Texel) {
-    c.mark_non_uniform(made.texel->image[1]);
-  }
+  note_non_uniform(c, *c.unit, result);
 }
 
 }  // namespace
 
 void refuse(const Instruction& inst) {
   fail(Unsupported, inst.word(), "the instruction %s is not supported here", name_of(inst.opcode()).c_str());
+}
+
+void note_non_uniform(Context& c, const Unit& unit, Id id) {
+  if (unit.module->has_decorated_results && unit.module->find_decoration(id, spv::Decoration::NonUniform) != nullptr) {
+    c.mark_non_uniform(unit.definitions[id]);
+  }
 }
 
 void translate_instruction(Context& c, const Instruction& inst) {

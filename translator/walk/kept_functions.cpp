@@ -76,16 +76,19 @@ bool is_tail_call(const Module& module, const Instruction& call) {
 
 ir::Type stored_type(ir::Type type) { return type == ir::Type::Bool ? ir::Type::I32 : type; }
 
-uint32_t number_of(Context& c, const FunctionInfo& function, std::span<const ir::Type> results) {
-  uint32_t& number = c.kept_numbers[static_cast<size_t>(&function - c.module().functions.data())];
-  if (number == 0) {
-    c.kept_functions.push_back({&function, size32(c.shader.arrays), results.empty() ? ir::Type::Void : results[0]});
-    number = size32(c.kept_functions);
+// The entry point is not in the list.
+const KeptFunction& kept_function(const Context& c, ir::FunctionId id) { return c.kept_functions[id.index() - 1]; }
+
+ir::FunctionId id_of(Context& c, const Callee& callee, std::span<const ir::Type> results) {
+  ir::FunctionId& id = c.kept_ids[callee.index()];
+  if (!id) {
+    c.kept_functions.push_back({callee.info, c.shader.arrays.next_id(), results.empty() ? ir::Type::Void : results[0]});
+    id = ir::FunctionId(size32(c.kept_functions));
     for (size_t i = 1; i < results.size(); ++i) {
       c.shader.arrays.push_back({.storage = ir::ArrayStorage::Private, .type = stored_type(results[i]), .length = 1});
     }
   }
-  return number;
+  return id;
 }
 
 ir::Function translate_kept_function(Context& c, KeptFunction kept) {
@@ -121,7 +124,7 @@ ir::Function translate_kept_function(Context& c, KeptFunction kept) {
   }
   for (uint32_t i = 1; i < results.size(); ++i) {
     const Value stored = b.convert(Op::ZExt, stored_type(results[i].type()), results[i]);
-    b.emit(Op::StoreArray, stored.type(), {b.i32(0), stored}, kept.first_result_array + i - 1);
+    b.emit(Op::StoreArray, stored.type(), {b.i32(0), stored}, kept.array_of_result(i));
   }
   b.ret(results.empty() ? Value() : results[0]);
   return function;
@@ -134,10 +137,10 @@ void order_callers_first(Context& c) {
   std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(~c.kept_functions[i].info->height, i); });
   Vec<uint32_t> renumbered(order.size() + 1, c.arena);
   ir::Table<ir::FunctionId, ir::Function> functions(c.arena);
-  functions.push_back(std::move(c.shader.functions[0]));
+  functions.push_back(std::move(c.shader.entry()));
   for (const uint32_t i : order) {
     renumbered[i + 1] = size32(functions);
-    functions.push_back(std::move(c.shader.functions[i + 1]));
+    functions.push_back(std::move(c.shader.functions[ir::FunctionId(i + 1)]));
   }
   for (ir::Function& function : functions) {
     for (ir::Inst& inst : function.code) {
@@ -152,12 +155,12 @@ void order_callers_first(Context& c) {
 void plan_kept_functions(Context& c) {
   // The split of a control shader needs to see all of it.
   if (!c.options.keep_functions || c.shader.stage == ir::Stage::TessControl || c.module().functions.size() < 2) return;
-  c.kept_numbers = c.arena.make_span<uint32_t>(c.module().functions.size());
+  c.kept_ids = c.arena.make_span<ir::FunctionId>(c.module().functions.size());
 }
 
 bool should_keep(Context& c, const Instruction& call, const Callee& callee) {
   const FunctionInfo& function = *callee.info;
-  if (c.kept_numbers.empty() || callee.unit != c.units.data() || c.unit != callee.unit || function.needs_entry ||
+  if (c.kept_ids.empty() || callee.unit != c.units.data() || c.unit != callee.unit || function.needs_entry ||
       c.has_private_handles || c.in_critical_section) {
     return false;
   }
@@ -185,13 +188,12 @@ void call_kept_function(Context& c, const Instruction& call, const Callee& calle
   }
 
   const Vec<ir::Type> types = result_types(c, function);
-  const uint32_t number = number_of(c, function, types);
-  const KeptFunction kept = c.kept_functions[number - 1];
-  const Value returned = b.emit(Op::Call, kept.result, arguments, number);
+  const ir::FunctionId id = id_of(c, callee, types);
+  const KeptFunction kept = kept_function(c, id);
+  const Value returned = b.emit(Op::Call, kept.result, arguments, id);
   std::span<Value> results = c.new_scalars(size32(types));
   for (uint32_t i = 0; i < results.size(); ++i) {
-    results[i] =
-        i == 0 ? returned : b.emit(Op::LoadArray, stored_type(types[i]), {b.i32(0)}, kept.first_result_array + i - 1);
+    results[i] = i == 0 ? returned : b.emit(Op::LoadArray, stored_type(types[i]), {b.i32(0)}, kept.array_of_result(i));
     if (results[i].type() != types[i]) results[i] = b.with(Op::INe, results[i], 0);
   }
   const auto take = [&](const Type& type) {
@@ -207,7 +209,7 @@ void call_kept_function(Context& c, const Instruction& call, const Callee& calle
 void translate_kept_functions(Context& c) {
   // The list grows as its functions are translated.
   while (c.shader.functions.size() <= c.kept_functions.size()) {
-    c.shader.functions.push_back(translate_kept_function(c, c.kept_functions[c.shader.functions.size() - 1]));
+    c.shader.functions.push_back(translate_kept_function(c, kept_function(c, c.shader.functions.next_id())));
   }
   if (c.kept_functions.size() > 1) order_callers_first(c);
 }

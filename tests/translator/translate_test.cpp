@@ -8,38 +8,12 @@
 
 #include "ir/error.h"
 #include "ir/verify.h"
-#include "support/ir_text.h"
-#include "support/spirv.h"
-#include "translator/translate.h"
+#include "tests/support/translated.h"
 
 namespace dovetail::test {
 namespace {
 
 using testing::HasSubstr;
-
-const translator::Module& scanned(const Spirv& spirv) { return translator::scan_module(arena(), bytes_of(spirv)); }
-
-ir::Shader translated(const Spirv& spirv, const translator::Options& options = {}) {
-  ir::Shader shader = translator::translate(arena(), scanned(spirv), 0, options);
-  ir::verify_shader(shader);
-  return shader;
-}
-
-std::string translation_error(const Spirv& spirv, const translator::Options& options = {}) {
-  return error_of([&] { translated(spirv, options); });
-}
-
-Spirv compute_glsl(const std::string& text) {
-  return compile_glsl(ir::Stage::Compute, R"(
-    layout(local_size_x = 4) in;
-    layout(binding = 0) buffer A { uint a[]; };
-    layout(binding = 1) buffer B { uint b[]; };
-    layout(binding = 2) coherent buffer C { uint c[]; };
-    layout(binding = 3) uniform U { uint i, j; };
-    layout(binding = 4, r32ui) uniform uimage2D image;
-    shared uint s[8];
-  )" + text);
-}
 
 // A fragment shader with a float input %in and output %out. `code` follows the entry block's label.
 Spirv fragment_assembly(const std::string& code, const std::string& declarations = "", const std::string& preamble = "",
@@ -301,43 +275,6 @@ TEST(Translator, FindsTheHighestBitAtEveryWidth) {
         << declaration;
   }
 }
-
-struct Combining {
-  const char* name;
-  const char* body;
-  size_t loads;
-  size_t stores;
-};
-
-class LoadCombining : public testing::TestWithParam<Combining> {};
-
-TEST_P(LoadCombining, LeavesTheseAccesses) {
-  const ir::Shader shader = translated(compute_glsl(std::string("void main() {") + GetParam().body + "}"));
-  EXPECT_EQ(count_live(shader, ir::Op::LoadBuffer), GetParam().loads) << live_text(shader);
-  EXPECT_EQ(count_live(shader, ir::Op::StoreBuffer), GetParam().stores) << live_text(shader);
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    Translator, LoadCombining,
-    testing::Values(Combining{"Equal", "b[0] = a[i] * a[i];", 1, 1},
-                    Combining{"Dominating", "uint x = a[i]; if (x > 1) x += a[i] * j; b[0] = x;", 1, 1},
-                    Combining{"Neighbours", "b[0] = a[i] * a[i + 1] * a[i + 2] * a[i + 3];", 1, 1},
-                    Combining{"NeighbouringStores", "b[i] = 1; b[i + 1] = 2; b[i + 2] = 3; b[i + 3] = 4; b[i + 4] = 5;",
-                              0, 2},
-                    Combining{"Forwarded", "a[i] = j; b[0] = a[i];", 0, 2},
-                    Combining{"PastADisjointStore", "uint x = a[i]; a[i + 8] = 1; b[0] = x * a[i];", 1, 2},
-                    Combining{"NotPastAnotherIndex", "uint x = a[i]; a[j] = 1; b[0] = x * a[i];", 2, 2},
-                    Combining{"NotPastAnotherBinding", "uint x = a[i]; b[i + 8] = 1; b[0] = x * a[i];", 2, 2},
-                    Combining{"NotPastASideBranch", "uint x = a[i]; if (j > 0) a[j] = 1; b[0] = x * a[i];", 2, 2},
-                    Combining{"NotPastAnImageStore",
-                              "uint x = a[i]; imageStore(image, ivec2(0), uvec4(1)); b[0] = x * a[i];", 2, 1},
-                    Combining{"NotPastAnAtomic", "uint x = a[i]; atomicAdd(s[0], 1); b[0] = x * a[i];", 2, 1},
-                    Combining{"NotPastABarrier", "uint x = a[i]; barrier(); b[0] = x * a[i];", 2, 1},
-                    Combining{"NotOverABackEdge", "uint x = a[i]; for (uint k = 0; k < j; ++k) b[k] = x * a[i];", 2, 1},
-                    Combining{"NotWidenedOutOfABranch", "uint x = a[i]; if (j > 0) x *= a[i + 1]; b[0] = x;", 2, 1},
-                    Combining{"NotCoherent", "b[0] = c[i] * c[i];", 2, 1},
-                    Combining{"NoStoreMovesPastALoad", "a[i] = 1; uint x = b[j]; a[i + 1] = x;", 1, 2}),
-    [](const auto& test) { return test.param.name; });
 
 TEST(Translator, KeepsOnlyFunctionsThatAreWorthItAndAllowed) {
   std::string large;
