@@ -112,8 +112,8 @@ struct PipelineState {
   bool alpha_to_coverage = false;
   bool dual_source_blend = false;
 
-  bool dispatch_base = false;                             // Add the base group from runtime data.
-  std::array<uint32_t, ir::kStageCount> subgroup_size{};  // Required, if not 0. Indexed by stage.
+  bool dispatch_base = false;            // Add the base group from runtime data.
+  ir::PerStage<uint32_t> subgroup_size;  // Required, if not 0.
 };
 
 constexpr uint32_t kFlattenAll = ~uint32_t{0};

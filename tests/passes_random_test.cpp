@@ -5,6 +5,7 @@
 
 #include "ir/text/text.h"
 #include "ir/transform/copier.h"
+#include "ir/transform/pass.h"
 #include "ir/verify.h"
 #include "linker/reshape/hull.h"
 #include "linker/reshape/hull_plan.h"
@@ -62,7 +63,10 @@ ir::CopyOptions options_for(uint32_t seed) {
 }
 
 void copy_twice(ir::Shader& shader, uint32_t seed) {
-  for (int i = 0; i < 2; ++i) ir::recopy_function(shader, 0, ir::find_liveness(shader), options_for(seed));
+  for (int i = 0; i < 2; ++i)
+    ir::run_pass(shader, "a copy", {}, [&](ir::Pass& pass) {
+      pass.recopy(ir::kEntryPoint, ir::find_liveness(shader).entry(), options_for(seed));
+    });
 }
 
 Value read(ir::Builder& b, Op op) { return b.emit(op, Type::I32, {}); }

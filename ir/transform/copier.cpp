@@ -197,14 +197,4 @@ void copy_function(const Function& source, const Marks& marks, Builder& builder,
   while (copier.next() != nullptr) copier.copy();
 }
 
-void recopy_function(Shader& shader, uint32_t function, const Liveness& liveness, const CopyOptions& options) {
-  Function& source = shader.functions[FunctionId(function)];
-  Function copy(shader.arena());
-  copy.parameters = source.parameters;
-  copy.result = source.result;
-  Builder builder(shader, copy, true, source.size());
-  copy_function(source, liveness.functions[FunctionId(function)], builder, options);
-  source = std::move(copy);
-}
-
 }  // namespace dovetail::ir

@@ -142,7 +142,4 @@ class Copier {
 // Copies all that is live in `source`, with no lowering.
 void copy_function(const Function& source, const Marks& marks, Builder& builder, const CopyOptions& options = {});
 
-// Replaces one function of the shader by such a copy.
-void recopy_function(Shader& shader, uint32_t function, const Liveness& liveness, const CopyOptions& options);
-
 }  // namespace dovetail::ir

@@ -1,9 +1,15 @@
 #include "ir/transform/pass.h"
 
 #include "ir/error.h"
+#include "ir/transform/copier.h"
 #include "ir/verify.h"
 
 namespace dovetail::ir {
+
+void Pass::recopy(FunctionId function, const Marks& marks, const CopyOptions& options) {
+  rebuild(function, Algebra::On,
+          [&](Builder& builder, const Function& source) { copy_function(source, marks, builder, options); });
+}
 
 const Inst& Pass::only_instruction(const Function& function, Value made, Type wanted) {
   if (function.size() != 1 || made != Value::instruction(0, wanted) || function[made].count == Inst::kPooled) {

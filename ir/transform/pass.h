@@ -13,6 +13,7 @@
 
 #include "ir/build/builder.h"
 #include "ir/shader.h"
+#include "ir/transform/plan.h"
 
 namespace dovetail::ir {
 
@@ -41,6 +42,9 @@ class Pass {
   FunctionId derive(FunctionId function, Algebra algebra, Write write) {
     return shader_.functions.add(build(function, algebra, write));
   }
+
+  // Rebuilds the function as an optimised copy of what `marks` has live.
+  void recopy(FunctionId function, const Marks& marks, const CopyOptions& options);
 
   // Where a copy would cost too much: swaps one value of a function for the one instruction that `write(builder)`
   // makes. That must have the same type, and can have only constants for operands.

@@ -124,9 +124,7 @@ void write_part(Builder& b, const HullPart& part, const Options& options) {
 void optimise_simulations(ir::Pass& pass, const HullPlan& plan, const Options& options) {
   const ir::Liveness liveness = ir::find_liveness(pass.shader());
   const auto recopy = [&](FunctionId function) {
-    pass.rebuild(function, ir::Algebra::On, [&](Builder& b, const ir::Function& source) {
-      ir::copy_function(source, liveness.functions[function], b, copy_options(options));
-    });
+    pass.recopy(function, liveness.functions[function], copy_options(options));
   };
   if (plan.control_point.simulated) recopy(kEntryPoint);
   if (plan.patch.simulated) recopy(pass.shader().patch_id());

@@ -183,7 +183,7 @@ linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir:
   read_state(desc.state, options.state);
   set_vertex_conversions({desc.vertex_attributes, desc.vertex_attribute_count}, options.state);
   for (size_t i = 0; i < shaders.size(); ++i) {
-    options.state.subgroup_size[static_cast<size_t>(shaders[i]->stage)] = desc.stages[i].subgroup_size;
+    options.state.subgroup_size[shaders[i]->stage] = desc.stages[i].subgroup_size;
   }
   return options;
 }

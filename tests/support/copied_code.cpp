@@ -1,6 +1,7 @@
 #include "tests/support/copied_code.h"
 
 #include <gtest/gtest.h>
+#include "ir/transform/pass.h"
 
 namespace dovetail::test {
 
@@ -30,7 +31,8 @@ ir::Shader shader_around(const std::string& code) {
 
 ir::Shader copied(const std::string& code, const ir::CopyOptions& options) {
   ir::Shader shader = shader_around(code);
-  ir::recopy_function(shader, 0, ir::find_liveness(shader), options);
+  ir::run_pass(shader, "a copy", {},
+               [&](ir::Pass& pass) { pass.recopy(ir::kEntryPoint, ir::find_liveness(shader).entry(), options); });
   return shader;
 }
 
