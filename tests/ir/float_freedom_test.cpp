@@ -5,6 +5,7 @@
 
 #include <optional>
 
+#include "ir/transform/pass.h"
 #include "tests/support/copied_code.h"
 
 namespace dovetail::test {
@@ -20,7 +21,8 @@ void expect_rewrite_from(std::optional<FloatFreedom> least, const std::string& b
     shader.modes.exact_floats = freedom == FloatFreedom::None;
     shader.modes.keeps_non_finite = freedom == FloatFreedom::ZeroSign;
     shader.modes.fast_math = freedom != FloatFreedom::Finite;
-    ir::recopy_function(shader, 0, ir::find_liveness(shader), kPlainCopy);
+    ir::run_pass(shader, "a copy", {},
+                 [&](ir::Pass& pass) { pass.recopy(ir::kEntryPoint, ir::find_liveness(shader).entry(), kPlainCopy); });
     shader.modes = {};
     EXPECT_EQ(live_text(shader), live_text(stored(least && freedom >= *least ? after : before)))
         << "with freedom " << static_cast<int>(freedom);
