@@ -56,9 +56,6 @@ template <class IdType, class T>
 class Table : public Vec<T> {
  public:
   using Vec<T>::Vec;
-#ifndef DOVETAIL_STRICT_IDS
-  using Vec<T>::operator[];
-#endif
 
   T& operator[](IdType id) { return Vec<T>::operator[](id.index()); }
   const T& operator[](IdType id) const { return Vec<T>::operator[](id.index()); }

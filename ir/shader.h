@@ -65,8 +65,7 @@ struct Shader {
   Function& entry() { return functions[kEntryPoint]; }
   const Function& entry() const { return functions[kEntryPoint]; }
   // Whether D3D12 calls it.
-  bool is_entry(FunctionId function) const { return function == kEntryPoint || function == patch_id(); }
-  FunctionId patch_id() const { return patch_function != 0 ? FunctionId(patch_function) : FunctionId(); }
+  bool is_entry(FunctionId function) const { return function == kEntryPoint || function == patch_function; }
   NameId add_name(std::string_view name);
   const char* name(NameId id) const { return names.data() + static_cast<uint32_t>(id); }
 
@@ -74,7 +73,7 @@ struct Shader {
   Modes modes;
   Constants constants;
   Table<FunctionId, Function> functions;
-  uint32_t patch_function = 0;  // Of a tessellation control shader that has been split.
+  FunctionId patch_function;  // Of a tessellation control shader that has been split.
   // Every scalar that is declared, used or not. Only the entry and patch-constant functions touch them.
   // Tessellation control and mesh shaders store outputs where the source does. The other stages store each output
   // that may have been written once: in a row before the entry's last return, or before each `emit_vertex`.

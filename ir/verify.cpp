@@ -258,7 +258,7 @@ class FunctionVerifier {
     require(ports[inst.port()].type == inst.type, "the port has another type");
     const bool names_vertex = info(inst.op).operands().ends_with('I') && operands.back();
     // Once a hull shader is split, each control point stores to its own vertex.
-    const bool own_vertex = inst.op == Op::StoreOutput && shader_.patch_id();
+    const bool own_vertex = inst.op == Op::StoreOutput && shader_.patch_function;
     require(names_vertex == (ports[inst.port()].arrayed && !own_vertex),
             "an arrayed port needs a vertex, and no other");
   }
@@ -356,7 +356,7 @@ void verify_shader(const Shader& shader) {
   verify_ports(shader, "output", shader.outputs);
   for (const ArrayId id : shader.arrays.ids()) verify_array(shader, id);
   verify_entry(shader, kEntryPoint);
-  if (shader.patch_id()) verify_entry(shader, shader.patch_id());
+  if (shader.patch_function) verify_entry(shader, shader.patch_function);
   for (const FunctionId id : shader.functions.ids()) {
     if (shader.functions[id].size() != 0) FunctionVerifier(shader, id).verify();
   }

@@ -1,3 +1,2 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 dovetail_add_layer(SOURCES ${sources} USES dovetail_ir)
-target_compile_definitions(dovetail_linker PRIVATE DOVETAIL_STRICT_IDS)

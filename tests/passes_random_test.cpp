@@ -33,8 +33,8 @@ void expect_same_results(const std::string& declarations, const Generate& genera
   for (uint32_t seed = 0; seed < seed_count() && !::testing::Test::HasFailure(); ++seed) {
     ir::Arena memory;
     ir::Shader before = ir::parse_shader(memory, declarations + "\nreturn");
-    before.functions[0].code.clear();
-    ir::Builder builder(before, before.functions[0], false);
+    before.entry().code.clear();
+    ir::Builder builder(before, before.entry(), false);
     generate(builder, seed);
     ir::verify_shader(before);
     ir::Shader after(before, memory);
@@ -197,7 +197,7 @@ TEST(RandomCode, SurvivesMeshLegalisation) {
   const auto legalise = [](ir::Shader& shader, uint32_t seed) {
     linker::legalise_mesh(shader, {.optimise = seed % 2 == 0, .watch = {.verify = true}});
     EXPECT_EQ(count_live(shader, Op::SetMeshCounts), 1U);
-    for (const ir::Inst& inst : shader.functions[0].code) EXPECT_FALSE(inst.op == Op::StoreOutput && inst.imm != 0);
+    for (const ir::Inst& inst : shader.entry().code) EXPECT_FALSE(inst.op == Op::StoreOutput && inst.imm != 0);
   };
   const std::string declarations =
       R"(mesh workgroup_size=4 output_vertices=5 output_primitives=4 output_primitive=triangles

@@ -91,7 +91,7 @@ class FunctionContext {
   FunctionContext(ShaderContext& outer, ir::FunctionId function_id);
 
   bool is_entry_point() const { return id == ir::kEntryPoint; }
-  bool is_patch_function() const { return id == shader.patch_id(); }
+  bool is_patch_function() const { return id == shader.patch_function; }
   bool is_precise(const Inst& one) const { return ((one.flags | forced_flags_) & ir::kPrecise) != 0; }
   uint64_t bits(Value constant) const { return shader.constants.bits(constant); }
   Operands operands(const Inst& one) const { return function.operands(one); }

@@ -157,7 +157,7 @@ void declare_functions(ShaderContext& context) {
   ShaderDescription& description = context.description;
   const ir::Shader& shader = description.shader;
   Module& module = context.module.module;
-  if (shader.stage == ir::Stage::TessControl && !shader.patch_id()) {
+  if (shader.stage == ir::Stage::TessControl && !shader.patch_function) {
     ir::fail(ir::ErrorKind::Internal, 0, "the tessellation control shader has not been split");
   }
   const uint32_t first_number = context.module.function_count;
@@ -176,7 +176,7 @@ void declare_functions(ShaderContext& context) {
     if (id == ir::kEntryPoint) {
       made = description.entry =
           module.add_function({{description.symbol}, type, Attributes::Entry, Linkage::Exported});
-    } else if (id == shader.patch_id()) {
+    } else if (id == shader.patch_function) {
       made = description.patch_function = module.add_function({{"patch"}, type, Attributes::Entry, Linkage::Exported});
     } else {
       made = module.add_function(

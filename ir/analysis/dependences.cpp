@@ -125,7 +125,7 @@ Dependences find_dependences(const Shader& shader, const Liveness& liveness) {
     DependenceWalk(shader, shader.functions[id], liveness.functions[id], found).run();
   };
   walk(kEntryPoint);
-  if (shader.patch_id()) walk(shader.patch_id());
+  if (shader.patch_function) walk(shader.patch_function);
   return found;
 }
 

@@ -38,7 +38,7 @@ class Marker {
     result_.functions.resize(shader_.functions.size(), Marks(shader_.arena()));
     if (shader_.functions.empty()) return;
     reach(kEntryPoint);
-    if (shader_.patch_id()) reach(shader_.patch_id());
+    if (shader_.patch_function) reach(shader_.patch_function);
     for (const FunctionId function : shader_.functions.ids()) {
       if (!result_.functions[function].empty()) sweep(function);
     }

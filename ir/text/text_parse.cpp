@@ -78,7 +78,7 @@ class Parser {
       if (use.caller) {
         shader_.functions[use.caller].code[use.instruction].imm = named.index();
       } else {
-        shader_.patch_function = named.index();
+        shader_.patch_function = named;
       }
     }
     return std::move(shader_);

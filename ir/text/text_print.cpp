@@ -21,7 +21,7 @@ class Printer {
   String print(const Liveness* liveness) && {
     text_ += name_of(shader_.stage);
     print_fields(shader_.modes);
-    if (shader_.patch_id()) append_format(text_, " patch_function=@%u", shader_.patch_id().index());
+    if (shader_.patch_function) append_format(text_, " patch_function=@%u", shader_.patch_function.index());
     text_ += '\n';
     syntax::for_each_table(shader_, [this](const char* keyword, const auto& table) { print_table(keyword, table); });
     for (const FunctionId id : shader_.functions.ids()) {

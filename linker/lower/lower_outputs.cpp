@@ -58,9 +58,9 @@ void store_missing_tess_factors(const Options& options, Unit& hull) {
   }
   if (missing.empty()) return;
   ir::run_pass(shader, "adding factors", options.watch, [&](ir::Pass& pass) {
-    pass.rebuild(shader.patch_id(), ir::Algebra::Off, [&](Builder& b, const ir::Function& source) {
+    pass.rebuild(shader.patch_function, ir::Algebra::Off, [&](Builder& b, const ir::Function& source) {
       for (const PortId port : missing) b.emit(Op::StoreOutput, Type::F32, {b.f32(1)}, port);
-      ir::copy_function(source, hull.liveness.functions[shader.patch_id()], b);
+      ir::copy_function(source, hull.liveness.functions[shader.patch_function], b);
     });
   });
   hull.liveness = ir::find_liveness(shader);

@@ -127,7 +127,7 @@ void optimise_simulations(ir::Pass& pass, const HullPlan& plan, const Options& o
     pass.recopy(function, liveness.functions[function], copy_options(options));
   };
   if (plan.control_point.simulated) recopy(kEntryPoint);
-  if (plan.patch.simulated) recopy(pass.shader().patch_id());
+  if (plan.patch.simulated) recopy(pass.shader().patch_function);
 }
 
 }  // namespace
@@ -143,7 +143,7 @@ void split_hull(ir::Shader& shader, const Options& options) {
         pass.derive(kEntryPoint, algebra, [&](Builder& b, const ir::Function&) { write_part(b, plan.patch, options); });
     pass.rebuild(kEntryPoint, algebra,
                  [&](Builder& b, const ir::Function&) { write_part(b, plan.control_point, options); });
-    shader.patch_function = patch.index();
+    shader.patch_function = patch;
   });
   if (!options.optimise || !(plan.control_point.simulated || plan.patch.simulated)) return;
   ir::run_pass(shader, "optimising the simulation", options.watch,

@@ -227,8 +227,8 @@ ir::Shader random_shader(uint32_t functions) {
       if (code.below(3) == 0) note(code);
     }).emit(note);
   }
-  shader.functions[0].code.clear();
-  ir::Builder b(shader, shader.functions[0]);
+  shader.entry().code.clear();
+  ir::Builder b(shader, shader.entry());
   b.emit(Op::StoreArray, Type::I32, {b.i32(0), b.i32(0)});
   for (uint32_t call = 0; call < 8 * functions; ++call) {
     b.emit(Op::Call, Type::Void, {b.i32(call % 4), b.i32(call % 7)}, 1 + call / 8);

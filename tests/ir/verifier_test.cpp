@@ -302,7 +302,7 @@ TEST(Verifier, ChecksExitOrdinals) {
         exit %b
       end
       return)");
-  shader.functions[0].code[4].imm = 0;
+  shader.entry().code[4].imm = 0;
   EXPECT_EQ(error_of([&] { ir::verify_shader(shader); }), "function 0, instruction 4 (exit): wrong exit ordinal");
 }
 

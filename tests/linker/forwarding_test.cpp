@@ -314,7 +314,7 @@ TEST(Forwarding, PropagatesAUniformWhereTheLayoutShowsIt) {
       store_output @0, %u
       return)";
   expect_shader(linked[1], expected);
-  EXPECT_EQ(linked[1].resources[0].base_register, 4U);
+  EXPECT_EQ(linked[1].resources.front().base_register, 4U);
 }
 
 TEST(Forwarding, TakesAFactAboutAGeometryShaderOnlyIfItHoldsAtEveryVertex) {

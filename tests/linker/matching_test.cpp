@@ -212,7 +212,7 @@ TEST(Matching, TrimsThePayloadOnBothSides) {
       return)";
   const Linked linked({task, mesh + payload + code});
   EXPECT_EQ(count_live(linked[0], Op::StoreArray), 1U);
-  EXPECT_FALSE(linked[1].arrays[0].needed);
+  EXPECT_FALSE(linked[1].arrays.front().needed);
   EXPECT_EQ(count_live(linked[1], Op::StoreOutput), 4U);
   EXPECT_EQ(count_live(Linked({task})[0], Op::StoreArray), 2U);
   EXPECT_THAT(link_error({task, mesh + "array @b storage=payload length=2\n" + code}), HasSubstr("different payloads"));

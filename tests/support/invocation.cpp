@@ -24,10 +24,11 @@ Invocation::Invocation(Group& group, uint32_t function, uint32_t lane)
 }
 
 void Invocation::enter(uint32_t function, std::vector<uint64_t> arguments) {
-  const ir::Function& code = shader_.functions[function];
+  const ir::Function& code = shader_.functions[ir::FunctionId(function)];
   const ir::Liveness* liveness = group_.program.liveness;
-  calls_.push_back({&code, liveness != nullptr ? &liveness->functions[function] : nullptr, std::move(arguments),
-                    std::vector<Tuple>(code.size(), Tuple{kPoison}), Arrays(shader_.arrays.size())});
+  calls_.push_back({&code, liveness != nullptr ? &liveness->functions[ir::FunctionId(function)] : nullptr,
+                    std::move(arguments), std::vector<Tuple>(code.size(), Tuple{kPoison}),
+                    Arrays(shader_.arrays.size())});
 }
 
 std::vector<uint32_t> Invocation::position() const {
@@ -132,7 +133,7 @@ Tuple Invocation::compute(const ir::Inst& inst) {
   if (ir::info(inst.op).immediate == ir::Immediate::Array) return {access_array(inst, values)};
   if (ir::info(inst.op).operands().starts_with('h')) {
     if (is_helper_ && ir::has_any(inst.op, ir::kWritesMemory)) return {};
-    const auto resource_at = [&](size_t i) { return shader_.resources[(*call.function)[operands()[i]].imm]; };
+    const auto resource_at = [&](size_t i) { return shader_.resources[(*call.function)[operands()[i]].resource()]; };
     // A sampler makes no difference to the texel, but it has to exist.
     if (ir::info(inst.op).operands().starts_with("hh")) find_descriptor(resource_at(1), values[1]);
     return group_.device.access(inst, resource_at(0), find_descriptor(resource_at(0), values[0]), operands(), values);
@@ -144,7 +145,7 @@ Tuple Invocation::compute(const ir::Inst& inst) {
 }
 
 uint64_t Invocation::access_array(const ir::Inst& inst, std::span<const uint64_t> values) {
-  const ir::Array& array = shader_.arrays[inst.imm];
+  const ir::Array& array = shader_.arrays[inst.array()];
   if (values[0] >= array.length)
     throw std::runtime_error("an index is out of range for array " + std::to_string(inst.imm));
   if (array.storage == ir::ArrayStorage::Constant)

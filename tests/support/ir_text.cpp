@@ -79,7 +79,7 @@ std::string live_text(const ir::Shader& shader) {
 size_t count_live(const ir::Shader& shader, ir::Op op) {
   const ir::Liveness liveness = ir::find_liveness(shader);
   size_t count = 0;
-  for (size_t function = 0; function < liveness.functions.size(); ++function) {
+  for (const ir::FunctionId function : shader.functions.ids()) {
     const ir::Marks& marks = liveness.functions[function];
     for (uint32_t i = 0; i < marks.size(); ++i)
       count += marks[i] != 0 && shader.functions[function][i].op == op ? 1 : 0;

@@ -104,7 +104,7 @@ class StageRun final : public Group {
     for (const Invocation& lane : run_lanes(*this, 0, count)) {
       if (lane.is_helper()) own_outputs_[lane.lane()] = {{"discarded", 1}};
     }
-    if (shader_.patch_function != 0) run_lanes(*this, shader_.patch_function, 1);
+    if (shader_.patch_function) run_lanes(*this, shader_.patch_function.index(), 1);
     switch (shader_.stage) {
       case Stage::Vertex:
       case Stage::TessEval:
@@ -185,7 +185,7 @@ class StageRun final : public Group {
   }
 
   uint32_t load_input(const Invocation& lane, const ir::Inst& inst) const {
-    const ir::Port& port = shader_.inputs[inst.imm];
+    const ir::Port& port = shader_.inputs[inst.port()];
     const std::string& name = input_names_[inst.imm];
     const bool is_linked = port.element != ir::kNoElement;
     const auto at_vertex = [&](uint64_t vertex) {
@@ -224,7 +224,7 @@ class StageRun final : public Group {
   }
 
   Values& output_place(const Invocation& lane, const ir::Inst& inst, size_t vertex_operand) {
-    const ir::Port& port = shader_.outputs[inst.imm];
+    const ir::Port& port = shader_.outputs[inst.port()];
     const uint64_t vertex = lane.operands()[vertex_operand] ? lane.operand(vertex_operand) : lane.lane();
     if (port.rate == ir::Rate::Patch) return outputs_.patch;
     if (port.rate == ir::Rate::Primitive) return grow_to(outputs_.primitives, vertex, modes_.output_primitives);
@@ -248,8 +248,9 @@ class StageRun final : public Group {
   template <class Visit>
   void for_each_payload_word(Visit&& visit) {
     for (size_t i = 0; i < arrays.size(); ++i) {
-      if (shader_.arrays[i].storage != ir::ArrayStorage::Payload || !shader_.arrays[i].needed) continue;
-      arrays[i].resize(shader_.arrays[i].length, kPoison);
+      if (shader_.arrays[ir::ArrayId(i)].storage != ir::ArrayStorage::Payload || !shader_.arrays[ir::ArrayId(i)].needed)
+        continue;
+      arrays[i].resize(shader_.arrays[ir::ArrayId(i)].length, kPoison);
       std::ranges::for_each(arrays[i], visit);
     }
   }

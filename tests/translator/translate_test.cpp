@@ -64,7 +64,7 @@ TEST(Translator, BuildsPhisOnlyForVariablesThatOutliveABranch) {
     %y = phi %r, %x
     store_output @0, %y
     return)");
-  EXPECT_EQ(std::ranges::count(shader.functions[0].code, ir::Op::Phi, &ir::Inst::op), 1);
+  EXPECT_EQ(std::ranges::count(shader.entry().code, ir::Op::Phi, &ir::Inst::op), 1);
 }
 
 TEST(Translator, ReadsEitherByteOrder) {
@@ -154,7 +154,7 @@ TEST(Translator, NeverIndexesPushConstants) {
     layout(push_constant) uniform P { uint k; uvec4 rows[2]; };
     void main() { a[0] = rows[k].y; })"));
   EXPECT_THAT(live_text(shader), HasSubstr("select"));
-  for (const ir::Inst& inst : shader.functions[0].code) {
+  for (const ir::Inst& inst : shader.entry().code) {
     EXPECT_TRUE(inst.op != ir::Op::LoadConstants || inst.operands[1].is_constant());
   }
 }
@@ -249,7 +249,7 @@ TEST(Translator, MarksOnlyNonUniformIndices) {
     layout(location = 0) out vec4 y;
     void main() { y = texture(t[even], vec2(0)) + texture(t[nonuniformEXT(uneven)], vec2(0)); })"));
   std::vector<bool> flagged;
-  for (const ir::Inst& inst : shader.functions[0].code) {
+  for (const ir::Inst& inst : shader.entry().code) {
     if (inst.op == ir::Op::Handle && inst.operands[0].is_instruction())
       flagged.push_back((inst.flags & ir::kNonUniform) != 0);
   }
