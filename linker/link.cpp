@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ir/analysis/dependences.h"
+#include "ir/analysis/non_finite.h"
 #include "linker/cross_stage/forwarding.h"
 #include "linker/cross_stage/matching.h"
 #include "linker/cross_stage/modes.h"
@@ -168,6 +169,7 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
     }
   }
   lower(pipeline, unit);
+  if (shader.modes.keeps_non_finite) ir::mark_non_finite_arithmetic(shader);
 }
 
 // The mesh shader specification, SV_ViewID: a driver may make all views in one pass, with one topology.

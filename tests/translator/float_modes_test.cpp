@@ -49,6 +49,66 @@ TEST(FloatModes, OnlyWhatAnInvariantOutputDependsOnIsPrecise) {
   EXPECT_THAT(code, testing::Not(testing::HasSubstr("exact_floats")));
 }
 
+// With the default mode `mode`, `code` makes %result of the input %x.
+std::string code_with_fast_math_mode(uint32_t mode, const std::string& code) {
+  const std::string text = R"(
+      OpCapability Shader
+      OpCapability !6029 ; FloatControls2
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Fragment %main "main" %in %out
+      OpExecutionMode %main OriginUpperLeft
+      !0x0005014b %main !6028 %float %mode ; OpExecutionModeId FPFastMathDefault
+      OpDecorate %in Location 0
+      OpDecorate %out Location 0
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+      %bool = OpTypeBool
+      %float = OpTypeFloat 32
+      %uint = OpTypeInt 32 0
+      %mode = OpConstant %uint $mode
+      %zero = OpConstant %float 0
+      %three = OpConstant %float 3
+      %five = OpConstant %float 5
+      %input = OpTypePointer Input %float
+      %output = OpTypePointer Output %float
+      %in = OpVariable %input Input
+      %out = OpVariable %output Output
+      %main = OpFunction %void None %action
+      %start = OpLabel
+      %x = OpLoad %float %in
+      $code
+      OpStore %out %result
+      OpReturn
+      OpFunctionEnd)";
+  return linked_code(assemble(filled(text, {{"$mode", std::to_string(mode)}, {"$code", code}})));
+}
+
+constexpr uint32_t kAllButFinite = 0x7000c;
+
+TEST(FloatModes, ContractionNeedsNoPromiseOfFiniteValues) {
+  const std::string code = code_with_fast_math_mode(kAllButFinite, "%result = OpFMul %float %x %three");
+  EXPECT_THAT(code, testing::Not(testing::AnyOf(testing::HasSubstr("precise"), testing::HasSubstr("exact_floats"))));
+}
+
+TEST(FloatModes, WithoutReassociationAllIsExact) {
+  EXPECT_THAT(code_with_fast_math_mode(0x1000f, "%result = OpFMul %float %x %three"), testing::HasSubstr("!precise"));
+}
+
+TEST(FloatModes, AProductWithZeroStaysIfItMayBeNan) {
+  EXPECT_THAT(code_with_fast_math_mode(kAllButFinite, "%result = OpFMul %float %x %zero"),
+              testing::HasSubstr("0.0 !precise"));
+}
+
+TEST(FloatModes, WhatATestForNanLooksAtIsPrecise) {
+  const std::string code = code_with_fast_math_mode(kAllButFinite, R"(
+      %tested = OpFMul %float %x %three
+      %other = OpFMul %float %x %five
+      %is_nan = OpFUnordNotEqual %bool %tested %tested
+      %result = OpSelect %float %is_nan %other %x)");
+  EXPECT_THAT(code, testing::HasSubstr("3.0 !precise"));
+  EXPECT_THAT(code, testing::HasSubstr("5.0\n"));
+}
+
 TEST(FloatModes, AnInvariantOutputOfALibraryCounts) {
   const Spirv library = assemble(R"(
       OpCapability Shader

@@ -127,12 +127,14 @@ void settle_workgroup_size(Context& c) {
 
 }  // namespace
 
-bool allows_inexact_math(uint32_t fast_math_mode) {
-  constexpr uint32_t kNoSpecialValues = 0xf;  // NotNaN, NotInf, NSZ and AllowRecip.
-  constexpr uint32_t kFast = 0x10;
-  constexpr uint32_t kContractAndReassociate = 0x30000;
-  constexpr uint32_t kAll = kNoSpecialValues | kContractAndReassociate;
-  return (fast_math_mode & kFast) != 0 || (fast_math_mode & kAll) == kAll;
+bool adopt_fast_math_mode(Context& c, uint32_t mode) {
+  constexpr uint32_t kFinite = 0x3;     // NotNaN and NotInf.
+  constexpr uint32_t kFast = 0x10;      // Everything.
+  constexpr uint32_t kLoose = 0x3000c;  // NSZ, AllowRecip, AllowContract and AllowReassoc, which DXIL has only as one.
+  if ((mode & kFast) != 0) return true;
+  if ((mode & kLoose) != kLoose) return false;
+  c.shader.modes.keeps_non_finite |= (mode & kFinite) != kFinite;
+  return true;
 }
 
 void read_modes(Context& c, Id entry) {
@@ -146,7 +148,7 @@ void read_specialised_modes(Context& c, Id entry) {
   for_each_mode(c, entry, [&](const Instruction& inst, spv::ExecutionMode mode) {
     if (mode == LocalSizeId) {
       c.modes.declared_workgroup_size = {c.constant(inst[3]), c.constant(inst[4]), c.constant(inst[5])};
-    } else if (mode == newer::kFastMathDefault && !allows_inexact_math(c.constant(inst[4]))) {
+    } else if (mode == newer::kFastMathDefault && !adopt_fast_math_mode(c, c.constant(inst[4]))) {
       c.modes.all_precise = c.shader.modes.exact_floats = true;
     } else if (c.shader.modes.sample_rate && (mode == PixelInterlockOrderedEXT || mode == PixelInterlockUnorderedEXT)) {
       refuse_mode(inst, " with sample shading: D3D12 then orders only the invocations of one sample");

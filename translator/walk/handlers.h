@@ -25,7 +25,8 @@ void translate_null(Context& c, const Instruction& inst);
 // modes.cpp: the first before any declaration, the second once constants are known.
 void read_modes(Context& c, Id entry);
 void read_specialised_modes(Context& c, Id entry);
-bool allows_inexact_math(uint32_t fast_math_mode);
+// Takes note of an FPFastMathMode. Returns false if what it applies to must be precise.
+bool adopt_fast_math_mode(Context& c, uint32_t mode);
 
 // variables.cpp
 // Declares the current unit's types, constants and variables. `interface` is the entry point's, sorted.

@@ -122,7 +122,7 @@ void dispatch_decorated(Context& c, const Instruction& inst, Id result) {
   const Module& module = c.module();
   const auto fast_math = module.decoration_value(result, spv::Decoration::FPFastMathMode);
   if (module.find_decoration(result, spv::Decoration::NoContraction) != nullptr ||
-      (fast_math && !allows_inexact_math(*fast_math))) {
+      (fast_math && !adopt_fast_math_mode(c, *fast_math))) {
     c.b().set_precise(true);
   }
   dispatch(c, inst);
