@@ -52,7 +52,7 @@ Definition Context::describe(const Type& type, const Pointer& pointer, Definitio
 
 void Context::result(const Instruction& inst, std::span<const Value> scalars) {
   const std::span<Value> defined = result(inst);
-  if (defined.size() != scalars.size()) fail_wrong_size(inst[2], size32(defined), size32(scalars));
+  if (defined.size() != scalars.size()) fail_wrong_size(inst.result(), size32(defined), size32(scalars));
   std::ranges::copy(scalars, defined.begin());
 }
 

@@ -182,9 +182,9 @@ class Context {
   }
   // Defines an instruction's result, and returns its scalars for the caller to fill in. Read the operands first.
   std::span<Value> result(const Instruction& inst) {
-    const Type& result_type = type(inst[1]);
+    const Type& result_type = type(inst.result_type());
     const std::span<Value> scalars = new_scalars(result_type.scalars);
-    define(inst[2], result_type, scalars.data());
+    define(inst.result(), result_type, scalars.data());
     return scalars;
   }
   void result(const Instruction& inst, std::span<const Value> scalars);

@@ -19,13 +19,14 @@ void add_units(Context& c, const Module& module) {
 }
 
 void declare_everything(Context& c, const Instruction& entry) {
-  const std::span<const Id> listed = entry.from(3 + Instruction::words_of(entry.string(3)));
+  const std::span<const Id> listed =
+      entry.from(op_entry_point::kName + Instruction::words_of(entry.string(op_entry_point::kName)));
   Vec<Id> interface(listed.begin(), listed.end(), c.arena);
   std::ranges::sort(interface);
-  read_modes(c, entry[2]);
+  read_modes(c, entry[op_entry_point::kFunction]);
   plan_kept_functions(c);
   declare_globals(c, interface);
-  read_specialised_modes(c, entry[2]);
+  read_specialised_modes(c, entry[op_entry_point::kFunction]);
   for (Unit& library : c.units.subspan(1)) {
     c.unit = &library;
     declare_globals(c, {});
@@ -68,7 +69,7 @@ ir::Shader translate(ir::Arena& arena, const Module& module, uint32_t entry, con
   add_units(c, module);
   try {
     const Instruction inst = module.at(module.entry_words[entry]);
-    translate_entry(c, inst, module.functions[module.ids[inst[2]].index]);
+    translate_entry(c, inst, module.functions[module.ids[inst[op_entry_point::kFunction]].index]);
     translate_kept_functions(c);
   } catch (ir::Error& error) {
     error.stage = shader.stage;

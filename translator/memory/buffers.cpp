@@ -179,8 +179,8 @@ Location locate_in_buffer(Context& c, const Pointer& pointer) {
 
 void translate_array_length(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  Pointer array = c.pointer(inst[3]);
-  step_into(c, array, b.i32(inst[4]));
+  Pointer array = c.pointer(inst[op_array_length::kStruct]);
+  step_into(c, array, b.i32(inst[op_array_length::kMember]));
   Value length;
   for_chosen_variable(c, array, {&length, 1}, [&](const Pointer& chosen, Value* result) {
     if (chosen.variable->home != Home::StorageBuffer || chosen.outer_levels != 0 || chosen.type->stride == 0) {
@@ -192,7 +192,7 @@ void translate_array_length(Context& c, const Instruction& inst) {
         chosen.offset == 0 ? size : b.with(Op::ISub, b.with(Op::UMax, size, chosen.offset), chosen.offset);
     *result = b.with(Op::UDiv, bytes, chosen.type->stride);
   });
-  c.result(inst, b.resize(c.type(inst[1]).scalar, length, false));
+  c.result(inst, b.resize(c.type(inst.result_type()).scalar, length, false));
 }
 
 }  // namespace dovetail::translator

@@ -139,17 +139,18 @@ void store_value(Context& c, const Pointer& pointer, const Definition& value, co
 }
 
 void translate_load(Context& c, const Instruction& inst) {
-  uint32_t next = 4;
-  c.define(inst[2], load_value(c, c.pointer(inst[3]), read_access(inst, next).value_or(Access())));
+  uint32_t next = op_load::kAccess;
+  c.define(inst.result(),
+           load_value(c, c.pointer(inst[op_load::kPointer]), read_access(inst, next).value_or(Access())));
 }
 
 void translate_store(Context& c, const Instruction& inst) {
-  uint32_t next = 3;
+  uint32_t next = op_store::kAccess;
   const Access access = read_access(inst, next).value_or(Access());
-  const Definition value = inst.opcode() == spv::Op::OpCopyMemory
-                               ? load_value(c, c.pointer(inst[2]), read_access(inst, next).value_or(access))
-                               : c.value(inst[2]);
-  store_value(c, c.pointer(inst[1]), value, access);
+  const Definition value = inst.opcode() == spv::Op::OpCopyMemory ? load_value(c, c.pointer(inst[op_store::kObject]),
+                                                                               read_access(inst, next).value_or(access))
+                                                                  : c.value(inst[op_store::kObject]);
+  store_value(c, c.pointer(inst[op_store::kPointer]), value, access);
 }
 
 }  // namespace dovetail::translator

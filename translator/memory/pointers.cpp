@@ -211,29 +211,31 @@ Vec<Variable*> pointer_targets(Context& c, spv::StorageClass storage) {
 }
 
 void translate_access_chain(Context& c, const Instruction& inst) {
-  Pointer pointer = c.pointer(inst[3]);
-  std::span<const Id> indices = inst.from(4);
+  Pointer pointer = c.pointer(inst[op_access_chain::kBase]);
+  std::span<const Id> indices = inst.from(op_access_chain::kIndices);
   if (inst.opcode() == spv::Op::OpPtrAccessChain || inst.opcode() == spv::Op::OpInBoundsPtrAccessChain) {
-    const Value element = c.index(inst[4]);
-    if (element != c.b().i32(0)) step_aside(c, pointer, element, pointer_stride(c, *c.value(inst[3]).type, pointer));
+    const Value element = c.index(inst[op_ptr_access_chain::kElement]);
+    if (element != c.b().i32(0))
+      step_aside(c, pointer, element, pointer_stride(c, *c.value(inst[op_ptr_access_chain::kBase]).type, pointer));
     indices = indices.subspan(1);
   }
   for (const Id index : indices) step_into(c, pointer, c.index(index));
-  c.define(inst[2], c.type(inst[1]), pointer);
+  c.define(inst.result(), c.type(inst.result_type()), pointer);
 }
 
 void translate_pointer_comparison(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Operand x = place_of(c, inst[3]);
-  const Operand y = place_of(c, inst[4]);
+  const Operand x = place_of(c, inst[op_binary::kLeft]);
+  const Operand y = place_of(c, inst[op_binary::kRight]);
   if (x.type->kind != TypeKind::Pointer || x.size() != y.size()) {
-    fail(Invalid, inst.word(), "%%%u and %%%u are not pointers of one type", inst[3], inst[4]);
+    fail(Invalid, inst.word(), "%%%u and %%%u are not pointers of one type", inst[op_binary::kLeft],
+         inst[op_binary::kRight]);
   }
   if (inst.opcode() == spv::Op::OpPtrDiff) {
     const uint32_t offset = x.type->is_address() ? 0 : 2;
-    const uint32_t stride = pointer_stride(c, *x.type, c.pointer(inst[3]));
+    const uint32_t stride = pointer_stride(c, *x.type, c.pointer(inst[op_binary::kLeft]));
     const Value elements = b.with(Op::SDiv, b.isub(x[offset], y[offset]), stride);
-    return c.result(inst, b.resize(c.type(inst[1]).scalar, elements, true));
+    return c.result(inst, b.resize(c.type(inst.result_type()).scalar, elements, true));
   }
   Value equal = b.binary(Op::IEq, x[0], y[0]);
   for (uint32_t i = 1; i < x.size(); ++i) equal = b.bit_and(equal, b.binary(Op::IEq, x[i], y[i]));

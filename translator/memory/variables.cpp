@@ -119,8 +119,8 @@ Pointer pointer_to(Variable& variable) {
 }
 
 void declare_global(Context& c, const Instruction& inst, std::span<const Id> interface) {
-  const Type& type = c.type(inst[1]);
-  Variable& variable = new_variable(c, c.module().variables[c.module().ids[inst[2]].index], type);
+  const Type& type = c.type(inst.result_type());
+  Variable& variable = new_variable(c, c.module().variables[c.module().ids[inst.result()].index], type);
   if (!make_home(c, variable, interface)) return;
   if (c.module().has_volatile) {
     const bool is_volatile = c.module().find_decoration(variable.use->id, spv::Decoration::Volatile) != nullptr;
@@ -128,7 +128,7 @@ void declare_global(Context& c, const Instruction& inst, std::span<const Id> int
   }
   c.globals.push_back(&variable);
   variable.number = size32(c.globals);
-  c.define(inst[2], type, pointer_to(variable));
+  c.define(inst.result(), type, pointer_to(variable));
 }
 
 // The workgroup shares the work: each invocation clears every Nth element.
@@ -185,7 +185,7 @@ void initialise_globals(Context& c) {
   uint32_t barrier = 0;
   for (Variable* variable : c.globals) {
     const Instruction inst = variable->module->at(variable->use->word);
-    if (inst.size() <= 4) continue;
+    if (inst.size() <= op_variable::kInitializer) continue;
     c.unit = &*std::ranges::find(c.units, variable->module, &Unit::module);
     c.b().set_word(inst.word());
     if (variable->use->storage == StorageClass::Workgroup) {
@@ -194,10 +194,10 @@ void initialise_globals(Context& c) {
       if (variable->wide_array) clear_workgroup_array(c, variable->wide_array);
       barrier = ir::kSyncGroup | ir::kFenceShared;
     } else if (variable->home == Home::Ports && variable->use->storage == StorageClass::Output) {
-      initialise_control_output(c, *variable, c.operand(inst[4], variable->type->scalars));
+      initialise_control_output(c, *variable, c.operand(inst[op_variable::kInitializer], variable->type->scalars));
       barrier = ir::kSyncGroup;
     } else {
-      store_value(c, pointer_to(*variable), c.value(inst[4]));
+      store_value(c, pointer_to(*variable), c.value(inst[op_variable::kInitializer]));
     }
   }
   c.unit = c.units.data();
@@ -210,7 +210,7 @@ Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_ty
   const Pointer pointer = pointer_to(variable);
   c.define(use.id, pointer_type, pointer);
   const Instruction inst = c.module().at(use.word);
-  if (inst.size() > 4) store_value(c, pointer, c.value(inst[4]));
+  if (inst.size() > op_variable::kInitializer) store_value(c, pointer, c.value(inst[op_variable::kInitializer]));
   return pointer;
 }
 

@@ -11,11 +11,12 @@ namespace {
 
 using enum spv::Op;
 
+enum DirectOperands : uint8_t { kSigned = 1, kSwapped = 2 };
+
 // An instruction that is one op of the IR.
 struct Direct {
   Op op;
-  bool swaps = false;
-  bool is_signed = false;
+  unsigned operands = 0;
 };
 
 constexpr std::optional<Direct> direct_binary(spv::Op op) {
@@ -29,8 +30,8 @@ constexpr std::optional<Direct> direct_binary(spv::Op op) {
     case OpIMul: return Direct{Op::IMul};
     case OpUDiv: return Direct{Op::UDiv};
     case OpUMod: return Direct{Op::URem};
-    case OpSDiv: return Direct{Op::SDiv, false, true};
-    case OpSRem: return Direct{Op::SRem, false, true};
+    case OpSDiv: return Direct{Op::SDiv, kSigned};
+    case OpSRem: return Direct{Op::SRem, kSigned};
     case OpBitwiseAnd:
     case OpLogicalAnd: return Direct{Op::And};
     case OpBitwiseOr:
@@ -41,35 +42,35 @@ constexpr std::optional<Direct> direct_binary(spv::Op op) {
     case OpINotEqual: return Direct{Op::INe};
     case OpULessThan: return Direct{Op::ULt};
     case OpULessThanEqual: return Direct{Op::ULe};
-    case OpUGreaterThan: return Direct{Op::ULt, true};
-    case OpUGreaterThanEqual: return Direct{Op::ULe, true};
-    case OpSLessThan: return Direct{Op::SLt, false, true};
-    case OpSLessThanEqual: return Direct{Op::SLe, false, true};
-    case OpSGreaterThan: return Direct{Op::SLt, true, true};
-    case OpSGreaterThanEqual: return Direct{Op::SLe, true, true};
+    case OpUGreaterThan: return Direct{Op::ULt, kSwapped};
+    case OpUGreaterThanEqual: return Direct{Op::ULe, kSwapped};
+    case OpSLessThan: return Direct{Op::SLt, kSigned};
+    case OpSLessThanEqual: return Direct{Op::SLe, kSigned};
+    case OpSGreaterThan: return Direct{Op::SLt, kSigned | kSwapped};
+    case OpSGreaterThanEqual: return Direct{Op::SLe, kSigned | kSwapped};
     case OpFOrdEqual: return Direct{Op::FOEq};
     case OpFOrdNotEqual: return Direct{Op::FONe};
     case OpFOrdLessThan: return Direct{Op::FOLt};
     case OpFOrdLessThanEqual: return Direct{Op::FOLe};
-    case OpFOrdGreaterThan: return Direct{Op::FOLt, true};
-    case OpFOrdGreaterThanEqual: return Direct{Op::FOLe, true};
+    case OpFOrdGreaterThan: return Direct{Op::FOLt, kSwapped};
+    case OpFOrdGreaterThanEqual: return Direct{Op::FOLe, kSwapped};
     case OpFUnordEqual: return Direct{Op::FUEq};
     case OpFUnordNotEqual: return Direct{Op::FUNe};
     case OpFUnordLessThan: return Direct{Op::FULt};
     case OpFUnordLessThanEqual: return Direct{Op::FULe};
-    case OpFUnordGreaterThan: return Direct{Op::FULt, true};
-    case OpFUnordGreaterThanEqual: return Direct{Op::FULe, true};
+    case OpFUnordGreaterThan: return Direct{Op::FULt, kSwapped};
+    case OpFUnordGreaterThanEqual: return Direct{Op::FULe, kSwapped};
     default: return std::nullopt;
   }
 }
 
 void translate_direct(Context& c, const Instruction& inst, Direct direct) {
   Builder& b = c.b();
-  const Type& type = *c.value(inst[3]).type;
-  componentwise<2>(c, inst, 3, [&](Value x, Value y) {
-    if (direct.swaps) std::swap(x, y);
+  const Type& type = *c.value(inst[op_binary::kLeft]).type;
+  componentwise<2>(c, inst, op_binary::kLeft, [&](Value x, Value y) {
+    if ((direct.operands & kSwapped) != 0) std::swap(x, y);
     if (type.bits != 8) return b.binary(direct.op, x, y);
-    if (direct.is_signed) {
+    if ((direct.operands & kSigned) != 0) {
       x = as_signed(b, x, type);
       y = as_signed(b, y, type);
     }
@@ -81,8 +82,8 @@ void translate_direct(Context& c, const Instruction& inst, Direct direct) {
 // SPIR-V leaves a count of the width or more open, but to LLVM it is poison, which spreads.
 void translate_shift(Context& c, const Instruction& inst, Op op) {
   Builder& b = c.b();
-  const Type& type = c.type(inst[1]);
-  componentwise<2>(c, inst, 3, [&](Value x, Value count) {
+  const Type& type = c.type(inst.result_type());
+  componentwise<2>(c, inst, op_binary::kLeft, [&](Value x, Value count) {
     count = b.with(Op::And, b.resize(x.type(), count, false), type.bits - 1U);
     return wrapped(b, b.binary(op, op == Op::AShr ? as_signed(b, x, type) : x, count), type);
   });
@@ -104,9 +105,9 @@ Value float_remainder(Builder& b, Value x, Value y, Op rounding) {
 }
 
 void translate_vote(Context& c, const Instruction& inst, Op op) {
-  const Operand vector = c.operand(inst[3]);
+  const Operand vector = c.operand(inst[op_unary::kOperand]);
   if (vector.type->scalar != ir::Type::Bool || vector.size() == 0)
-    fail(Invalid, inst.word(), "%%%u is not boolean", inst[3]);
+    fail(Invalid, inst.word(), "%%%u is not boolean", inst[op_unary::kOperand]);
   Value result = vector[0];
   for (const Value component : vector.span().subspan(1)) result = c.b().binary(op, result, component);
   c.result(inst, result);
@@ -119,7 +120,7 @@ void translate_derivative(Context& c, const Instruction& inst) {
   const bool is_fine = index / 3 == 1;
   const Op along_x = is_fine ? Op::DdxFine : Op::DdxCoarse;
   const Op along_y = is_fine ? Op::DdyFine : Op::DdyCoarse;
-  componentwise<1>(c, inst, 3, [&](Value x) {
+  componentwise<1>(c, inst, op_unary::kOperand, [&](Value x) {
     if (index % 3 != 2) return b.unary(index % 3 == 0 ? along_x : along_y, x);
     const Value across = b.fabs(b.unary(along_x, x));
     return b.fadd(across, b.fabs(b.unary(along_y, x)));
@@ -135,18 +136,20 @@ bool translate_arithmetic(Context& c, const Instruction& inst) {
     return true;
   }
   Builder& b = c.b();
-  const auto unary = [&](auto&& compute) { componentwise<1>(c, inst, 3, compute); };
-  const auto binary = [&](auto&& compute) { componentwise<2>(c, inst, 3, compute); };
+  const auto unary = [&](auto&& compute) { componentwise<1>(c, inst, op_unary::kOperand, compute); };
+  const auto binary = [&](auto&& compute) { componentwise<2>(c, inst, op_binary::kLeft, compute); };
   switch (op) {
     case OpFNegate: unary([&](Value x) { return b.fneg(x); }); break;
-    case OpSNegate: unary([&](Value x) { return wrapped(b, b.isub(b.zero(x.type()), x), c.type(inst[1])); }); break;
+    case OpSNegate:
+      unary([&](Value x) { return wrapped(b, b.isub(b.zero(x.type()), x), c.type(inst.result_type())); });
+      break;
     case OpNot:
-    case OpLogicalNot: unary([&](Value x) { return wrapped(b, b.invert(x), c.type(inst[1])); }); break;
+    case OpLogicalNot: unary([&](Value x) { return wrapped(b, b.invert(x), c.type(inst.result_type())); }); break;
     case OpLogicalEqual: binary([&](Value x, Value y) { return b.invert(b.binary(Op::Xor, x, y)); }); break;
     case OpShiftLeftLogical: translate_shift(c, inst, Op::Shl); break;
     case OpShiftRightLogical: translate_shift(c, inst, Op::LShr); break;
     case OpShiftRightArithmetic: translate_shift(c, inst, Op::AShr); break;
-    case OpSMod: binary([&](Value x, Value y) { return signed_modulo(b, x, y, c.type(inst[1])); }); break;
+    case OpSMod: binary([&](Value x, Value y) { return signed_modulo(b, x, y, c.type(inst.result_type())); }); break;
     case OpFMod: binary([&](Value x, Value y) { return float_remainder(b, x, y, Op::Floor); }); break;
     case OpFRem: binary([&](Value x, Value y) { return float_remainder(b, x, y, Op::RoundZero); }); break;
     case OpAny: translate_vote(c, inst, Op::Or); break;

@@ -72,18 +72,18 @@ Value operate(Context& c, const Instruction& inst, const Location& at, ir::Type 
   const auto operand = [&](uint32_t word) { return b.bitcast(bits, c.scalar(inst[word])); };
   switch (inst.opcode()) {
     case OpAtomicLoad: return emit_atomic(b, at, AtomicOp::Or, b.zero(bits));
-    case OpAtomicStore: return emit_atomic(b, at, AtomicOp::Exchange, operand(4));
+    case OpAtomicStore: return emit_atomic(b, at, AtomicOp::Exchange, operand(op_atomic_store::kValue));
     case OpAtomicIIncrement: return emit_atomic(b, at, AtomicOp::Add, b.constant(bits, 1));
     case OpAtomicIDecrement: return emit_atomic(b, at, AtomicOp::Add, b.constant(bits, ~uint64_t{0}));
-    case OpAtomicISub: return emit_atomic(b, at, AtomicOp::Add, b.isub(b.zero(bits), operand(6)));
+    case OpAtomicISub: return emit_atomic(b, at, AtomicOp::Add, b.isub(b.zero(bits), operand(op_atomic::kValue)));
     case OpAtomicCompareExchange: {
-      const Value desired = operand(7);
-      return emit_compare_swap(b, at, operand(8), desired);
+      const Value desired = operand(op_compare_exchange::kValue);
+      return emit_compare_swap(b, at, operand(op_compare_exchange::kComparator), desired);
     }
-    case OpAtomicFAddEXT: return update_float(b, at, Op::FAdd, c.scalar(inst[6]));
-    case OpAtomicFMinEXT: return update_float(b, at, Op::FMin, c.scalar(inst[6]));
-    case OpAtomicFMaxEXT: return update_float(b, at, Op::FMax, c.scalar(inst[6]));
-    default: return emit_atomic(b, at, integer_operation(inst), operand(6));
+    case OpAtomicFAddEXT: return update_float(b, at, Op::FAdd, c.scalar(inst[op_atomic::kValue]));
+    case OpAtomicFMinEXT: return update_float(b, at, Op::FMin, c.scalar(inst[op_atomic::kValue]));
+    case OpAtomicFMaxEXT: return update_float(b, at, Op::FMax, c.scalar(inst[op_atomic::kValue]));
+    default: return emit_atomic(b, at, integer_operation(inst), operand(op_atomic::kValue));
   }
 }
 
@@ -109,17 +109,17 @@ Value emit_atomic(Builder& b, const Location& location, AtomicOp op, Value opera
 
 void translate_atomic(Context& c, const Instruction& inst) {
   const bool has_result = inst.opcode() != OpAtomicStore;
-  const uint32_t first = has_result ? 3 : 1;
-  const Definition& target = c.value(inst[first]);
+  const Id target_id = has_result ? inst[op_atomic::kPointer] : inst[op_atomic_store::kPointer];
+  const Definition& target = c.value(target_id);
   const bool is_texel = target.kind == Definition::Kind::Texel;
-  const Pointer pointer = is_texel ? Pointer{.type = target.type->element} : c.pointer(inst[first]);
+  const Pointer pointer = is_texel ? Pointer{.type = target.type->element} : c.pointer(target_id);
   if (pointer.type == nullptr || (pointer.type->kind != TypeKind::Int && pointer.type->kind != TypeKind::Float) ||
       pointer.type->bits < 32) {
     fail(Unsupported, inst.word(), "D3D12 has atomics only on 32- and 64-bit scalars");
   }
   const Type& type = *pointer.type;
   const ir::Type bits = ir::integer_type(type.bits);
-  const uint32_t semantics = c.constant(inst[first + 2]);
+  const uint32_t semantics = c.constant(has_result ? inst[op_atomic::kSemantics] : inst[op_atomic_store::kSemantics]);
 
   if (orders(semantics, Semantics::Release)) emit_barrier(c, semantics, false);
   Value old;
@@ -137,8 +137,10 @@ void translate_atomic(Context& c, const Instruction& inst) {
 // D3D12 has no barrier for a wave, whose lanes it takes to run in step, so only the fence is left of that.
 void translate_barrier(Context& c, const Instruction& inst) {
   const bool is_control = inst.opcode() == OpControlBarrier;
-  const bool synchronises = is_control && spv::Scope{c.constant(inst[1])} <= spv::Scope::Workgroup;
-  emit_barrier(c, c.constant(inst[is_control ? 3 : 2]), synchronises);
+  const bool synchronises =
+      is_control && spv::Scope{c.constant(inst[op_control_barrier::kExecution])} <= spv::Scope::Workgroup;
+  emit_barrier(c, c.constant(is_control ? inst[op_control_barrier::kSemantics] : inst[op_memory_barrier::kSemantics]),
+               synchronises);
 }
 
 }  // namespace dovetail::translator

@@ -7,7 +7,7 @@ namespace dovetail::translator {
 
 template <uint32_t kOperands, class Compute>
 void componentwise(Context& c, const Instruction& inst, uint32_t first, Compute&& compute) {
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   std::array<const Value*, kOperands> operands{};
   for (uint32_t k = 0; k < kOperands; ++k) operands[k] = c.operand(inst[first + k], type.scalars).values;
   const std::span<Value> results = c.new_scalars(type.scalars);
@@ -20,7 +20,7 @@ void componentwise(Context& c, const Instruction& inst, uint32_t first, Compute&
       results[i] = compute(operands[0][i], operands[1][i], operands[2][i]);
     }
   }
-  c.define(inst[2], type, results.data());
+  c.define(inst.result(), type, results.data());
 }
 
 }  // namespace dovetail::translator

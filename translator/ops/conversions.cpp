@@ -11,14 +11,14 @@ using enum spv::Op;
 
 void convert_float(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Type& to = c.type(inst[1]);
-  c.module().info(inst[2], inst.word());
-  std::optional<uint32_t> mode = c.module().decoration_value(inst[2], spv::Decoration::FPRoundingMode);
+  const Type& to = c.type(inst.result_type());
+  c.module().info(inst.result(), inst.word());
+  std::optional<uint32_t> mode = c.module().decoration_value(inst.result(), spv::Decoration::FPRoundingMode);
   if (!mode && c.modes.round_halves_to_even) mode = static_cast<uint32_t>(spv::FPRoundingMode::RTE);
   if (mode > static_cast<uint32_t>(spv::FPRoundingMode::RTZ)) {
     fail(Unsupported, inst.word(), "rounding toward an infinity is not supported");
   }
-  componentwise<1>(c, inst, 3, [&](Value x) {
+  componentwise<1>(c, inst, op_unary::kOperand, [&](Value x) {
     // DXIL has no conversion between doubles and halves.
     if (x.type() == ir::Type::F16 || to.bits == 16) x = b.resize_float(ir::Type::F32, x);
     if (to.bits != 16 || !mode) return b.resize_float(to.scalar, x);
@@ -32,8 +32,8 @@ void convert_float(Context& c, const Instruction& inst) {
 void cast_bits(Context& c, const Instruction& inst) {
   constexpr uint32_t kMostWords = 8;
   Builder& b = c.b();
-  const Type& to = c.type(inst[1]);
-  const Operand from = c.operand(inst[3]);
+  const Type& to = c.type(inst.result_type());
+  const Operand from = c.operand(inst[op_unary::kOperand]);
   const uint32_t bits = from.type->bits;
   const auto is_castable = [](const Type& type) {
     return type.is_plain && type.kind <= TypeKind::Vector && type.scalar > ir::Type::Bool;
@@ -70,10 +70,10 @@ void cast_bits(Context& c, const Instruction& inst) {
 void convert_address(Context& c, const Instruction& inst) {
   Builder& b = c.b();
   if (inst.opcode() == OpConvertUToPtr) {
-    return c.result(inst, split_words(b, b.resize(ir::Type::I64, c.scalar(inst[3]), false)));
+    return c.result(inst, split_words(b, b.resize(ir::Type::I64, c.scalar(inst[op_unary::kOperand]), false)));
   }
-  const Operand address = c.operand(inst[3], kAddressScalars);
-  const Type& to = c.type(inst[1]);
+  const Operand address = c.operand(inst[op_unary::kOperand], kAddressScalars);
+  const Type& to = c.type(inst.result_type());
   c.result(inst, to.bits == 64 ? join_words(b, ir::Type::I64, address[0], address[1]) : from_word(b, address[0], to));
 }
 
@@ -83,9 +83,9 @@ bool translate_conversion(Context& c, const Instruction& inst) {
   const spv::Op op = inst.opcode();
   if (op < OpConvertFToU || op > OpBitcast) return false;
   Builder& b = c.b();
-  const Type& to = c.type(inst[1]);
-  const Type& from = *c.value(inst[3]).type;
-  const auto each = [&](auto&& compute) { componentwise<1>(c, inst, 3, compute); };
+  const Type& to = c.type(inst.result_type());
+  const Type& from = *c.value(inst[op_unary::kOperand]).type;
+  const auto each = [&](auto&& compute) { componentwise<1>(c, inst, op_unary::kOperand, compute); };
   switch (op) {
     case OpConvertFToU: each([&](Value x) { return wrapped(b, b.emit(Op::FToU, to.scalar, {x}), to); }); break;
     case OpConvertFToS: each([&](Value x) { return wrapped(b, b.emit(Op::FToS, to.scalar, {x}), to); }); break;

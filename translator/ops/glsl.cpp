@@ -16,7 +16,7 @@
 namespace dovetail::translator {
 namespace {
 
-constexpr uint32_t kFirst = 5;  // The word of the first operand.
+constexpr uint32_t kFirst = op_ext_inst::kFirst;
 constexpr double kPi = std::numbers::pi;
 
 std::optional<double> known_number(Builder& b, Value x) {
@@ -146,7 +146,7 @@ Value unary_function(Builder& b, uint32_t function, Value x) {
 
 bool translate_integer_function(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   const auto signed_op = [&](Op op, Value x, Value y) {
     x = as_signed(b, x, type);
     return wrapped(b, b.binary(op, x, as_signed(b, y, type)), type);
@@ -154,7 +154,7 @@ bool translate_integer_function(Context& c, const Instruction& inst) {
   const auto unary = [&](auto&& compute) { componentwise<1>(c, inst, kFirst, compute); };
   const auto binary = [&](auto&& compute) { componentwise<2>(c, inst, kFirst, compute); };
   const auto ternary = [&](auto&& compute) { componentwise<3>(c, inst, kFirst, compute); };
-  switch (inst[4]) {
+  switch (inst[op_ext_inst::kFunction]) {
     case GLSLstd450SAbs: unary([&](Value x) { return signed_op(Op::SMax, x, b.isub(b.zero(x.type()), x)); }); break;
     case GLSLstd450SSign:
       unary([&](Value x) {
@@ -179,10 +179,10 @@ bool translate_integer_function(Context& c, const Instruction& inst) {
 // Modf and Frexp, whose second result goes through a pointer or into a struct.
 void translate_split(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const uint32_t function = inst[4];
+  const uint32_t function = inst[op_ext_inst::kFunction];
   const Operand x = c.operand(inst[kFirst]);
   const bool has_pointer = function == GLSLstd450Modf || function == GLSLstd450Frexp;
-  const Type& result = c.type(inst[1]);
+  const Type& result = c.type(inst.result_type());
   if (!has_pointer && result.members.size() != 2)
     fail(Invalid, inst.word(), "the result is not a struct of two members");
   const Type& second = has_pointer ? *c.pointer(inst[kFirst + 1]).type : *result.members[1].type;
@@ -226,7 +226,7 @@ void translate_geometric(Context& c, const Instruction& inst) {
   const auto each = [&](auto&& compute) {
     for (uint32_t i = 0; i < size; ++i) result[i] = compute(i);
   };
-  switch (inst[4]) {
+  switch (inst[op_ext_inst::kFunction]) {
     case GLSLstd450Length: return c.result(inst, length(b, x.span()));
     case GLSLstd450Distance: {
       const Operand y = operand(1);
@@ -270,10 +270,10 @@ void translate_interpolation(Context& c, const Instruction& inst) {
   Builder& b = c.b();
   std::array<Value, 2> operands;
   Access access{.interpolation = Op::EvalCentroid};
-  if (inst[4] == GLSLstd450InterpolateAtSample) {
+  if (inst[op_ext_inst::kFunction] == GLSLstd450InterpolateAtSample) {
     operands[0] = c.index(inst[kFirst + 1]);
     access = {.interpolation = Op::EvalSample, .interpolation_operands = std::span(operands).first(1)};
-  } else if (inst[4] == GLSLstd450InterpolateAtOffset) {
+  } else if (inst[op_ext_inst::kFunction] == GLSLstd450InterpolateAtOffset) {
     const Operand offset = c.operand(inst[kFirst + 1], 2);
     for (uint32_t i = 0; i < 2; ++i) {
       const Value sixteenths = b.unary(Op::Floor, b.fmul(b.resize_float(ir::Type::F32, offset[i]), 16.0));
@@ -290,7 +290,7 @@ void translate_interpolation(Context& c, const Instruction& inst) {
 
 void translate_glsl(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const uint32_t function = inst[4];
+  const uint32_t function = inst[op_ext_inst::kFunction];
   const auto binary = [&](auto&& compute) { componentwise<2>(c, inst, kFirst, compute); };
   const auto ternary = [&](auto&& compute) { componentwise<3>(c, inst, kFirst, compute); };
   switch (function) {
@@ -324,7 +324,7 @@ void translate_glsl(Context& c, const Instruction& inst) {
     case GLSLstd450FrexpStruct: return translate_split(c, inst);
     case GLSLstd450Determinant: return c.result(inst, determinant(c, c.operand(inst[kFirst])));
     case GLSLstd450MatrixInverse: {
-      const Operand matrix = c.operand(inst[kFirst], c.type(inst[1]).scalars);
+      const Operand matrix = c.operand(inst[kFirst], c.type(inst.result_type()).scalars);
       return invert_matrix(c, matrix, c.result(inst));
     }
     default: break;

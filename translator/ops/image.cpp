@@ -21,7 +21,9 @@ Image find_image(Context& c, const Value* scalars, Usage usage) {
   const ir::ResourceKind kind = image.resource.kind;
   if (kind == Texture1D || kind == Texture1DArray || kind == TypedBuffer) image.dimensions = 1;
   if (kind == Texture3D || kind == TextureCube || kind == TextureCubeArray) image.dimensions = 3;
-  image.coordinates = image.dimensions + (kind >= Texture1DArray && kind <= TextureCubeArray ? 1 : 0);
+  const bool is_arrayed =
+      kind == Texture1DArray || kind == Texture2DArray || kind == Texture2DMSArray || kind == TextureCubeArray;
+  image.coordinates = image.dimensions + (is_arrayed ? 1 : 0);
   return image;
 }
 

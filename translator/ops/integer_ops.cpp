@@ -112,36 +112,42 @@ Value saturating_add(Builder& b, Value x, Value y, const Type& type, bool is_sig
 
 void translate_bit_field(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   const spv::Op op = inst.opcode();
-  if (op == OpBitReverse) return componentwise<1>(c, inst, 3, [&](Value x) { return reverse_bits(b, x, type); });
+  if (op == OpBitReverse)
+    return componentwise<1>(c, inst, op_unary::kOperand, [&](Value x) { return reverse_bits(b, x, type); });
   if (op == OpBitCount) {
-    return componentwise<1>(c, inst, 3, [&](Value x) { return b.resize(type.scalar, count_bits(b, x), false); });
+    return componentwise<1>(c, inst, op_unary::kOperand,
+                            [&](Value x) { return b.resize(type.scalar, count_bits(b, x), false); });
   }
-  const uint32_t first = op == OpBitFieldInsert ? 5 : 4;
-  const Field place{c.index(inst[first]), c.index(inst[first + 1])};
+  const auto field_at = [&](uint32_t offset, uint32_t count) {
+    return Field{c.index(inst[offset]), c.index(inst[count])};
+  };
+  const Field place = op == OpBitFieldInsert ? field_at(op_bit_field_insert::kOffset, op_bit_field_insert::kCount)
+                                             : field_at(op_bit_field_extract::kOffset, op_bit_field_extract::kCount);
   if (op == OpBitFieldInsert) {
-    return componentwise<2>(
-        c, inst, 3, [&](Value base, Value field) { return wrapped(b, insert_field(b, base, field, place), type); });
+    return componentwise<2>(c, inst, op_bit_field_insert::kBase, [&](Value base, Value field) {
+      return wrapped(b, insert_field(b, base, field, place), type);
+    });
   }
-  componentwise<1>(c, inst, 3, [&](Value base) {
+  componentwise<1>(c, inst, op_bit_field_extract::kBase, [&](Value base) {
     return wrapped(b, extract_field(b, base, place, op == OpBitFieldSExtract), type);
   });
 }
 
 void translate_bit_search(Context& c, const Instruction& inst, Op op) {
   Builder& b = c.b();
-  const Type& to = c.type(inst[1]);
-  const Type& from = *c.value(inst[5]).type;
-  componentwise<1>(c, inst, 5,
+  const Type& to = c.type(inst.result_type());
+  const Type& from = *c.value(inst[op_ext_inst::kFirst]).type;
+  componentwise<1>(c, inst, op_ext_inst::kFirst,
                    [&](Value x) { return wrapped(b, b.resize(to.scalar, find_bit(b, op, x, from), true), to); });
 }
 
 void translate_extended_arithmetic(Context& c, const Instruction& inst) {
   Builder& b = c.b();
   const spv::Op op = inst.opcode();
-  const Operand x = c.operand(inst[3]);
-  const Operand y = c.operand(inst[4], x.size());
+  const Operand x = c.operand(inst[op_binary::kLeft]);
+  const Operand y = c.operand(inst[op_binary::kRight], x.size());
   const Type& type = *x.type;
   const std::span<Value> results = c.new_scalars(2 * x.size());
   for (uint32_t i = 0; i < x.size(); ++i) {
@@ -164,12 +170,12 @@ void translate_extended_arithmetic(Context& c, const Instruction& inst) {
 
 void translate_integer_dot(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   const auto variant = static_cast<uint32_t>(inst.opcode()) - static_cast<uint32_t>(OpSDot);
   const bool first_is_signed = variant % 3 != 1;
   const bool second_is_signed = variant % 3 == 0;
-  const Operand x = c.operand(inst[3]);
-  const Operand y = c.operand(inst[4], x.size());
+  const Operand x = c.operand(inst[op_integer_dot::kLeft]);
+  const Operand y = c.operand(inst[op_integer_dot::kRight], x.size());
   const bool is_packed = x.size() == 1;
   const auto component = [&](Operand vector, uint32_t i, bool is_signed) {
     Value value;
@@ -187,7 +193,9 @@ void translate_integer_dot(Context& c, const Instruction& inst) {
     sum = b.iadd(sum, b.imul(factor, component(y, i, second_is_signed)));
   }
   sum = wrapped(b, sum, type);
-  c.result(inst, variant < 3 ? sum : saturating_add(b, sum, c.scalar(inst[5]), type, first_is_signed));
+  c.result(inst, variant < 3
+                     ? sum
+                     : saturating_add(b, sum, c.scalar(inst[op_integer_dot::kAccumulator]), type, first_is_signed));
 }
 
 }  // namespace dovetail::translator

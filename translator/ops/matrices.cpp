@@ -72,24 +72,24 @@ Vector row_times(Context& c, std::span<const Value> row, const Definition& matri
 }
 
 void multiply_matrices(Context& c, const Instruction& inst) {
-  const Definition& left = matrix_operand(c, inst[3]);
-  const Definition& right = matrix_operand(c, inst[4]);
-  const Type& type = c.type(inst[1]);
+  const Definition& left = matrix_operand(c, inst[op_binary::kLeft]);
+  const Definition& right = matrix_operand(c, inst[op_binary::kRight]);
+  const Type& type = c.type(inst.result_type());
   if (type.kind != TypeKind::Matrix || left.type->length != rows_of(*right.type) || type.length != right.type->length ||
       rows_of(type) != rows_of(*left.type)) {
     fail(Invalid, inst.word(), "the shapes of these matrices do not fit");
   }
   const auto factors = [](const Definition& m) { return m.kind == Definition::Kind::Product ? m.product->factors : 1; };
   const MatrixProduct product{left, right, factors(left) + factors(right)};
-  if (!may_regroup(c) || product.factors > kMostFactors) return c.define(inst[2], type, multiply_out(c, product));
+  if (!may_regroup(c) || product.factors > kMostFactors) return c.define(inst.result(), type, multiply_out(c, product));
   Definition deferred{&type, Definition::Kind::Product};
   c.spend(sizeof product / sizeof(Value));
   deferred.product = c.arena.make<MatrixProduct>(product);
-  c.define(inst[2], deferred);
+  c.define(inst.result(), deferred);
 }
 
 void transpose(Context& c, const Instruction& inst) {
-  const Operand m = c.operand(matrix_operand(c, inst[3]));
+  const Operand m = c.operand(matrix_operand(c, inst[op_unary::kOperand]));
   const uint32_t rows = rows_of(*m.type);
   const std::span<Value> scalars = c.new_scalars(m.size());
   for (uint32_t i = 0; i < m.size(); ++i) scalars[i % rows * m.type->length + i / rows] = m[i];
@@ -98,8 +98,8 @@ void transpose(Context& c, const Instruction& inst) {
 
 // Also the product with a scalar, which is the outer product with a vector of one.
 void outer_product(Context& c, const Instruction& inst) {
-  const Operand x = c.operand(inst[3]);
-  const Operand y = c.operand(inst[4]);
+  const Operand x = c.operand(inst[op_binary::kLeft]);
+  const Operand y = c.operand(inst[op_binary::kRight]);
   const std::span<Value> scalars = c.result(inst);
   if (scalars.size() != uint64_t{x.size()} * y.size())
     fail(Invalid, inst.word(), "a product's type does not fit its operands");
@@ -167,16 +167,18 @@ void invert_matrix(Context& c, Operand matrix, std::span<Value> inverse) {
 void translate_linear_algebra(Context& c, const Instruction& inst) {
   switch (inst.opcode()) {
     case OpDot: {
-      const Operand x = c.operand(inst[3]);
-      return c.result(inst, dot(c.b(), x.span(), c.operand(inst[4], x.size()).span()));
+      const Operand x = c.operand(inst[op_binary::kLeft]);
+      return c.result(inst, dot(c.b(), x.span(), c.operand(inst[op_binary::kRight], x.size()).span()));
     }
     case OpMatrixTimesVector: {
-      const Definition& matrix = matrix_operand(c, inst[3]);
-      return c.result(inst, times_column(c, matrix, c.operand(inst[4], matrix.type->length).span()).span());
+      const Definition& matrix = matrix_operand(c, inst[op_binary::kLeft]);
+      return c.result(inst,
+                      times_column(c, matrix, c.operand(inst[op_binary::kRight], matrix.type->length).span()).span());
     }
     case OpVectorTimesMatrix: {
-      const Definition& matrix = matrix_operand(c, inst[4]);
-      return c.result(inst, row_times(c, c.operand(inst[3], rows_of(*matrix.type)).span(), matrix).span());
+      const Definition& matrix = matrix_operand(c, inst[op_binary::kRight]);
+      return c.result(inst,
+                      row_times(c, c.operand(inst[op_binary::kLeft], rows_of(*matrix.type)).span(), matrix).span());
     }
     case OpMatrixTimesMatrix: return multiply_matrices(c, inst);
     case OpTranspose: return transpose(c, inst);

@@ -38,7 +38,7 @@ Value decode(Builder& b, Value word, uint32_t first, Encoding encoding, uint32_t
 }
 
 void pack(Context& c, const Instruction& inst, Encoding encoding, uint32_t count) {
-  const Operand x = c.operand(inst[5], count);
+  const Operand x = c.operand(inst[op_ext_inst::kFirst], count);
   const uint32_t bits = 32 / count;
   Value word = encode(c, x[0], encoding, bits);
   for (uint32_t i = 1; i < count; ++i)
@@ -47,7 +47,7 @@ void pack(Context& c, const Instruction& inst, Encoding encoding, uint32_t count
 }
 
 void unpack(Context& c, const Instruction& inst, Encoding encoding, uint32_t count) {
-  const Value word = c.scalar(inst[5]);
+  const Value word = c.scalar(inst[op_ext_inst::kFirst]);
   std::array<Value, 4> components;
   for (uint32_t i = 0; i < count; ++i) components[i] = decode(c.b(), word, i * 32 / count, encoding, 32 / count);
   c.result(inst, std::span(components).first(count));
@@ -56,7 +56,7 @@ void unpack(Context& c, const Instruction& inst, Encoding encoding, uint32_t cou
 }  // namespace
 
 void translate_packing(Context& c, const Instruction& inst) {
-  switch (inst[4]) {
+  switch (inst[op_ext_inst::kFunction]) {
     case GLSLstd450PackSnorm4x8: return pack(c, inst, Encoding::Signed, 4);
     case GLSLstd450PackUnorm4x8: return pack(c, inst, Encoding::Unsigned, 4);
     case GLSLstd450PackSnorm2x16: return pack(c, inst, Encoding::Signed, 2);
@@ -68,10 +68,10 @@ void translate_packing(Context& c, const Instruction& inst) {
     case GLSLstd450UnpackUnorm2x16: return unpack(c, inst, Encoding::Unsigned, 2);
     case GLSLstd450UnpackHalf2x16: return unpack(c, inst, Encoding::Half, 2);
     case GLSLstd450PackDouble2x32: {
-      const Operand words = c.operand(inst[5], 2);
+      const Operand words = c.operand(inst[op_ext_inst::kFirst], 2);
       return c.result(inst, join_words(c.b(), F64, words[0], words[1]));
     }
-    default: return c.result(inst, split_words(c.b(), c.scalar(inst[5])));
+    default: return c.result(inst, split_words(c.b(), c.scalar(inst[op_ext_inst::kFirst])));
   }
 }
 

@@ -58,12 +58,13 @@ Value structure_handle(Context& c, Operand structure) {
 }
 
 void initialise(Context& c, const Instruction& inst, Value query) {
-  const Operand origin = c.operand(inst[5], 3);
-  const Operand direction = c.operand(inst[7], 3);
+  const Operand origin = c.operand(inst[op_ray_initialize::kOrigin], 3);
+  const Operand direction = c.operand(inst[op_ray_initialize::kDirection], 3);
   c.b().emit(Op::RayTrace, Void,
-             {query, structure_handle(c, c.operand(inst[2], kDescriptorScalars)), c.scalar(inst[3]), c.scalar(inst[4]),
-              origin[0], origin[1], origin[2], c.scalar(inst[6]), direction[0], direction[1], direction[2],
-              c.scalar(inst[8])});
+             {query, structure_handle(c, c.operand(inst[op_ray_initialize::kStructure], kDescriptorScalars)),
+              c.scalar(inst[op_ray_initialize::kFlags]), c.scalar(inst[op_ray_initialize::kCullMask]), origin[0],
+              origin[1], origin[2], c.scalar(inst[op_ray_initialize::kNearest]), direction[0], direction[1],
+              direction[2], c.scalar(inst[op_ray_initialize::kFarthest])});
 }
 
 void read_state(Context& c, const Instruction& inst, Value handle, std::span<Value> scalars) {
@@ -71,8 +72,9 @@ void read_state(Context& c, const Instruction& inst, Value handle, std::span<Val
   const auto state = std::ranges::find(kStates, inst.opcode(), &State::op);
   if (state == kStates.end()) refuse(inst);
   if (scalars.size() != state->scalars) fail(Invalid, inst.word(), "this ray query gives %u scalars", state->scalars);
-  const uint32_t code =
-      state->candidate == state->committed || c.constant(inst[4]) == 0 ? state->candidate : state->committed;
+  const uint32_t code = state->candidate == state->committed || c.constant(inst[op_ray_state::kCommitted]) == 0
+                            ? state->candidate
+                            : state->committed;
   for (uint32_t i = 0; i < scalars.size(); ++i) {
     if (scalars.size() == 1) {
       scalars[i] = b.emit(Op::RayScalar, state->type, {handle}, code);
@@ -92,7 +94,9 @@ void operate_on_query(Context& c, const Instruction& inst, Value query, std::spa
     case OpRayQueryInitializeKHR: initialise(c, inst, query); break;
     case OpRayQueryTerminateKHR: b.emit(Op::RayAbort, Void, {query}); break;
     case OpRayQueryConfirmIntersectionKHR: b.emit(Op::RayCommitTriangle, Void, {query}); break;
-    case OpRayQueryGenerateIntersectionKHR: b.emit(Op::RayCommitProcedural, Void, {query, c.scalar(inst[2])}); break;
+    case OpRayQueryGenerateIntersectionKHR:
+      b.emit(Op::RayCommitProcedural, Void, {query, c.scalar(inst[op_ray_command::kHitDistance])});
+      break;
     case OpRayQueryProceedKHR: std::ranges::fill(results, b.emit(Op::RayProceed, Bool, {query})); break;
     default: read_state(c, inst, query, results);
   }
@@ -119,15 +123,15 @@ void for_chosen_query(Context& c, const Instruction& inst, Id id, std::span<Valu
 
 void translate_ray_query(Context& c, const Instruction& inst) {
   if (inst.opcode() == OpConvertUToAccelerationStructureKHR) {
-    const Operand address = c.operand(inst[3]);
-    const Value high = address.size() == 2 ? address[1] : split_words(c.b(), c.scalar(inst[3]))[1];
+    const Operand address = c.operand(inst[op_unary::kOperand]);
+    const Value high = address.size() == 2 ? address[1] : split_words(c.b(), c.scalar(inst[op_unary::kOperand]))[1];
     return c.result(inst, std::array{c.b().i32(kFromAddress), high});
   }
   bool has_result = false;
   bool has_type = false;
   spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
-  const std::span<Value> results = c.new_scalars(has_result ? c.type(inst[1]).scalars : 0);
-  for_chosen_query(c, inst, inst[has_result ? 3 : 1], results);
+  const std::span<Value> results = c.new_scalars(has_result ? c.type(inst.result_type()).scalars : 0);
+  for_chosen_query(c, inst, has_result ? inst[op_ray_state::kQuery] : inst[op_ray_command::kQuery], results);
   if (has_result) c.result(inst, results);
 }
 

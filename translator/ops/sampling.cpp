@@ -45,7 +45,10 @@ class OperandList {
 class Sampling {
  public:
   Sampling(Context& c, const Instruction& inst, bool compares, bool projects)
-      : c_(c), b_(c.b()), scalars_(c.operand(inst[3], 2 * kDescriptorScalars).values), image_(find_image(c, scalars_)) {
+      : c_(c),
+        b_(c.b()),
+        scalars_(c.operand(inst[op_sample::kImage], 2 * kDescriptorScalars).values),
+        image_(find_image(c, scalars_)) {
     if (image_.type.storage || image_.type.multisampled || image_.resource.input_attachment ||
         image_.type.dimension == spv::Dim::Buffer || (compares && image_.type.dimension == spv::Dim::Dim3D)) {
       fail(Invalid, inst.word(), "this kind of image cannot be sampled in this way");
@@ -53,8 +56,9 @@ class Sampling {
     const Descriptor sampler = find_descriptor(c, scalars_ + kDescriptorScalars);
     sampler_ = descriptor_handle(c, sampler, compares ? View::ComparisonSampler : View::Sampler).value;
     const uint32_t count = inst.opcode() == OpImageQueryLod ? image_.dimensions : image_.coordinates;
-    const std::span<const Value> given = leading(c, c.operand(inst[4]).span(), count + (projects ? 1 : 0));
-    if (compares) reference_ = c.scalar(inst[5]);
+    const std::span<const Value> given =
+        leading(c, c.operand(inst[op_sample::kCoordinate]).span(), count + (projects ? 1 : 0));
+    if (compares) reference_ = c.scalar(inst[op_sample_dref::kReference]);
     for (uint32_t i = 0; i < count; ++i) {
       coordinates_[i] = b_.resize_float(F32, projects ? b_.fdiv(given[i], given.back()) : given[i]);
     }
@@ -184,8 +188,9 @@ void translate_sample(Context& c, const Instruction& inst) {
   Builder& b = c.b();
   const Variant variant(inst.opcode());
   Sampling sampling(c, inst, variant.compares, variant.projects);
-  const ImageOperands operands = read_image_operands(c, inst, variant.compares || variant.gathers ? 6 : 5);
-  const uint32_t component = variant.gathers && !variant.compares ? c.constant(inst[5]) : 0;
+  const ImageOperands operands = read_image_operands(
+      c, inst, variant.compares || variant.gathers ? +op_sample_dref::kOperands : +op_sample::kOperands);
+  const uint32_t component = variant.gathers && !variant.compares ? c.constant(inst[op_gather::kComponent]) : 0;
   std::array<Value, 4> texel;
   Value is_resident;
   const auto note_residency = [&](Value tuple) {

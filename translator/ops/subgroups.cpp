@@ -119,9 +119,9 @@ uint32_t wave_kind(Op op) {
 void translate_reduction(Context& c, const Instruction& inst) {
   using enum spv::GroupOperation;
   Builder& b = c.b();
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   const Op op = combining_op(inst.opcode());
-  const spv::GroupOperation group{inst[4]};
+  const spv::GroupOperation group{inst[op_group_arithmetic::kOperation]};
   if (group > ClusteredReduce) fail(Unsupported, inst.word(), "partitioned subgroup operations are not supported");
   const bool is_bitwise = op == Op::And || op == Op::Or || op == Op::Xor;
   const Value kind = b.i32(wave_kind(op));
@@ -137,31 +137,32 @@ void translate_reduction(Context& c, const Instruction& inst) {
       const Value before = b.emit(Op::WavePrefix, x.type(), {x, kind, is_unsigned});
       return group == InclusiveScan ? b.binary(op, before, x) : before;
     }
-    const uint32_t cluster = group == ClusteredReduce ? c.constant(inst[6]) : 0;
+    const uint32_t cluster = group == ClusteredReduce ? c.constant(inst[op_group_arithmetic::kClusterSize]) : 0;
     const Value first = b.with(Op::And, lane(b), 0 - cluster);
     const Value end =
         group == ClusteredReduce ? b.plus(first, cluster) : b.plus(lane(b), group == InclusiveScan ? 1 : 0);
     return combine_lanes(b, op, x, identity(b, op, x, type.bits), first, end);
   };
-  on_numbers(c, inst, 5, [&](Value x) {
+  on_numbers(c, inst, op_group_arithmetic::kValue, [&](Value x) {
     return wrapped(b, reduce(op == Op::SMin || op == Op::SMax ? as_signed(b, x, type) : x), type);
   });
 }
 
 void translate_bit_count(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const spv::GroupOperation group{inst[4]};
+  const spv::GroupOperation group{inst[op_group_arithmetic::kOperation]};
   const Value limit = group == spv::GroupOperation::Reduce
                           ? wave_size(b)
                           : b.plus(lane(b), group == spv::GroupOperation::InclusiveScan ? 1 : 0);
-  c.result(inst, count_lanes_below(b, c.operand(inst[5], 4), limit));
+  c.result(inst, count_lanes_below(b, c.operand(inst[op_group_arithmetic::kValue], 4), limit));
 }
 
 Value rotated_lane(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Value mask = b.with(Op::ISub, inst.size() > 6 ? c.index(inst[6]) : wave_size(b), 1);
+  const Value mask =
+      b.with(Op::ISub, inst.size() > op_group::kClusterSize ? c.index(inst[op_group::kClusterSize]) : wave_size(b), 1);
   const Value own = lane(b);
-  const Value within = b.bit_and(b.iadd(own, c.index(inst[5])), mask);
+  const Value within = b.bit_and(b.iadd(own, c.index(inst[op_group::kLane])), mask);
   return b.bit_or(within, b.bit_and(own, b.invert(mask)));
 }
 
@@ -180,7 +181,7 @@ Value swap_in_quad(Context& c, Value x, uint32_t direction) {
 // Every lane of the quad takes part under the RequireFullQuadsKHR mode.
 void vote_in_quad(Context& c, const Instruction& inst, Op op) {
   Builder& b = c.b();
-  on_numbers(c, inst, 3, [&](Value x) {
+  on_numbers(c, inst, op_unary::kOperand, [&](Value x) {
     for (const uint32_t axis : {0U, 1U}) x = b.binary(op, x, swap_in_quad(c, x, axis));
     return x;
   });
@@ -198,9 +199,10 @@ void translate_subgroup(Context& c, const Instruction& inst) {
   if (op == newer::kOpQuadAll || op == newer::kOpQuadAny)
     return vote_in_quad(c, inst, op == newer::kOpQuadAll ? Op::And : Op::Or);
   // The older KHR instructions have no scope operand.
-  const uint32_t first = op <= OpGroupNonUniformQuadSwap || op == OpGroupNonUniformRotateKHR ? 4 : 3;
+  const uint32_t first =
+      op <= OpGroupNonUniformQuadSwap || op == OpGroupNonUniformRotateKHR ? +op_group::kValue : +op_group_khr::kValue;
   const auto relative = [&](Op step) {
-    const Value distance = c.index(inst[5]);
+    const Value distance = c.index(inst[op_group::kLane]);
     read_lane(c, inst, first, Op::WaveReadLane, b.binary(step, lane(b), distance));
   };
   switch (op) {
@@ -221,24 +223,27 @@ void translate_subgroup(Context& c, const Instruction& inst) {
     case OpSubgroupBallotKHR: return c.result(inst, ballot(b, c.scalar(inst[first])));
     case OpGroupNonUniformInverseBallot:
     case OpGroupNonUniformBallotBitExtract: {
-      const Value index = op == OpGroupNonUniformInverseBallot ? lane(b) : c.index(inst[5]);
-      return c.result(inst, has_lane(b, c.operand(inst[4], 4).span(), index));
+      const Value index = op == OpGroupNonUniformInverseBallot ? lane(b) : c.index(inst[op_group::kLane]);
+      return c.result(inst, has_lane(b, c.operand(inst[op_group::kValue], 4).span(), index));
     }
     case OpGroupNonUniformBallotBitCount: return translate_bit_count(c, inst);
-    case OpGroupNonUniformBallotFindLSB: return c.result(inst, find_lane(b, c.operand(inst[4], 4), false));
-    case OpGroupNonUniformBallotFindMSB: return c.result(inst, find_lane(b, c.operand(inst[4], 4), true));
+    case OpGroupNonUniformBallotFindLSB:
+      return c.result(inst, find_lane(b, c.operand(inst[op_group::kValue], 4), false));
+    case OpGroupNonUniformBallotFindMSB:
+      return c.result(inst, find_lane(b, c.operand(inst[op_group::kValue], 4), true));
     case OpGroupNonUniformShuffleXor: return relative(Op::Xor);
     case OpGroupNonUniformShuffleUp: return relative(Op::ISub);
     case OpGroupNonUniformShuffleDown: return relative(Op::IAdd);
     case OpGroupNonUniformRotateKHR: return read_lane(c, inst, first, Op::WaveReadLane, rotated_lane(c, inst));
     case OpGroupNonUniformQuadBroadcast: {
       // DXIL wants a constant here, and SPIR-V 1.5 does not.
-      const Value index = b.with(Op::And, c.index(inst[5]), 3);
+      const Value index = b.with(Op::And, c.index(inst[op_group::kLane]), 3);
       if (index.is_constant() && has_quad_operations(c)) return read_lane(c, inst, first, Op::QuadReadLane, index);
       return read_lane(c, inst, first, Op::WaveReadLane, b.bit_or(b.with(Op::And, lane(b), ~3U), index));
     }
     case OpGroupNonUniformQuadSwap:
-      return on_numbers(c, inst, first, [&](Value x) { return swap_in_quad(c, x, std::min(c.constant(inst[5]), 2U)); });
+      return on_numbers(c, inst, first,
+                        [&](Value x) { return swap_in_quad(c, x, std::min(c.constant(inst[op_group::kLane]), 2U)); });
     default: return translate_reduction(c, inst);
   }
 }

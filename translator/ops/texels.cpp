@@ -72,9 +72,10 @@ bool has_levels(const Image& image) { return !image.type.multisampled && image.t
 
 void translate_texel_load(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const ImageOperands operands = read_image_operands(c, inst, 5);
-  const Image image = find_image(c, image_scalars(c, inst[3]), {.is_coherent = operands.access_flags != 0});
-  Coordinates at = texel_coordinates(c, image, c.operand(inst[4]).span());
+  const ImageOperands operands = read_image_operands(c, inst, op_image_read::kOperands);
+  const Image image =
+      find_image(c, image_scalars(c, inst[op_image_read::kImage]), {.is_coherent = operands.access_flags != 0});
+  Coordinates at = texel_coordinates(c, image, c.operand(inst[op_image_read::kCoordinate]).span());
   const Coordinates offset = apply_offset(c, image, operands.offset, at);
   Value level = sample_number(c, image, operands);
   if (has_levels(image) && !image.type.storage) level = operands.lod ? b.resize(I32, operands.lod, true) : b.i32(0);
@@ -98,11 +99,11 @@ void translate_texel_load(Context& c, const Instruction& inst) {
 }
 
 void translate_texel_store(Context& c, const Instruction& inst) {
-  const ImageOperands operands = read_image_operands(c, inst, 4);
-  const Image image =
-      find_image(c, image_scalars(c, inst[1]), {.writes = true, .is_coherent = operands.access_flags != 0});
-  const Coordinates at = texel_coordinates(c, image, c.operand(inst[2]).span());
-  std::span<const Value> texel = c.operand(inst[3]).span();
+  const ImageOperands operands = read_image_operands(c, inst, op_image_write::kOperands);
+  const Image image = find_image(c, image_scalars(c, inst[op_image_write::kImage]),
+                                 {.writes = true, .is_coherent = operands.access_flags != 0});
+  const Coordinates at = texel_coordinates(c, image, c.operand(inst[op_image_write::kCoordinate]).span());
+  std::span<const Value> texel = c.operand(inst[op_image_write::kTexel]).span();
   if (texel.empty()) fail(Invalid, inst.word(), "a texel has no components");
   std::array<Value, 2> halves;
   if (image.number->bits == 64) texel = halves = split_words(c.b(), texel[0]);
@@ -115,10 +116,10 @@ void translate_texel_store(Context& c, const Instruction& inst) {
 }
 
 void translate_texel_pointer(Context& c, const Instruction& inst) {
-  const Value* image = leading(c, load(c, c.pointer(inst[3])), kDescriptorScalars).data();
-  Definition made{&c.type(inst[1]), Definition::Kind::Texel};
-  made.texel = c.arena.make<TexelPointer>(TexelPointer{image, c.operand(inst[4]).span()});
-  c.define(inst[2], made);
+  const Value* image = leading(c, load(c, c.pointer(inst[op_image_read::kImage])), kDescriptorScalars).data();
+  Definition made{&c.type(inst.result_type()), Definition::Kind::Texel};
+  made.texel = c.arena.make<TexelPointer>(TexelPointer{image, c.operand(inst[op_image_read::kCoordinate]).span()});
+  c.define(inst.result(), made);
 }
 
 Location locate_texel(Context& c, const TexelPointer& texel, const Type& type) {
@@ -132,10 +133,11 @@ Location locate_texel(Context& c, const TexelPointer& texel, const Type& type) {
 
 void translate_size_query(Context& c, const Instruction& inst) {
   Builder& b = c.b();
-  const Image image = find_image(c, image_scalars(c, inst[3]));
+  const Image image = find_image(c, image_scalars(c, inst[op_image_query::kImage]));
   Value level;
   if (has_levels(image))
-    level = inst.opcode() == OpImageQuerySizeLod && !image.type.storage ? c.index(inst[4]) : b.i32(0);
+    level =
+        inst.opcode() == OpImageQuerySizeLod && !image.type.storage ? c.index(inst[op_image_query::kLevel]) : b.i32(0);
   const Value sizes = b.emit(Op::Dimensions, Void, {image.handle, level});
   std::array<Value, 3> results;
   uint32_t count = 1;
@@ -148,7 +150,7 @@ void translate_size_query(Context& c, const Instruction& inst) {
     // A cube storage image is an array of its faces.
     if (image.is_cube() && image.type.storage && count == 3) results[2] = b.with(Op::UDiv, results[2], 6);
   }
-  for (uint32_t i = 0; i < count; ++i) results[i] = b.resize(c.type(inst[1]).scalar, results[i], false);
+  for (uint32_t i = 0; i < count; ++i) results[i] = b.resize(c.type(inst.result_type()).scalar, results[i], false);
   c.result(inst, std::span(results).first(count));
 }
 

@@ -37,7 +37,7 @@ const Type* type_of(Context& c, Unit& unit, Id id) {
   const IdInfo& info = unit.module->ids[id];
   if (info.kind != IdKind::Function) return unit.definitions[id].type;
   Unit* outer = std::exchange(c.unit, &unit);
-  const Type& type = c.type(unit.module->at(unit.module->functions[info.index].word)[4]);
+  const Type& type = c.type(unit.module->at(unit.module->functions[info.index].word)[op_function::kType]);
   c.unit = outer;
   return &type;
 }

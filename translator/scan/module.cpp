@@ -17,7 +17,7 @@ uint32_t Module::function_of(Id id, uint32_t word) const {
 
 uint32_t Module::callee_of(const FunctionInfo& caller, uint32_t call) const {
   const uint32_t word = calls[caller.first_call + call];
-  return function_of(at(word)[3], word);
+  return function_of(at(word)[op_call::kFunction], word);
 }
 
 const Decoration* Module::find_decoration(Id id, spv::Decoration kind) const {
@@ -40,14 +40,15 @@ SpecializationInfo find_specialization(const Module& module, uint32_t id) {
   for (const uint32_t word : module.declarations) {
     const Instruction constant = module.at(word);
     if (constant.opcode() < spv::Op::OpSpecConstantTrue || constant.opcode() > spv::Op::OpSpecConstant) continue;
-    if (module.decoration_value(constant[2], spv::Decoration::SpecId) != id) continue;
+    if (module.decoration_value(constant.result(), spv::Decoration::SpecId) != id) continue;
     if (constant.opcode() != spv::Op::OpSpecConstant) return {SpecializationType::Bool, 32};
     for (const uint32_t type_word : module.declarations) {
       const Instruction type = module.at(type_word);
-      if (type[1] != constant[1]) continue;
-      if (type.opcode() == spv::Op::OpTypeFloat) return {SpecializationType::Float, type[2]};
+      if (type[op_type::kResult] != constant.result_type()) continue;
+      if (type.opcode() == spv::Op::OpTypeFloat) return {SpecializationType::Float, type[op_type_number::kWidth]};
       if (type.opcode() == spv::Op::OpTypeInt) {
-        return {type[3] != 0 ? SpecializationType::Signed : SpecializationType::Unsigned, type[2]};
+        return {type[op_type_number::kSignedness] != 0 ? SpecializationType::Signed : SpecializationType::Unsigned,
+                type[op_type_number::kWidth]};
       }
     }
     break;

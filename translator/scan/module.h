@@ -153,7 +153,7 @@ struct Module {
   uint32_t function_of(Id id, uint32_t word) const;
   // The index of the function that a caller's call with this number names.
   uint32_t callee_of(const FunctionInfo& caller, uint32_t call) const;
-  std::string_view name(Id id) const { return ids[id].name == 0 ? "" : at(ids[id].name).name(2); }
+  std::string_view name(Id id) const { return ids[id].name == 0 ? "" : at(ids[id].name).name(op_name::kName); }
 
   template <class Visit>
   void for_each_decoration(Id id, Visit&& visit) const {
@@ -164,8 +164,8 @@ struct Module {
   std::optional<uint32_t> decoration_value(Id id, spv::Decoration kind) const;
 
   // The width in words of each literal of an OpSwitch.
-  uint32_t literal_words(const Instruction& op_switch) const {
-    return info(op_switch[1], op_switch.word()).is_64_bit ? 2 : 1;
+  uint32_t literal_words(const Instruction& inst) const {
+    return info(inst[op_switch::kSelector], inst.word()).is_64_bit ? 2 : 1;
   }
 
   std::span<const uint32_t> words;

@@ -74,7 +74,7 @@ class Scanner {
     }
     if (m_.entry_points.empty() && refused_entry_ != 0) refuse_entry_point(m_.at(refused_entry_));
     if (m_.functions.empty() && m_.symbols.empty()) fail(Invalid, end_, "the module is cut short: it has no function");
-    for (const uint32_t word : m_.entry_words) m_.function_of(m_.at(word)[2], word);
+    for (const uint32_t word : m_.entry_words) m_.function_of(m_.at(word)[op_entry_point::kFunction], word);
   }
 
  private:
@@ -102,19 +102,21 @@ class Scanner {
     uint32_t refused = 0;
     uint32_t word = kHeaderWords;
     for (; word < end_ && framed(word).opcode() == OpCapability; word = m_.at(word).next_word()) {
-      if (!note_capability(m_.capabilities, spv::Capability{m_.at(word)[1]}) && refused == 0) refused = word;
+      if (!note_capability(m_.capabilities, spv::Capability{m_.at(word)[op_capability::kCapability]}) && refused == 0)
+        refused = word;
     }
     if (refused == 0) return word;
     ir::String extensions(m_.calls.get_allocator());
     for (; word < end_ && framed(word).opcode() == OpExtension; word = m_.at(word).next_word()) {
-      extensions.append(extensions.empty() ? "; the module uses " : ", ").append(m_.at(word).string(1));
+      extensions.append(extensions.empty() ? "; the module uses " : ", ")
+          .append(m_.at(word).string(op_extension::kName));
     }
     fail(Unsupported, refused, "the capability %s is not supported%s",
-         name_of(spv::Capability{m_.at(refused)[1]}).c_str(), extensions.c_str());
+         name_of(spv::Capability{m_.at(refused)[op_capability::kCapability]}).c_str(), extensions.c_str());
   }
 
   [[noreturn]] static void refuse_entry_point(const Instruction& inst) {
-    const spv::ExecutionModel model{inst[1]};
+    const spv::ExecutionModel model{inst[op_entry_point::kModel]};
     const bool traces = model >= spv::ExecutionModel::RayGenerationKHR && model <= spv::ExecutionModel::CallableKHR;
     fail(Unsupported, inst.word(), "the execution model %s is not supported%s", name_of(model).c_str(),
          traces ? ": ray-tracing pipelines are not translated, only ray queries" : "");
@@ -135,15 +137,15 @@ class Scanner {
     if (kind == spv::Decoration::LinkageAttributes) {
       const std::string_view name = inst.string(kind_operand + 1);
       const spv::LinkageType type{inst[kind_operand + 1 + Instruction::words_of(name)]};
-      m_.symbols.push_back({name, inst[1], type == spv::LinkageType::Import, inst.word()});
+      m_.symbols.push_back({name, inst[op_decorate::kTarget], type == spv::LinkageType::Import, inst.word()});
     }
-    decorate(inst[1], inst, {kind, member, inst.word(), kind_operand + 1});
+    decorate(inst[op_decorate::kTarget], inst, {kind, member, inst.word(), kind_operand + 1});
   }
 
   void scan_group_decoration(const Instruction& inst) {
     const bool of_members = inst.opcode() == OpGroupMemberDecorate;
-    const uint32_t first = info(inst[1], inst).decorations;
-    for (uint32_t i = 2; i < inst.size(); i += of_members ? 2 : 1) {
+    const uint32_t first = info(inst[op_group_decorate::kGroup], inst).decorations;
+    for (uint32_t i = op_group_decorate::kTargets; i < inst.size(); i += of_members ? 2 : 1) {
       for (uint32_t at = first; at != 0; at = m_.decorations[at].next) {
         Decoration copy = m_.decorations[at];
         copy.member = of_members ? inst[i + 1] : kAbsent;
@@ -153,15 +155,15 @@ class Scanner {
   }
 
   void scan_import(const Instruction& inst) {
-    const std::string_view name = inst.string(2);
+    const std::string_view name = inst.string(op_import::kName);
     const bool ignored = name.starts_with("NonSemantic.") || name == "OpenCL.DebugInfo.100" || name == "DebugInfo";
     const IdKind kind = name == "GLSL.std.450" ? IdKind::GlslSet : ignored ? IdKind::IgnoredSet : IdKind::UnknownSet;
-    define(inst[1], inst, kind, inst.word());
+    define(inst[op_import::kResult], inst, kind, inst.word());
   }
 
   void scan_entry_point(const Instruction& inst) {
-    if (const auto stage = stage_of(spv::ExecutionModel{inst[1]})) {
-      m_.entry_points.push_back({inst.string(3), *stage});
+    if (const auto stage = stage_of(spv::ExecutionModel{inst[op_entry_point::kModel]})) {
+      m_.entry_points.push_back({inst.string(op_entry_point::kName), *stage});
       m_.entry_words.push_back(inst.word());
     } else {
       refused_entry_ = inst.word();
@@ -169,18 +171,20 @@ class Scanner {
   }
 
   void scan_variable(const Instruction& inst, uint32_t function) {
-    define(inst[2], inst, IdKind::Variable, size32(m_.variables));
-    VariableUse& use = m_.variables.emplace_back(VariableUse{inst[2], inst.word(), function});
+    define(inst.result(), inst, IdKind::Variable, size32(m_.variables));
+    VariableUse& use = m_.variables.emplace_back(VariableUse{inst.result(), inst.word(), function});
     use.is_parameter = inst.opcode() == OpFunctionParameter;
     if (use.is_parameter) return;
-    use.storage = spv::StorageClass{inst[3]};
+    use.storage = spv::StorageClass{inst[op_variable::kStorage]};
     if ((use.storage == spv::StorageClass::Function) == (function == kAbsent)) {
       fail(Invalid, inst.word(), "only a function's variables have the storage class Function, and all of them do");
     }
-    if (inst.size() > 4) {
+    if (inst.size() > op_variable::kInitializer) {
       use.stores = 1;
-      if (info(inst[4], inst).kind == IdKind::Constant) use.constant = inst[4];
-      if (info(inst[4], inst).kind == IdKind::Variable) use.initial_target = inst[4];
+      if (info(inst[op_variable::kInitializer], inst).kind == IdKind::Constant)
+        use.constant = inst[op_variable::kInitializer];
+      if (info(inst[op_variable::kInitializer], inst).kind == IdKind::Variable)
+        use.initial_target = inst[op_variable::kInitializer];
     }
   }
 
@@ -188,8 +192,8 @@ class Scanner {
     bool has_result = false;
     bool has_type = false;
     spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
-    if (has_type) info(inst[2], inst).is_64_bit = info(inst[1], inst).is_64_bit;
-    if (inst.opcode() == OpTypeInt) info(inst[1], inst).is_64_bit = inst[2] == 64;
+    if (has_type) info(inst.result(), inst).is_64_bit = info(inst.result_type(), inst).is_64_bit;
+    if (inst.opcode() == OpTypeInt) info(inst[op_type::kResult], inst).is_64_bit = inst[op_type_number::kWidth] == 64;
   }
 
   void scan_declaration(const Instruction& inst) {
@@ -198,7 +202,7 @@ class Scanner {
     if (op == OpVariable) {
       scan_variable(inst, kAbsent);
     } else if (op >= OpConstantTrue && op <= OpSpecConstantOp) {
-      define(inst[2], inst, IdKind::Constant, inst.word());
+      define(inst.result(), inst, IdKind::Constant, inst.word());
     }
     if (m_.capabilities.int64) note_width(inst);
     m_.declarations.push_back(inst.word());
@@ -206,10 +210,15 @@ class Scanner {
 
   void scan_global(const Instruction& inst) {
     switch (inst.opcode()) {
-      case OpName: info(inst[1], inst).name = inst.word(); break;
-      case OpMemberName: decorate(inst[1], inst, {kMemberName, inst[2], inst.word(), 3}); break;
-      case OpDecorate: scan_decoration(inst, kAbsent, 2); break;
-      case OpMemberDecorate: scan_decoration(inst, inst[2], 3); break;
+      case OpName: info(inst[op_name::kTarget], inst).name = inst.word(); break;
+      case OpMemberName:
+        decorate(inst[op_member_name::kTarget], inst,
+                 {kMemberName, inst[op_member_name::kMember], inst.word(), op_member_name::kName});
+        break;
+      case OpDecorate: scan_decoration(inst, kAbsent, op_decorate::kDecoration); break;
+      case OpMemberDecorate:
+        scan_decoration(inst, inst[op_member_decorate::kMember], op_member_decorate::kDecoration);
+        break;
       case OpGroupDecorate:
       case OpGroupMemberDecorate: scan_group_decoration(inst); break;
       case OpExtInstImport: scan_import(inst); break;
@@ -230,8 +239,8 @@ class Scanner {
 
   // Returns the word after the block's terminator.
   uint32_t scan_block(const Instruction& label, FunctionInfo& function) {
-    define(label[1], label, IdKind::Label, size32(m_.blocks));
-    Block block{label[1], label.next_word()};
+    define(label[op_label::kResult], label, IdKind::Label, size32(m_.blocks));
+    Block block{label[op_label::kResult], label.next_word()};
     for (uint32_t word = block.first_word; word < end_;) {
       const Instruction inst = framed(word);
       word = inst.next_word();
@@ -265,8 +274,8 @@ class Scanner {
 
   // Returns the word after the function's end.
   uint32_t scan_function(const Instruction& start) {
-    define(start[2], start, IdKind::Function, size32(m_.functions));
-    FunctionInfo function{start[2], start.word(), size32(m_.blocks), 0, size32(m_.variables)};
+    define(start.result(), start, IdKind::Function, size32(m_.functions));
+    FunctionInfo function{start.result(), start.word(), size32(m_.blocks), 0, size32(m_.variables)};
     function.first_call = size32(m_.calls);
     for (uint32_t word = start.next_word(); word < end_;) {
       const Instruction inst = framed(word);

@@ -15,15 +15,15 @@ template <class Visit>
 void for_each_target(const Module& module, const Block& block, Visit&& visit) {
   const Instruction inst = module.at(block.terminator_word);
   switch (inst.opcode()) {
-    case spv::Op::OpBranch: visit(inst[1]); break;
+    case spv::Op::OpBranch: visit(inst[op_branch::kTarget]); break;
     case spv::Op::OpBranchConditional:
-      visit(inst[2]);
-      visit(inst[3]);
+      visit(inst[op_branch_conditional::kIfTrue]);
+      visit(inst[op_branch_conditional::kIfFalse]);
       break;
     case spv::Op::OpSwitch: {
       const uint32_t step = module.literal_words(inst) + 1;
-      for (uint32_t i = 3; i < inst.size(); i += step) visit(inst[i + step - 1]);
-      visit(inst[2]);
+      for (uint32_t i = op_switch::kCases; i < inst.size(); i += step) visit(inst[i + step - 1]);
+      visit(inst[op_switch::kDefault]);
       break;
     }
     default: break;
@@ -46,8 +46,8 @@ void rank_blocks(Module& module, const FunctionInfo& function, Vec<RankedBlock>&
     stack.push_back(top | kFinished);
     const auto push = [&](Id label) { stack.push_back(module.block_of(label, function, block.terminator_word)); };
     for_each_target(module, block, push);
-    if (block.is_loop_header) push(module.at(block.merge_word)[2]);
-    if (block.merge_word != 0) push(module.at(block.merge_word)[1]);
+    if (block.is_loop_header) push(module.at(block.merge_word)[op_loop_merge::kContinue]);
+    if (block.merge_word != 0) push(module.at(block.merge_word)[op_merge::kMerge]);
   }
   std::reverse(order.begin() + 1, order.end());
   for (uint32_t rank = 1; rank < order.size(); ++rank) module.blocks[order[rank].block].rank = rank;
@@ -80,7 +80,8 @@ void find_early_joins(Module& module, const Vec<RankedBlock>& order) {
         module.at(header.terminator_word).opcode() != spv::Op::OpBranchConditional) {
       continue;
     }
-    const uint32_t end = std::min(rank_of(module, module.at(header.merge_word)[1]), order[rank].dominates_before);
+    const uint32_t end =
+        std::min(rank_of(module, module.at(header.merge_word)[op_merge::kMerge]), order[rank].dominates_before);
     for (uint32_t next = rank + 1; next < end; next = order[next].dominates_before) {
       if (order[next].forward_edges > 1) header.early_join = module.blocks[order[next].block].label;
     }
@@ -98,7 +99,7 @@ void find_loops(const Module& module, Vec<RankedBlock>& order) {
         fail(OverLimit, block.merge_word, "loops nest deeper than the limit of %u", ir::limits::kNesting);
       }
       order[rank].outer_loop = std::exchange(loop, rank);
-      order[rank].loop_end = rank_of(module, module.at(block.merge_word)[1]);
+      order[rank].loop_end = rank_of(module, module.at(block.merge_word)[op_loop_merge::kMerge]);
       if (order[rank].loop_end <= rank) fail(Invalid, block.merge_word, "a loop does not dominate its merge block");
     }
     order[rank].loop = loop;

@@ -38,7 +38,7 @@ class UseFinder {
       }
     }
     // Only now, since a loop's phi names pointers that derive from their variables later.
-    for (const uint32_t word : choices_) escape(m_.at(word).from(3));
+    for (const uint32_t word : choices_) escape(m_.at(word).from(op_construct::kParts));
     function_.global_uses = size32(m_.global_uses) - function_.first_global_use;
     list_carried_variables();
   }
@@ -112,11 +112,12 @@ class UseFinder {
   }
 
   void derive(const Instruction& inst) {
-    VariableUse* use = root(inst[3]);
-    if (use == nullptr || m_.info(inst[2], inst.word()).kind != IdKind::Other) return;
-    m_.ids[inst[2]].kind = IdKind::PointerInto;
-    m_.ids[inst[2]].index = m_.ids[inst[3]].index;
-    for (const Id index : inst.from(4)) use->is_indexed |= m_.info(index, inst.word()).kind != IdKind::Constant;
+    VariableUse* use = root(inst[op_access_chain::kBase]);
+    if (use == nullptr || m_.info(inst.result(), inst.word()).kind != IdKind::Other) return;
+    m_.ids[inst.result()].kind = IdKind::PointerInto;
+    m_.ids[inst.result()].index = m_.ids[inst[op_access_chain::kBase]].index;
+    for (const Id index : inst.from(op_access_chain::kIndices))
+      use->is_indexed |= m_.info(index, inst.word()).kind != IdKind::Constant;
   }
 
   void escape(std::span<const Id> operands) {
@@ -129,9 +130,9 @@ class UseFinder {
   }
 
   void call(const Instruction& inst) {
-    const FunctionInfo& callee = m_.functions[m_.ids[inst[3]].index];
+    const FunctionInfo& callee = m_.functions[m_.ids[inst[op_call::kFunction]].index];
     const bool is_import = callee.blocks == 0;
-    const std::span<const Id> arguments = inst.from(4);
+    const std::span<const Id> arguments = inst.from(op_call::kArguments);
     if (arguments.size() != callee.parameters) fail(Invalid, inst.word(), "a call has the wrong number of arguments");
     for (uint32_t i = 0; i < callee.parameters; ++i) {
       const VariableUse& parameter = m_.variables[callee.first_variable + i];
@@ -144,27 +145,30 @@ class UseFinder {
     }
     if (callee.stores_globals || is_import) {
       function_.stores_globals = true;
-      note_loop_store({.index = m_.ids[inst[3]].index, .is_function = true});
+      note_loop_store({.index = m_.ids[inst[op_call::kFunction]].index, .is_function = true});
     }
     function_.needs_entry |= callee.needs_entry || is_import;
   }
 
   void extended_instruction(const Instruction& inst) {
-    if (m_.info(inst[3], inst.word()).kind != IdKind::GlslSet) return;
-    if (inst[4] == GLSLstd450Modf || inst[4] == GLSLstd450Frexp) store(inst[6]);
-    if (inst[4] >= GLSLstd450InterpolateAtCentroid && inst[4] <= GLSLstd450InterpolateAtOffset) reference(inst[5]);
+    if (m_.info(inst[op_ext_inst::kSet], inst.word()).kind != IdKind::GlslSet) return;
+    if (inst[op_ext_inst::kFunction] == GLSLstd450Modf || inst[op_ext_inst::kFunction] == GLSLstd450Frexp)
+      store(inst[op_ext_inst::kSecond]);
+    if (inst[op_ext_inst::kFunction] >= GLSLstd450InterpolateAtCentroid &&
+        inst[op_ext_inst::kFunction] <= GLSLstd450InterpolateAtOffset)
+      reference(inst[op_ext_inst::kFirst]);
   }
 
   void visit(const Instruction& inst) {
     switch (inst.opcode()) {
-      case OpLoad: reference(inst[3]); break;
+      case OpLoad: reference(inst[op_load::kPointer]); break;
       case OpStore:
-        store(inst[1], inst[2]);
-        escape(std::array{inst[2]});
+        store(inst[op_store::kPointer], inst[op_store::kObject]);
+        escape(std::array{inst[op_store::kObject]});
         break;
       case OpCopyMemory:
-        reference(inst[2]);
-        store(inst[1]);
+        reference(inst[op_store::kObject]);
+        store(inst[op_store::kPointer]);
         break;
       case OpAccessChain:
       case OpInBoundsAccessChain:
@@ -177,9 +181,9 @@ class UseFinder {
         if (m_.capabilities.variable_pointers) choices_.push_back(inst.word());
         break;
       case OpCompositeInsert:
-        if (m_.capabilities.variable_pointers) escape(std::array{inst[3]});
+        if (m_.capabilities.variable_pointers) escape(std::array{inst[op_insert::kObject]});
         break;
-      case OpReturnValue: escape(inst.from(1)); break;
+      case OpReturnValue: escape(inst.from(op_return_value::kValue)); break;
       case OpFunctionCall: call(inst); break;
       case OpExtInst: extended_instruction(inst); break;
       case OpImageRead:

@@ -13,6 +13,7 @@
 #include "ir/build/builder.h"
 #include "ir/error.h"
 #include "ir/value.h"
+#include "translator/scan/operands.h"
 
 namespace dovetail::translator {
 
@@ -65,11 +66,14 @@ class Instruction {
   uint32_t word() const { return word_; }
   uint32_t next_word() const { return word_ + size_; }
 
-  // Word 0 holds the opcode.
+  // Word 0 holds the opcode; operands.h names the others.
   uint32_t operator[](uint32_t index) const {
     if (index >= size_) fail_too_short();
     return words_[index];
   }
+  // Of an instruction that makes a value.
+  Id result_type() const { return (*this)[1]; }
+  Id result() const { return (*this)[2]; }
   std::span<const uint32_t> from(uint32_t index) const {
     if (index > size_) fail_too_short();
     return {words_ + index, size_ - index};

@@ -28,35 +28,36 @@ Part find_part(const Instruction& inst, const Type& whole, std::span<const uint3
 }
 
 void construct(Context& c, const Instruction& inst, bool replicates) {
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   const std::span<Value> scalars = c.new_scalars(type.scalars);
   size_t filled = 0;
-  const uint32_t parts = replicates ? std::min(type.length, type.scalars) : size32(inst.from(3));
+  const uint32_t parts = replicates ? std::min(type.length, type.scalars) : size32(inst.from(op_construct::kParts));
   for (uint32_t i = 0; i < parts && filled <= scalars.size(); ++i) {
-    for (const Value scalar : c.operand(inst[replicates ? 3 : 3 + i]).span()) {
+    for (const Value scalar : c.operand(inst[op_construct::kParts + (replicates ? 0 : i)]).span()) {
       if (filled < scalars.size()) scalars[filled] = scalar;
       ++filled;
     }
   }
   if (filled != scalars.size()) fail(Invalid, inst.word(), "a composite's parts do not add up to its type");
-  c.define(inst[2], type, scalars.data());
+  c.define(inst.result(), type, scalars.data());
 }
 
 void extract(Context& c, const Instruction& inst) {
-  const Definition& whole = c.value(inst[3]);
-  const Part part = find_part(inst, *whole.type, inst.from(4));
+  const Definition& whole = c.value(inst[op_extract::kComposite]);
+  const Part part = find_part(inst, *whole.type, inst.from(op_extract::kIndices));
   if (whole.kind != Definition::Kind::Unloaded)
-    return c.define(inst[2], *part.type, c.operand(whole).values + part.first);
+    return c.define(inst.result(), *part.type, c.operand(whole).values + part.first);
   Pointer pointer = *whole.pointer;
-  for (const uint32_t index : inst.from(4)) step_into(c, pointer, c.b().i32(index));
-  if (part.type->kind >= TypeKind::Array) return c.define(inst[2], *part.type, pointer, Definition::Kind::Unloaded);
-  c.define(inst[2], *part.type, load(c, pointer).data());
+  for (const uint32_t index : inst.from(op_extract::kIndices)) step_into(c, pointer, c.b().i32(index));
+  if (part.type->kind >= TypeKind::Array)
+    return c.define(inst.result(), *part.type, pointer, Definition::Kind::Unloaded);
+  c.define(inst.result(), *part.type, load(c, pointer).data());
 }
 
 void insert(Context& c, const Instruction& inst) {
-  const Operand whole = c.operand(inst[4], c.type(inst[1]).scalars);
-  const Part part = find_part(inst, *whole.type, inst.from(5));
-  const Operand object = c.operand(inst[3], part.type->scalars);
+  const Operand whole = c.operand(inst[op_insert::kComposite], c.type(inst.result_type()).scalars);
+  const Part part = find_part(inst, *whole.type, inst.from(op_insert::kIndices));
+  const Operand object = c.operand(inst[op_insert::kObject], part.type->scalars);
   const std::span<Value> scalars = c.result(inst);
   std::ranges::copy(whole.span(), scalars.begin());
   std::ranges::copy(object.span(), scalars.begin() + part.first);
@@ -64,29 +65,30 @@ void insert(Context& c, const Instruction& inst) {
 
 void shuffle(Context& c, const Instruction& inst) {
   constexpr uint32_t kUndefined = 0xffffffff;
-  const Operand first = c.operand(inst[3]);
-  const Operand second = c.operand(inst[4]);
+  const Operand first = c.operand(inst[op_shuffle::kFirst]);
+  const Operand second = c.operand(inst[op_shuffle::kSecond]);
   const std::span<Value> scalars = c.result(inst);
   for (uint32_t i = 0; i < scalars.size(); ++i) {
-    const uint32_t pick = inst[5 + i] == kUndefined ? 0 : inst[5 + i];
+    const uint32_t pick = inst[op_shuffle::kComponents + i] == kUndefined ? 0 : inst[op_shuffle::kComponents + i];
     if (pick >= first.size() + second.size()) fail(Invalid, inst.word(), "the vectors have no component %u", pick);
     scalars[i] = pick < first.size() ? first[pick] : second[pick - first.size()];
   }
 }
 
 void extract_dynamic(Context& c, const Instruction& inst) {
-  const Operand vector = c.operand(inst[3]);
-  const Value index = c.index(inst[4]);
-  if (vector.type->kind != TypeKind::Vector) fail(Invalid, inst.word(), "%%%u is not a vector", inst[3]);
+  const Operand vector = c.operand(inst[op_extract_dynamic::kVector]);
+  const Value index = c.index(inst[op_extract_dynamic::kIndex]);
+  if (vector.type->kind != TypeKind::Vector)
+    fail(Invalid, inst.word(), "%%%u is not a vector", inst[op_extract_dynamic::kVector]);
   Value chosen = vector[0];
   for (uint32_t i = 1; i < vector.size(); ++i) chosen = c.b().select(c.b().with(Op::IEq, index, i), vector[i], chosen);
   c.result(inst, chosen);
 }
 
 void insert_dynamic(Context& c, const Instruction& inst) {
-  const Operand vector = c.operand(inst[3], c.type(inst[1]).scalars);
-  const Value component = c.scalar(inst[4]);
-  const Value index = c.index(inst[5]);
+  const Operand vector = c.operand(inst[op_insert_dynamic::kVector], c.type(inst.result_type()).scalars);
+  const Value component = c.scalar(inst[op_insert_dynamic::kComponent]);
+  const Value index = c.index(inst[op_insert_dynamic::kIndex]);
   const std::span<Value> scalars = c.result(inst);
   for (uint32_t i = 0; i < vector.size(); ++i)
     scalars[i] = c.b().select(c.b().with(Op::IEq, index, i), component, vector[i]);
@@ -105,17 +107,20 @@ void translate_composite(Context& c, const Instruction& inst) {
     case OpVectorShuffle: return shuffle(c, inst);
     case OpVectorExtractDynamic: return extract_dynamic(c, inst);
     case OpVectorInsertDynamic: return insert_dynamic(c, inst);
-    case OpImage: return c.result(inst, c.operand(inst[3], 2 * kDescriptorScalars).span().first(kDescriptorScalars));
+    case OpImage:
+      return c.result(inst,
+                      c.operand(inst[op_unary::kOperand], 2 * kDescriptorScalars).span().first(kDescriptorScalars));
     case OpConstantSampler: refuse(inst);
     default: return construct(c, inst, true);
   }
 }
 
 void translate_select(Context& c, const Instruction& inst) {
-  const uint32_t size = c.type(inst[1]).scalars;
-  const Operand condition = c.operand(inst[3], c.value(inst[3]).type->scalars == 1 ? 1 : size);
-  const Operand x = c.operand(inst[4], size);
-  const Operand y = c.operand(inst[5], size);
+  const uint32_t size = c.type(inst.result_type()).scalars;
+  const Operand condition =
+      c.operand(inst[op_select::kCondition], c.value(inst[op_select::kCondition]).type->scalars == 1 ? 1 : size);
+  const Operand x = c.operand(inst[op_select::kIfTrue], size);
+  const Operand y = c.operand(inst[op_select::kIfFalse], size);
   const std::span<Value> scalars = c.result(inst);
   for (uint32_t i = 0; i < size; ++i) {
     // A descriptor's variable must stay a constant, even when nothing is simplified.

@@ -21,22 +21,23 @@ const Specialization* find_override(Context& c, Id constant) {
 
 void declare_scalar(Context& c, const Instruction& inst) {
   const spv::Op op = inst.opcode();
-  const Type& type = c.type(inst[1]);
+  const Type& type = c.type(inst.result_type());
   const bool is_number = op == OpConstant || op == OpSpecConstant;
   if (is_number ? type.kind != TypeKind::Int && type.kind != TypeKind::Float : type.kind != TypeKind::Bool) {
     fail(Invalid, inst.word(), "%s cannot have the type %%%u", name_of(op).c_str(), type.id);
   }
   uint64_t bits = op == OpConstantTrue || op == OpSpecConstantTrue ? 1 : 0;
-  if (is_number) bits = inst[3] | (type.bits == 64 ? uint64_t{inst[4]} << 32 : 0);
-  if (const Specialization* given = op >= OpSpecConstantTrue ? find_override(c, inst[2]) : nullptr) {
+  if (is_number) bits = inst[op_constant::kLow] | (type.bits == 64 ? uint64_t{inst[op_constant::kHigh]} << 32 : 0);
+  if (const Specialization* given = op >= OpSpecConstantTrue ? find_override(c, inst.result()) : nullptr) {
     bits = is_number ? given->bits : given->bits != 0 ? 1 : 0;
   }
   c.result(inst)[0] = c.b().constant(type.scalar, type.bits == 8 ? bits & 0xff : bits);
 }
 
 void declare_operation(Context& c, const Instruction& inst) {
-  Vec<uint32_t> words({inst[3] & 0xffff, inst[1], inst[2]}, c.arena);
-  words.insert(words.end(), inst.from(4).begin(), inst.from(4).end());
+  Vec<uint32_t> words({inst[op_spec_constant_op::kOpcode] & 0xffff, inst.result_type(), inst.result()}, c.arena);
+  words.insert(words.end(), inst.from(op_spec_constant_op::kOperands).begin(),
+               inst.from(op_spec_constant_op::kOperands).end());
   const Instruction operation(words, inst.word());
   const spv::Op op = operation.opcode();
   if (op == OpVectorShuffle || op == OpCompositeExtract || op == OpCompositeInsert) {
@@ -64,8 +65,8 @@ std::span<const Value> zeros(Context& c, const Type& type) {
 }
 
 void translate_null(Context& c, const Instruction& inst) {
-  const Type& type = c.type(inst[1]);
-  c.define(inst[2], type, zeros(c, type).data());
+  const Type& type = c.type(inst.result_type());
+  c.define(inst.result(), type, zeros(c, type).data());
 }
 
 void declare_constant(Context& c, const Instruction& inst) {
@@ -81,11 +82,11 @@ void declare_constant(Context& c, const Instruction& inst) {
     case OpSpecConstantOp: declare_operation(c, inst); break;
     default: translate_composite(c, inst);
   }
-  const Operand made = c.operand(inst[2]);
+  const Operand made = c.operand(inst.result());
   if (!std::ranges::all_of(made.span(), &Value::is_constant))
     fail(Invalid, inst.word(), "a constant's part is not constant");
   if (made.size() == 3 && c.unit == c.units.data() &&
-      c.module().decoration_value(inst[2], spv::Decoration::BuiltIn) ==
+      c.module().decoration_value(inst.result(), spv::Decoration::BuiltIn) ==
           static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
     c.modes.workgroup_size_constant = made.values;
   }

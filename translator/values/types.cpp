@@ -29,12 +29,13 @@ void make_opaque(Type& type, TypeKind kind, uint32_t scalars) {
 
 void make_number(Type& type, const Instruction& inst) {
   const bool is_float = inst.opcode() == OpTypeFloat;
-  const uint32_t bits = inst[2];
-  if ((bits != 16 && bits != 32 && bits != 64 && (bits != 8 || is_float)) || (is_float && inst.size() > 3)) {
+  const uint32_t bits = inst[op_type_number::kWidth];
+  if ((bits != 16 && bits != 32 && bits != 64 && (bits != 8 || is_float)) ||
+      (is_float && inst.size() > op_type_number::kSignedness)) {
     fail(Unsupported, inst.word(), "this %u-bit %s type is not supported", bits, is_float ? "float" : "integer");
   }
   type.bits = static_cast<uint8_t>(bits);
-  type.is_signed = !is_float && inst[3] != 0;
+  type.is_signed = !is_float && inst[op_type_number::kSignedness] != 0;
   make_leaf(type, is_float ? TypeKind::Float : TypeKind::Int, is_float ? ir::float_type(bits) : ir::integer_type(bits),
             1);
 }
@@ -74,14 +75,14 @@ void make_sequence(Context& c, Type& type, TypeKind kind, const Type& element, u
 }
 
 void make_vector_or_matrix(Context& c, Type& type, const Instruction& inst) {
-  const Type& element = c.type(inst[2]);
+  const Type& element = c.type(inst[op_type_sequence::kElement]);
   const bool is_vector = inst.opcode() == OpTypeVector;
   const bool fits = is_vector ? element.kind >= TypeKind::Bool && element.kind <= TypeKind::Float
                               : element.kind == TypeKind::Vector && element.element->kind == TypeKind::Float;
-  if (!fits || inst[3] < 2 || inst[3] > 4) {
+  if (!fits || inst[op_type_sequence::kLength] < 2 || inst[op_type_sequence::kLength] > 4) {
     fail(Invalid, inst.word(), "a vector has 2 to 4 scalars, and a matrix 2 to 4 vectors of floats");
   }
-  make_sequence(c, type, is_vector ? TypeKind::Vector : TypeKind::Matrix, element, inst[3]);
+  make_sequence(c, type, is_vector ? TypeKind::Vector : TypeKind::Matrix, element, inst[op_type_sequence::kLength]);
 }
 
 uint32_t array_length(Context& c, Id id) {
@@ -113,14 +114,14 @@ void read_struct_decorations(const Module& module, Type& type, std::span<Member>
 }
 
 void make_struct(Context& c, Type& type, const Instruction& inst) {
-  const std::span<Member> members = c.arena.make_span<Member>(inst.from(2).size());
+  const std::span<Member> members = c.arena.make_span<Member>(inst.from(op_type_struct::kMembers).size());
   type.kind = TypeKind::Struct;
   type.members = members;
   type.length = size32(members);
   read_struct_decorations(c.module(), type, members);
   for (uint32_t i = 0; i < members.size(); ++i) {
     Member& member = members[i];
-    const Type& part = c.type(inst[2 + i]);
+    const Type& part = c.type(inst[op_type_struct::kMembers + i]);
     contain(c, type, part);
     member.type = &part;
     member.first_scalar = type.scalars;
@@ -141,7 +142,7 @@ void make_struct(Context& c, Type& type, const Instruction& inst) {
 }
 
 void make_pointer(Context& c, Type& type, const Instruction& inst) {
-  type.storage = spv::StorageClass{inst[2]};
+  type.storage = spv::StorageClass{inst[op_type_pointer::kStorage]};
   if (type.storage == spv::StorageClass::PhysicalStorageBuffer) {
     make_leaf(type, TypeKind::Pointer, ir::Type::I32, kAddressScalars);
   } else {
@@ -150,25 +151,31 @@ void make_pointer(Context& c, Type& type, const Instruction& inst) {
   type.stride = c.module().decoration_value(type.id, spv::Decoration::ArrayStride).value_or(0);
   if (inst.opcode() == OpTypeForwardPointer) return;
   // Nothing that walks a type follows an address, so linked structures may be of any depth.
-  type.element = type.is_address() ? &c.type(inst[3]) : nest(c, type, c.type(inst[3]));
+  type.element = type.is_address() ? &c.type(inst[op_type_pointer::kPointee])
+                                   : nest(c, type, c.type(inst[op_type_pointer::kPointee]));
 }
 
 void make_image(Context& c, Type& type, const Instruction& inst) {
   make_opaque(type, TypeKind::Image, kDescriptorScalars);
-  type.element = &c.type(inst[2]);
+  type.element = &c.type(inst[op_type_image::kSampledType]);
   if (type.element->kind != TypeKind::Int && type.element->kind != TypeKind::Float) {
     fail(Invalid, inst.word(), "an image's sampled type is not a number");
   }
-  const spv::Dim dimension{inst[3]};
-  type.image = {dimension, spv::ImageFormat{inst[8]}, inst[5] != 0, inst[6] != 0,
-                inst[7] == 2 && dimension != spv::Dim::SubpassData};
+  const spv::Dim dimension{inst[op_type_image::kDimension]};
+  constexpr uint32_t kUsedWithoutSampler = 2;
+  type.image = {.dimension = dimension,
+                .format = spv::ImageFormat{inst[op_type_image::kFormat]},
+                .arrayed = inst[op_type_image::kArrayed] != 0,
+                .multisampled = inst[op_type_image::kMultisampled] != 0,
+                .storage = inst[op_type_image::kSampled] == kUsedWithoutSampler && dimension != spv::Dim::SubpassData};
 }
 
 void make_function(Context& c, Type& type, const Instruction& inst) {
   type.kind = TypeKind::Function;
-  type.element = nest(c, type, c.type(inst[2]));
-  const std::span<Member> parameters = c.arena.make_span<Member>(inst.size() - 3);
-  for (uint32_t i = 0; i < parameters.size(); ++i) parameters[i].type = nest(c, type, c.type(inst[3 + i]));
+  type.element = nest(c, type, c.type(inst[op_type_function::kReturn]));
+  const std::span<Member> parameters = c.arena.make_span<Member>(inst.size() - op_type_function::kParameters);
+  for (uint32_t i = 0; i < parameters.size(); ++i)
+    parameters[i].type = nest(c, type, c.type(inst[op_type_function::kParameters + i]));
   type.members = parameters;
 }
 
@@ -180,16 +187,20 @@ void make_type(Context& c, Type& type, const Instruction& inst) {
     case OpTypeFloat: return make_number(type, inst);
     case OpTypeVector:
     case OpTypeMatrix: return make_vector_or_matrix(c, type, inst);
-    case OpTypeArray: return make_sequence(c, type, TypeKind::Array, c.type(inst[2]), array_length(c, inst[3]));
-    case OpTypeRuntimeArray: return make_sequence(c, type, TypeKind::Array, c.type(inst[2]), 0);
+    case OpTypeArray:
+      return make_sequence(c, type, TypeKind::Array, c.type(inst[op_type_sequence::kElement]),
+                           array_length(c, inst[op_type_sequence::kLength]));
+    case OpTypeRuntimeArray:
+      return make_sequence(c, type, TypeKind::Array, c.type(inst[op_type_sequence::kElement]), 0);
     case OpTypeStruct: return make_struct(c, type, inst);
     case OpTypePointer:
     case OpTypeForwardPointer: return make_pointer(c, type, inst);
     case OpTypeImage: return make_image(c, type, inst);
     case OpTypeSampler: return make_opaque(type, TypeKind::Sampler, kDescriptorScalars);
     case OpTypeSampledImage:
-      type.element = &c.type(inst[2]);
-      if (type.element->kind != TypeKind::Image) fail(Invalid, inst.word(), "%%%u is not an image type", inst[2]);
+      type.element = &c.type(inst[op_type_sampled_image::kImage]);
+      if (type.element->kind != TypeKind::Image)
+        fail(Invalid, inst.word(), "%%%u is not an image type", inst[op_type_sampled_image::kImage]);
       return make_opaque(type, TypeKind::SampledImage, 2 * kDescriptorScalars);
     case OpTypeAccelerationStructureKHR: return make_opaque(type, TypeKind::AccelerationStructure, kDescriptorScalars);
     case OpTypeRayQueryKHR: type.has_ray_query = true; return make_opaque(type, TypeKind::RayQuery, 1);
@@ -201,19 +212,19 @@ void make_type(Context& c, Type& type, const Instruction& inst) {
 }  // namespace
 
 void declare_type(Context& c, const Instruction& inst) {
-  Definition& definition = c.definition(inst[1]);
+  Definition& definition = c.definition(inst[op_type::kResult]);
   if (definition.kind == Definition::Kind::None) {
-    Type& type = *c.arena.make<Type>(Type{inst[1]});
+    Type& type = *c.arena.make<Type>(Type{inst[op_type::kResult]});
     make_type(c, type, inst);
     definition = {&type, Definition::Kind::Type};
     return;
   }
   if (inst.opcode() != OpTypePointer || definition.kind != Definition::Kind::Type || !definition.type->is_address() ||
       definition.type->element != nullptr) {
-    fail(Invalid, inst.word(), "%%%u is defined twice", inst[1]);
+    fail(Invalid, inst.word(), "%%%u is defined twice", inst[op_type::kResult]);
   }
   // Completes an OpTypeForwardPointer, which is the one change that a type ever sees.
-  const_cast<Type*>(definition.type)->element = &c.type(inst[3]);
+  const_cast<Type*>(definition.type)->element = &c.type(inst[op_type_pointer::kPointee]);
 }
 
 bool types_match(Context& c, const Type& a, const Type& b) {

@@ -57,7 +57,7 @@ struct Case {
 uint8_t hints_of(const Instruction& merge) {
   // Bits 0 and 1 of both kinds of control ask for the transformation and against it.
   const bool is_loop = merge.opcode() == OpLoopMerge;
-  const uint32_t control = merge[is_loop ? 3 : 2];
+  const uint32_t control = is_loop ? merge[op_loop_merge::kControl] : merge[op_merge::kSelectionControl];
   if ((control & 2) != 0) return is_loop ? ir::kDontUnroll : ir::kDontFlatten;
   return (control & 1) == 0 ? 0 : is_loop ? ir::kUnroll : ir::kFlatten;
 }
@@ -84,7 +84,7 @@ class Walker {
   const Block& block(uint32_t index) const { return module().blocks[index]; }
   Unit::BlockState& state(uint32_t index) { return c_.unit->blocks[index]; }
   uint32_t block_of(Id label) const { return module().block_of(label, *calls_.back().function, c_.word()); }
-  const Type& return_type() { return c_.type(module().at(calls_.back().function->word)[1]); }
+  const Type& return_type() { return c_.type(module().at(calls_.back().function->word).result_type()); }
 
   // Goes on from `word_` to the block's terminator, or into a call.
   void translate_run() {
@@ -122,7 +122,7 @@ class Walker {
   // Calls.
 
   bool start_call(const Instruction& inst) {
-    const Callee callee = resolve_function(c_, inst[3]);
+    const Callee callee = resolve_function(c_, inst[op_call::kFunction]);
     if (should_keep(c_, inst, callee)) {
       call_kept_function(c_, inst, callee);
       return false;
@@ -132,7 +132,7 @@ class Walker {
       const Id id = source.variables[callee.info->first_variable + i].id;
       Definition& parameter = callee.unit->definitions[id];
       if (parameter.kind == Definition::Kind::Type) fail(Invalid, inst.word(), "a parameter has the id of a type");
-      c_.overwrite(parameter, c_.value(inst[4 + i]));
+      c_.overwrite(parameter, c_.value(inst[op_call::kArguments + i]));
       note_non_uniform(c_, *callee.unit, id);
     }
     enter_function(callee, inst.word());
@@ -152,7 +152,7 @@ class Walker {
     for (uint32_t i = 0; i < function.variables; ++i) {
       const VariableUse& use = module().variables[function.first_variable + function.parameters + i];
       b().set_word(use.word);
-      declare_local(c_, use, c_.type(module().at(use.word)[1]));
+      declare_local(c_, use, c_.type(module().at(use.word).result_type()));
     }
     call.end_slot = c_.slots.size();
     if (function.blocks > 1) {
@@ -173,7 +173,7 @@ class Walker {
     const Instruction inst = module().at(call.call_word);
     b().set_word(call.call_word);
     c_.result(inst, result);
-    note_non_uniform(c_, *c_.unit, inst[2]);
+    note_non_uniform(c_, *c_.unit, inst.result());
     block_ = call.call_block;
     word_ = inst.next_word();
   }
@@ -298,7 +298,7 @@ class Walker {
     const Block& header = block(index);
     const Instruction merge = module().at(header.merge_word);
     b().set_word(header.merge_word);
-    await(merge[1], 0);
+    await(merge[op_loop_merge::kMerge], 0);
     const std::span<const Value> first = merger_.phi_results(header);
     constructs_.push_back({.kind = Construct::Kind::Loop, .block = index, .first_carried = size32(carried_)});
     state(index).construct = size32(constructs_);
@@ -307,7 +307,7 @@ class Walker {
     std::ranges::transform(first, params.begin(), [&](Value value) { return b().param(value); });
     carry_variables(header, loop);
     merger_.define_phis(header, params);
-    await(merge[2], 0);
+    await(merge[op_loop_merge::kContinue], 0);
   }
 
   void repeat(uint32_t loop, std::span<const Value> phis) {
@@ -325,14 +325,14 @@ class Walker {
     const Block& header = block(block_);
     if (header.merge_word == 0 || header.is_loop_header) return;
     const Instruction merge = module().at(header.merge_word);
-    await(merge[1], hints_of(merge));
+    await(merge[op_merge::kMerge], hints_of(merge));
     if (header.early_join != 0) await(header.early_join, hints_of(merge));
   }
 
   void branch_conditionally(const Instruction& inst) {
-    Value condition = c_.scalar(inst[1]);
-    uint32_t taken = block_of(inst[2]);
-    uint32_t other = block_of(inst[3]);
+    Value condition = c_.scalar(inst[op_branch_conditional::kCondition]);
+    uint32_t taken = block_of(inst[op_branch_conditional::kIfTrue]);
+    uint32_t other = block_of(inst[op_branch_conditional::kIfFalse]);
     const size_t outer_constructs = constructs_.size();
     await_selection_merge();
     if (condition.is_constant() || taken == other) {
@@ -358,13 +358,13 @@ class Walker {
   }
 
   void branch_on_selector(const Instruction& inst) {
-    const Value selector = c_.scalar(inst[1]);
+    const Value selector = c_.scalar(inst[op_switch::kSelector]);
     const uint32_t step = module().literal_words(inst) + 1;
-    const uint64_t mask = c_.value(inst[1]).type->bits == 8 ? 0xff : ~uint64_t{0};
+    const uint64_t mask = c_.value(inst[op_switch::kSelector]).type->bits == 8 ? 0xff : ~uint64_t{0};
     if (!ir::is_integer(selector.type())) fail(Invalid, inst.word(), "a switch's selector is not an integer");
     c_.spend(inst.size());
     Vec<Case> cases(c_.arena);
-    for (uint32_t i = 3; i < inst.size(); i += step) {
+    for (uint32_t i = op_switch::kCases; i < inst.size(); i += step) {
       const uint64_t literal = inst[i] | (step == 3 ? uint64_t{inst[i + 1]} << 32 : 0);
       cases.push_back({b().constant(selector.type(), literal & mask), block_of(inst[i + step - 1])});
     }
@@ -374,7 +374,7 @@ class Walker {
     }
     const size_t outer_constructs = constructs_.size();
     await_selection_merge();
-    const uint32_t fallback = block_of(inst[2]);
+    const uint32_t fallback = block_of(inst[op_switch::kDefault]);
     if (cases.empty()) return branch(fallback);
     emit_switch(selector, cases, fallback, outer_constructs);
   }
@@ -440,17 +440,20 @@ class Walker {
 
   void terminate(const Instruction& inst) {
     switch (inst.opcode()) {
-      case OpBranch: return branch(block_of(inst[1]));
+      case OpBranch: return branch(block_of(inst[op_branch::kTarget]));
       case OpBranchConditional: return branch_conditionally(inst);
       case OpSwitch: return branch_on_selector(inst);
       case OpReturn:
         if (return_type().scalars != 0) fail(Invalid, inst.word(), "a function with a result returns none");
         return leave_function({});
-      case OpReturnValue: return leave_function(c_.operand(inst[1], return_type().scalars).span());
+      case OpReturnValue:
+        return leave_function(c_.operand(inst[op_return_value::kValue], return_type().scalars).span());
       case OpKill:
       case OpTerminateInvocation: b().emit(Op::Discard, ir::Type::Void, {b().boolean(true)}); return leave_shader();
       case OpEmitMeshTasksEXT:
-        b().emit(Op::DispatchMesh, ir::Type::Void, {c_.scalar(inst[1]), c_.scalar(inst[2]), c_.scalar(inst[3])});
+        b().emit(Op::DispatchMesh, ir::Type::Void,
+                 {c_.scalar(inst[op_mesh_tasks::kX]), c_.scalar(inst[op_mesh_tasks::kY]),
+                  c_.scalar(inst[op_mesh_tasks::kZ])});
         return leave_shader();
       case OpUnreachable: return leave_shader();
       default: refuse(inst);

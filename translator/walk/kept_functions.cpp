@@ -27,11 +27,13 @@ struct Parameter {
 
 Parameter parameter(Context& c, const FunctionInfo& function, uint32_t index) {
   const VariableUse& use = c.module().variables[function.first_variable + index];
-  const Type& type = c.type(c.module().at(use.word)[1]);
+  const Type& type = c.type(c.module().at(use.word).result_type());
   return {&use, &type, type.kind == TypeKind::Pointer && !type.is_address() ? type.element : &type};
 }
 
-const Type& return_type(Context& c, const FunctionInfo& function) { return c.type(c.module().at(function.word)[1]); }
+const Type& return_type(Context& c, const FunctionInfo& function) {
+  return c.type(c.module().at(function.word).result_type());
+}
 
 void append_types(Context& c, const Type& type, Vec<ir::Type>& types) {
   for_each_scalar(c, type, Layout::Scalars, {}, 0,
@@ -57,7 +59,7 @@ bool can_pass_arguments(Context& c, const Instruction& call, const FunctionInfo&
     if (!p.passed->is_plain) return false;
     scalars += std::max(p.passed->scalars, 1U);
     if (!p.is_pointer()) continue;
-    const Pointer pointer = c.pointer(call[4 + i]);
+    const Pointer pointer = c.pointer(call[op_call::kArguments + i]);
     const VariableUse* use = pointer.variable->use;
     if (use == nullptr || use->function == kAbsent || pointer.type != p.passed ||
         std::ranges::count(passed, pointer.variable) != 0) {
@@ -71,7 +73,8 @@ bool can_pass_arguments(Context& c, const Instruction& call, const FunctionInfo&
 bool is_tail_call(const Module& module, const Instruction& call) {
   Instruction next = module.at(call.next_word());
   while (next.opcode() == spv::Op::OpLine || next.opcode() == spv::Op::OpNoLine) next = module.at(next.next_word());
-  return next.opcode() == spv::Op::OpReturn || (next.opcode() == spv::Op::OpReturnValue && next[1] == call[2]);
+  return next.opcode() == spv::Op::OpReturn ||
+         (next.opcode() == spv::Op::OpReturnValue && next[op_return_value::kValue] == call.result());
 }
 
 ir::Type stored_type(ir::Type type) { return type == ir::Type::Bool ? ir::Type::I32 : type; }
@@ -164,7 +167,7 @@ bool should_keep(Context& c, const Instruction& call, const Callee& callee) {
       c.has_private_handles || c.in_critical_section) {
     return false;
   }
-  const uint32_t control = c.module().at(function.word)[3];
+  const uint32_t control = c.module().at(function.word)[op_function::kControl];
   const bool is_tiny = function.blocks <= kTinyBlocks && function.instructions <= kTinyInstructions;
   const bool is_better_inlined = has_bit(control, spv::FunctionControlMask::Inline) || is_tiny ||
                                  function.callers == 1 || is_tail_call(c.module(), call);
@@ -179,7 +182,8 @@ void call_kept_function(Context& c, const Instruction& call, const Callee& calle
   Vec<ir::Type> expected(c.arena);
   for (uint32_t i = 0; i < function.parameters; ++i) {
     const Parameter p = parameter(c, function, i);
-    const auto scalars = p.is_pointer() ? load(c, c.pointer(call[4 + i])) : c.operand(call[4 + i]).span();
+    const auto scalars = p.is_pointer() ? load(c, c.pointer(call[op_call::kArguments + i]))
+                                        : c.operand(call[op_call::kArguments + i]).span();
     arguments.insert(arguments.end(), scalars.begin(), scalars.end());
     append_types(c, *p.passed, expected);
   }
@@ -201,7 +205,8 @@ void call_kept_function(Context& c, const Instruction& call, const Callee& calle
   };
   const std::span<const Value> value = take(return_type(c, function));
   for (uint32_t i = 0; i < function.parameters; ++i) {
-    if (const Parameter p = parameter(c, function, i); p.is_result()) store(c, c.pointer(call[4 + i]), take(*p.passed));
+    if (const Parameter p = parameter(c, function, i); p.is_result())
+      store(c, c.pointer(call[op_call::kArguments + i]), take(*p.passed));
   }
   c.result(call, value);
 }

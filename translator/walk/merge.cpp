@@ -81,9 +81,10 @@ void Merger::for_each_phi(const Block& block, Visit&& visit) {
     const spv::Op op = inst.opcode();
     if (op == spv::Op::OpPhi) {
       c_.spend(1);
-      visit(inst, c_.type(inst[1]));
+      visit(inst, c_.type(inst.result_type()));
     } else if (op != spv::Op::OpLine && op != spv::Op::OpNoLine &&
-               (op != spv::Op::OpExtInst || module.info(inst[3], inst.word()).kind != IdKind::IgnoredSet)) {
+               (op != spv::Op::OpExtInst ||
+                module.info(inst[op_ext_inst::kSet], inst.word()).kind != IdKind::IgnoredSet)) {
       return;
     }
   }
@@ -106,26 +107,26 @@ std::span<const Value> Merger::gather_phis(const Block& block, Pick&& pick) {
 std::span<const Value> Merger::phi_operands(const Block& block, Id predecessor) {
   return gather_phis(block, [&](const Instruction& phi) {
     // Predecessors mostly come in the order of the walk, so starting at the last one keeps wide switches linear.
-    const uint32_t pairs = size32(phi.from(3)) / 2;
+    const uint32_t pairs = size32(phi.from(op_phi::kValue)) / 2;
     for (uint32_t tried = 0; tried < pairs; ++tried) {
       const uint32_t distance = tried % 2 == 0 ? tried / 2 : pairs - (tried + 1) / 2;
       const uint32_t pair = (last_predecessor_ + distance) % pairs;
-      if (phi[4 + 2 * pair] != predecessor) continue;
+      if (phi[op_phi::kParent + 2 * pair] != predecessor) continue;
       c_.spend(tried / 32);
       if (pairs > 4) last_predecessor_ = pair;
-      return phi[3 + 2 * pair];
+      return phi[op_phi::kValue + 2 * pair];
     }
     fail(Invalid, phi.word(), "OpPhi has no value for the predecessor %%%u", predecessor);
   });
 }
 
 std::span<const Value> Merger::phi_results(const Block& block) {
-  return gather_phis(block, [](const Instruction& phi) { return phi[2]; });
+  return gather_phis(block, [](const Instruction& phi) { return phi.result(); });
 }
 
 void Merger::define_phis(const Block& block, std::span<const Value> scalars) {
   for_each_phi(block, [&](const Instruction& phi, const Type& type) {
-    c_.define(phi[2], type, scalars.data());
+    c_.define(phi.result(), type, scalars.data());
     scalars = scalars.subspan(type.scalars);
   });
 }
