@@ -6,18 +6,6 @@
 namespace dovetail::translator {
 namespace {
 
-// The three vertices of a fragment's primitive can only be named by constants.
-Value load_at_vertex(Builder& b, ir::Type type, PortId port, Value vertex) {
-  const auto at = [&](uint64_t known) { return b.emit(Op::LoadInput, type, {b.constant(ir::Type::I32, known)}, port); };
-  if (vertex.is_constant()) return at(std::min<uint64_t>(b.bits(vertex), 2));
-  Value value = at(0);
-  for (const uint64_t other : {1U, 2U}) {
-    const Value is_other = b.with(Op::IEq, vertex, other);
-    value = b.select(is_other, at(other), value);
-  }
-  return value;
-}
-
 Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access& access) {
   Builder& b = c.b();
   const PortId index = pointer.variable->ports[word];
@@ -26,15 +14,9 @@ Value load_port(Context& c, const Pointer& pointer, uint32_t word, const Access&
     return b.emit(Op::LoadOutput, c.shader.outputs[index].type, {pointer.element}, index);
   }
   const ir::Port& port = c.shader.inputs[index];
-  if (access.interpolation != Op::Nop && port.interpolation != ir::Interpolation::Constant) {
-    if (port.built_in != ir::BuiltIn::None && port.built_in != ir::BuiltIn::ClipDistance &&
-        !is_barycentric(port.built_in)) {
-      fail(Unsupported, c.word(), "D3D12 cannot interpolate this built-in at another place");
-    }
+  if (access.interpolation != Op::Nop && port.type == ir::Type::F32 && !port.arrayed) {
     return b.emit(access.interpolation, port.type, access.interpolation_operands, index);
   }
-  if (port.arrayed && c.shader.stage == ir::Stage::Fragment)
-    return load_at_vertex(b, port.type, index, pointer.element);
   return b.emit(Op::LoadInput, port.type, {pointer.element}, index);
 }
 

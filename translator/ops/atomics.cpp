@@ -21,7 +21,7 @@ void emit_barrier(Context& c, uint32_t semantics, bool synchronises) {
   if (has_bit(semantics, Semantics::UniformMemory | Semantics::ImageMemory)) flags |= ir::kFenceStorage;
   if (has_group && has_bit(semantics, Semantics::WorkgroupMemory | Semantics::OutputMemory)) flags |= ir::kFenceShared;
   if (synchronises && (has_group || c.shader.stage == ir::Stage::TessControl)) flags |= ir::kSyncGroup;
-  // Instr.BarrierModeNoMemory, and GLSL's barrier() orders shared memory even where old modules do not say so.
+  // GLSL's barrier() orders shared memory even where old modules do not say so.
   if (synchronises && has_group) flags |= ir::kFenceShared;
   if (flags != 0) c.b().emit(Op::Barrier, ir::Type::Void, {c.b().i32(flags)});
 }

@@ -34,24 +34,12 @@ Coordinates texel_coordinates(Context& c, const Image& image, std::span<const Va
   return coordinates;
 }
 
-// Returns the offsets that the load itself can take, and adds any others to the coordinates.
-Coordinates apply_offset(Context& c, const Image& image, std::span<const Value> offset, Coordinates& coordinates) {
-  Builder& b = c.b();
-  if (offset.empty()) return {};
-  offset = leading(c, offset, image.dimensions);
-  const bool fits =
-      !image.type.storage && image.type.dimension != spv::Dim::Buffer && std::ranges::all_of(offset, [&](Value x) {
-        return x.is_constant() && x.type() == I32 && static_cast<uint32_t>(b.bits(x) + 8) < 16;
-      });
-  Coordinates immediate;
-  for (uint32_t i = 0; i < offset.size(); ++i) {
-    if (fits) {
-      immediate[i] = offset[i];
-    } else {
-      coordinates[i] = b.iadd(coordinates[i], b.resize(I32, offset[i], true));
-    }
-  }
-  return immediate;
+Coordinates texel_offset(Context& c, const Image& image, std::span<const Value> given) {
+  Coordinates offset;
+  if (given.empty()) return offset;
+  given = leading(c, given, image.dimensions);
+  for (uint32_t i = 0; i < given.size(); ++i) offset[i] = c.b().resize(I32, given[i], true);
+  return offset;
 }
 
 Value sample_number(Context& c, const Image& image, const ImageOperands& operands) {
@@ -75,8 +63,8 @@ void translate_texel_load(Context& c, const Instruction& inst) {
   const ImageOperands operands = read_image_operands(c, inst, op_image_read::kOperands);
   const Image image =
       find_image(c, image_scalars(c, inst[op_image_read::kImage]), {.is_coherent = operands.access_flags != 0});
-  Coordinates at = texel_coordinates(c, image, c.operand(inst[op_image_read::kCoordinate]).span());
-  const Coordinates offset = apply_offset(c, image, operands.offset, at);
+  const Coordinates at = texel_coordinates(c, image, c.operand(inst[op_image_read::kCoordinate]).span());
+  const Coordinates offset = texel_offset(c, image, operands.offset);
   Value level = sample_number(c, image, operands);
   if (has_levels(image) && !image.type.storage) level = operands.lod ? b.resize(I32, operands.lod, true) : b.i32(0);
   const Value tuple = b.emit(Op::LoadTexel, image.overload(),
