@@ -19,6 +19,14 @@ struct Register {
   uint32_t index = 0;
 };
 
+// The class of storage that a shader only reads.
+enum class ReadOnlyStorage : uint8_t {
+  Srv,  // If it is declared NonWritable.
+  Uav,
+  OnlySrv,        // However it is declared. Writing it is an error.
+  SrvForBuffers,  // As Srv for storage buffers, and as Uav for images and texel buffers.
+};
+
 // Where one binding of the pipeline layout lives in D3D12. docs/bindings.md has the rules.
 struct BindingSlot {
   uint32_t set = 0;
@@ -28,7 +36,7 @@ struct BindingSlot {
   Register first;
   std::optional<Register> sampler;  // For the sampler, if not at `first`. Such a sampler never goes to the heap.
   uint32_t count = 0;               // Descriptors; 0 leaves it to the shader.
-  std::optional<bool> read_only_as_srv;
+  std::optional<ReadOnlyStorage> read_only_storage;
   ir::StageMask stages = ir::kAllStages;
 };
 
@@ -37,9 +45,10 @@ struct BindingLayout {
   std::span<const BindingSlot> slots;
   Register push_constants{30, 0};
   Register runtime_data{31, 0};
-  uint32_t push_constant_bytes = 0;        // 0 if not known.
-  ir::StageMask push_constant_stages = 0;  // Besides those that use them.
-  bool read_only_as_srv = true;            // For NonWritable storage, where its slot does not say.
+  uint32_t push_constant_bytes = 0;                          // 0 if not known.
+  ir::StageMask push_constant_stages = 0;                    // Besides those that use them.
+  ReadOnlyStorage read_only_storage = ReadOnlyStorage::Srv;  // Where a slot does not say.
+  bool infer_read_only = false;  // Storage counts as NonWritable in a shader that writes none of its kind.
   bool bindless = false;
 };
 
@@ -95,6 +104,7 @@ struct PipelineState {
   bool depth_minus_one_to_one = false;
   uint32_t view_mask = 0;  // 0 without multiview, when ViewIndex is 0.
   ViewSource view_source = ViewSource::Native;
+  bool view_keeps_layer = false;  // An index from runtime data is not added to the layer.
 
   LargePoints large_points = LargePoints::Refuse;
   // Draw the corners of triangles, through an added geometry stage. Only that stage needs the next four, but for

@@ -39,8 +39,10 @@ constexpr auto kDescriptorTypes = std::to_array<Choice>({
     {"inline-uniform-block", DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK},
     {"acceleration-structure", DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE},
 });
-constexpr auto kReadOnlyClasses =
-    std::to_array<Choice>({{"srv", DOVETAIL_READ_ONLY_AS_SRV}, {"uav", DOVETAIL_READ_ONLY_AS_UAV}});
+constexpr auto kReadOnlyClasses = std::to_array<Choice>({{"srv", DOVETAIL_READ_ONLY_AS_SRV},
+                                                         {"uav", DOVETAIL_READ_ONLY_AS_UAV},
+                                                         {"always", DOVETAIL_READ_ONLY_ALWAYS},
+                                                         {"srv-for-buffers", DOVETAIL_READ_ONLY_BUFFERS_AS_SRV}});
 
 // An object of the file. It notes which fields are asked for, so that a misspelt one is an error and not a default.
 class Fields {
@@ -104,6 +106,18 @@ class Fields {
     return mask;
   }
 
+  uint32_t descriptor_flags() {
+    const json* names = find("descriptor_flags");
+    if (names == nullptr) return 0;
+    uint32_t flags = DOVETAIL_DESCRIPTOR_FLAGS(0);
+    for (const json& name : *names) {
+      const uint32_t flag = name.is_string() ? parse_descriptor_flag(name.get<std::string>()) : 0;
+      if (flag == 0) fail("descriptor_flags", concat("a list of ", kDescriptorFlagNames));
+      flags |= flag;
+    }
+    return flags;
+  }
+
   // One of the two may be left to its default.
   dovetail_register chosen_register(const char* space_key, const char* index_key, uint32_t space, uint32_t index) {
     const bool given = find(space_key) != nullptr || find(index_key) != nullptr;
@@ -164,6 +178,7 @@ void read_binding(Fields& fields, LayoutStorage& storage) {
   binding.sampler_register = fields.chosen_register("sampler_space", "sampler_register", binding.first_register.space,
                                                     binding.first_register.index);
   binding.root_descriptor = fields.flag("root_descriptor");
+  binding.descriptor_flags = fields.descriptor_flags();
   fields.read_if_present("static_sampler", [&](Fields& sampler) {
     binding.static_sampler = &storage.samplers.emplace_back(read_sampler(sampler));
   });
@@ -189,10 +204,17 @@ void read_layout(Fields& fields, LayoutStorage& storage) {
   });
   fields.read_if_present("runtime_data", [&](Fields& runtime) {
     desc.runtime_data_register = runtime.chosen_register("space", "register", 31, 0);
+    if (runtime.find("words") != nullptr) {
+      desc.runtime_data = DOVETAIL_RUNTIME_WORDS(std::min(runtime.number("words"), UINT32_MAX - 1));
+    }
   });
   desc.read_only_storage = fields.choice("read_only_storage", kReadOnlyClasses);
   desc.bindless = fields.flag("bindless");
   desc.root_flags = fields.number("root_flags");
+  desc.descriptor_flags = fields.descriptor_flags();
+  desc.fixed_root_signature = fields.flag("fixed_root_signature");
+  desc.no_input_layout = fields.flag("no_input_layout");
+  desc.infer_read_only = fields.flag("infer_read_only");
   fields.finish();
 }
 
@@ -208,7 +230,9 @@ json parse_file(const std::string& path) {
 }  // namespace
 
 Layout make_layout(const Invocation& run) {
-  if (run.layout.empty() && !run.bindless && !run.read_only_as_uav) return nullptr;
+  const bool has_settings = run.bindless || run.read_only_storage != 0 || run.runtime_data != 0 ||
+                            run.descriptor_flags != 0 || run.fixed_root_signature;
+  if (run.layout.empty() && !has_settings) return nullptr;
   LayoutStorage storage;
   if (!run.layout.empty()) {
     const json document = parse_file(run.layout);
@@ -216,10 +240,13 @@ Layout make_layout(const Invocation& run) {
     read_layout(fields, storage);
   }
   if (run.bindless) storage.desc.bindless = 1;
-  if (run.read_only_as_uav) storage.desc.read_only_storage = DOVETAIL_READ_ONLY_AS_UAV;
+  if (run.read_only_storage != 0) storage.desc.read_only_storage = run.read_only_storage;
+  if (run.runtime_data != 0) storage.desc.runtime_data = run.runtime_data;
+  if (run.descriptor_flags != 0) storage.desc.descriptor_flags = run.descriptor_flags;
+  if (run.fixed_root_signature) storage.desc.fixed_root_signature = 1;
   dovetail_error error;
   Layout layout = create(storage.desc, &error);
-  if (!layout) fail_input(run.layout, ": ", error.message);
+  if (!layout) fail_input(run.layout, run.layout.empty() ? "" : ": ", error.message);
   return layout;
 }
 

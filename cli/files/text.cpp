@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <cstdio>
+#include <utility>
 
 #include "cli/failure.h"
 
@@ -40,6 +41,21 @@ std::optional<uint64_t> parse_unsigned(std::string_view text) {
 dovetail_stage parse_stage(std::string_view name) {
   for (dovetail_stage stage = 1; dovetail_stage_name(stage) != nullptr; stage <<= 1) {
     if (name == dovetail_stage_name(stage)) return stage;
+  }
+  return 0;
+}
+
+uint32_t parse_descriptor_flag(std::string_view name) {
+  constexpr auto kFlags = std::to_array<std::pair<std::string_view, uint32_t>>({
+      {"descriptors-static", 0},
+      {"descriptors-volatile", 0x1},
+      {"data-volatile", 0x2},
+      {"data-static-while-set", 0x4},
+      {"data-static", 0x8},
+      {"descriptors-static-keeping-bounds-checks", 0x10000},
+  });
+  for (const auto& [known, flag] : kFlags) {
+    if (name == known) return DOVETAIL_DESCRIPTOR_FLAGS(flag);
   }
   return 0;
 }

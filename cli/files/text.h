@@ -18,6 +18,13 @@ constexpr const char* kStageNames = "vertex, tess-ctrl, tess-eval, geometry, fra
 // 0 if there is no such stage.
 dovetail_stage parse_stage(std::string_view name);
 
+constexpr const char* kDescriptorFlagNames =
+    "descriptors-volatile, descriptors-static, descriptors-static-keeping-bounds-checks, data-volatile, "
+    "data-static-while-set or data-static";
+
+// The DOVETAIL_DESCRIPTOR_FLAGS of one flag, or 0 if there is none of that name.
+uint32_t parse_descriptor_flag(std::string_view name);
+
 // Valid UTF-8 on one line: a control character or a stray byte becomes \xNN.
 std::string printable(std::string_view text);
 

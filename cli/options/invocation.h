@@ -33,7 +33,11 @@ struct Invocation {
 
   std::string layout;
   bool bindless = false;
-  bool read_only_as_uav = false;
+  // Those that are not zero override the layout file's.
+  dovetail_read_only_storage read_only_storage = 0;
+  uint32_t runtime_data = 0;
+  uint32_t descriptor_flags = 0;
+  bool fixed_root_signature = false;
 
   bool validate_spirv = false;
   bool validate_dxil = false;

@@ -92,6 +92,17 @@ void set_color_mask(Reading& r, Value text) {
   r.run.state.masked_components[target] = static_cast<uint8_t>(masked);
 }
 
+void set_descriptor_flags(Reading& r, Value text) {
+  r.run.descriptor_flags = 0;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = std::min(text.find(',', start), text.size());
+    const uint32_t flag = parse_descriptor_flag(std::string_view(text).substr(start, end - start));
+    if (flag == 0) fail_usage("expected a list of ", kDescriptorFlagNames);
+    r.run.descriptor_flags |= flag;
+    start = end + 1;
+  }
+}
+
 void set_flatten(Reading& r, Value text) {
   r.run.options.flatten =
       text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX, ", or all"));
@@ -155,7 +166,17 @@ constexpr std::initializer_list<Option> kOptions = {
     {kTarget, "--bindless", nullptr, "Reach all descriptors through shader model 6.6's heaps",
      turn_on<&Invocation::bindless>},
     {kTarget, "--read-only-as-uav", nullptr, "Keep NonWritable storage as UAVs",
-     turn_on<&Invocation::read_only_as_uav>},
+     [](Reading& r, Value /*v*/) { r.run.read_only_storage = DOVETAIL_READ_ONLY_AS_UAV; }},
+    {kTarget, "--always-read-only", nullptr, "No shader writes storage, so all of it is SRVs alone",
+     [](Reading& r, Value /*v*/) { r.run.read_only_storage = DOVETAIL_READ_ONLY_ALWAYS; }},
+    {kTarget, "--runtime-words", "N", "Keep only the first N words of runtime data, which may be 0",
+     [](Reading& r, Value v) {
+       r.run.runtime_data = DOVETAIL_RUNTIME_WORDS(number(v, 0, sizeof(dovetail_graphics_runtime_data) / 4));
+     }},
+    {kTarget, "--descriptor-flags", "FLAG,...", "Such as descriptors-static,data-static; by default all is volatile",
+     set_descriptor_flags},
+    {kTarget, "--fixed-root-signature", nullptr, "Refuse a pipeline that would need other registers or root flags",
+     turn_on<&Invocation::fixed_root_signature>},
     {kTarget, "--apart", nullptr, "Lay out signatures by location, to fit stages from other runs",
      turn_on<&dovetail_options::stages_apart>},
 

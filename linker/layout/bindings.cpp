@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "linker/layout/storage_classes.h"
+
 namespace dovetail::linker {
 namespace {
 
@@ -69,16 +71,11 @@ void place(Resource& resource, Register where) {
   resource.base_register = where.index;
 }
 
-void place_descriptor(const Pipeline& pipeline, Resource& resource) {
-  const BindingLayout& layout = pipeline.options.bindings;
-  const BindingSlot* slot = find_slot(pipeline, resource);
-  const bool as_srv =
-      slot != nullptr ? slot->read_only_as_srv.value_or(layout.read_only_as_srv) : layout.read_only_as_srv;
-  // An SRV would not see what others write meanwhile.
-  if (resource.read_only && as_srv && !resource.coherent) {
-    resource.resource_class = ResourceClass::Srv;
-    resource.rasterizer_ordered = false;
-  }
+ReadOnlyStorage storage_rule(const BindingLayout& layout, const BindingSlot* slot) {
+  return slot != nullptr ? slot->read_only_storage.value_or(layout.read_only_storage) : layout.read_only_storage;
+}
+
+void place_descriptor(const BindingLayout& layout, const BindingSlot* slot, Resource& resource) {
   resource.in_heap = layout.bindless;
   place(resource, slot != nullptr ? slot->first : Register{resource.set, resource.binding});
   if (slot == nullptr) return;
@@ -202,7 +199,11 @@ void number_table_entries(Pipeline& pipeline, Vec<Declaration>& all) {
 void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& resource) {
   const BindingSlot* slot = find_slot(pipeline, resource);
   const char* fault = nullptr;
-  if (slot == nullptr) {
+  if (resource.resource_class == ResourceClass::Uav &&
+      storage_rule(pipeline.options.bindings, slot) == ReadOnlyStorage::OnlySrv) {
+    fault = "is written, but the layout makes it only an SRV";
+  } else if (slot == nullptr) {
+    if (pipeline.slots.empty()) return;
     fault = "is not in the layout";
   } else if ((slot->stages & ir::mask_of(shader.stage)) == 0) {
     fault = "is not visible to this stage in the layout";
@@ -219,13 +220,18 @@ void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& 
 
 void assign_bindings(Pipeline& pipeline) {
   index_slots(pipeline);
+  const BindingLayout& layout = pipeline.options.bindings;
   Vec<Declaration> bound(pipeline.arena);
   Vec<Declaration> in_heap(pipeline.arena);
   for (const Unit& unit : pipeline.units) {
-    for (Resource& resource : unit.shader->resources) {
-      if (resource.origin == ResourceOrigin::PushConstants) place(resource, pipeline.options.bindings.push_constants);
+    StorageClasses classes(*unit.shader);
+    for (const ResourceId id : unit.shader->resources.ids()) {
+      Resource& resource = unit.shader->resources[id];
+      if (resource.origin == ResourceOrigin::PushConstants) place(resource, layout.push_constants);
       if (resource.origin != ResourceOrigin::Descriptor) continue;
-      place_descriptor(pipeline, resource);
+      const BindingSlot* slot = find_slot(pipeline, resource);
+      classes.choose(id, storage_rule(layout, slot), layout.infer_read_only);
+      place_descriptor(layout, slot, resource);
       (resource.in_heap ? in_heap : bound).push_back({&resource, unit.shader});
     }
   }
@@ -234,7 +240,7 @@ void assign_bindings(Pipeline& pipeline) {
 }
 
 void check_bindings(const Pipeline& pipeline, const Unit& unit) {
-  if (pipeline.slots.empty()) return;
+  if (pipeline.slots.empty() && pipeline.options.bindings.read_only_storage != ReadOnlyStorage::OnlySrv) return;
   for (const ResourceId i : unit.liveness.resources.ids()) {
     if (unit.liveness.resources[i] == 0) continue;
     const Resource& resource = unit.shader->resources[i];

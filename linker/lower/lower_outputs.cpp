@@ -23,7 +23,7 @@ bool changes_position(const PipelineState& state) {
 }
 
 bool adds_view_to_layer(const PipelineState& state) {
-  return state.view_mask != 0 && state.view_source == ViewSource::RuntimeData;
+  return state.view_mask != 0 && state.view_source == ViewSource::RuntimeData && !state.view_keeps_layer;
 }
 
 bool needs_point_coordinates(const PipelineState& state, const Unit& unit) {

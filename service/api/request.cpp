@@ -66,6 +66,7 @@ void read_state(const dovetail_pipeline_state& from, linker::PipelineState& stat
   state.depth_minus_one_to_one = from.depth_minus_one_to_one != 0;
   state.view_mask = from.view_mask;
   if (from.view_index_from_runtime_data != 0) state.view_source = linker::ViewSource::RuntimeData;
+  state.view_keeps_layer = from.view_keeps_layer != 0;
   state.large_points =
       static_cast<linker::LargePoints>(checked_choice(from.large_points, DOVETAIL_LARGE_POINTS_EXPAND, "large_points"));
   state.point_polygon_mode = from.point_polygon_mode != 0;

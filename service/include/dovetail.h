@@ -211,7 +211,7 @@ typedef struct dovetail_heap_entry {
   uint32_t sampler;
 } dovetail_heap_entry;
 
-/* Version 1.1, within D3D12's 64 words. Descriptors and data are volatile, as Vulkan needs. */
+/* Version 1.1, within D3D12's 64 words. By default descriptors and data are volatile, as Vulkan needs. */
 typedef struct dovetail_root_signature {
   const void* data; /* For CreateRootSignature. */
   size_t size;
@@ -285,8 +285,18 @@ enum {
    * since an entry of a heap table holds one view. */
   DOVETAIL_READ_ONLY_DEFAULT = 0,
   DOVETAIL_READ_ONLY_AS_SRV = 1, /* So the binding takes two descriptors: an SRV and a UAV. */
-  DOVETAIL_READ_ONLY_AS_UAV = 2
+  DOVETAIL_READ_ONLY_AS_UAV = 2,
+  /* No shader writes the binding, however it is declared, so it is an SRV alone. A write is an error. */
+  DOVETAIL_READ_ONLY_ALWAYS = 3,
+  DOVETAIL_READ_ONLY_BUFFERS_AS_SRV = 4 /* Storage buffers as SRVs; images and texel buffers as UAVs. */
 };
+
+/* D3D12_DESCRIPTOR_RANGE_FLAGS of your choice, which may be none. Samplers and root descriptors take those that apply
+ * to them. With static descriptors, D3D12 checks a buffer's bounds only if you ask it to keep doing so. */
+#define DOVETAIL_DESCRIPTOR_FLAGS(range_flags) ((uint32_t)(range_flags) | 0x80000000u)
+
+/* Only so many words from the start of the runtime data, which may be none. A shader that reads more is an error. */
+#define DOVETAIL_RUNTIME_WORDS(count) ((uint32_t)(count) + 1u)
 
 /* A register of your choice, if `given`. */
 typedef struct dovetail_register {
@@ -324,7 +334,8 @@ typedef struct dovetail_binding_desc {
   /* For one buffer: a root descriptor instead of a place in a table. D3D12 does not know its size, so there are no
    * bounds checks and the length of a runtime array is undefined. */
   dovetail_bool root_descriptor;
-  uint32_t reserved[3];
+  uint32_t descriptor_flags; /* DOVETAIL_DESCRIPTOR_FLAGS. By default, the layout's. */
+  uint32_t reserved[2];
   const dovetail_static_sampler* static_sampler; /* For one immutable sampler. May be null. */
 } dovetail_binding_desc;
 
@@ -345,6 +356,15 @@ typedef struct dovetail_layout_desc {
   dovetail_bool bindless; /* Reach every descriptor through shader model 6.6's heaps, by a heap table for each set. */
   uint32_t root_flags;    /* D3D12_ROOT_SIGNATURE_FLAGS to add. */
   dovetail_allocator allocator;
+  uint32_t runtime_data;     /* DOVETAIL_RUNTIME_WORDS. By default, all of it. */
+  uint32_t descriptor_flags; /* DOVETAIL_DESCRIPTOR_FLAGS for every binding, except that a UAV's data stays volatile. */
+  /* You cannot change your root signature for a pipeline. It is an error if a resource would leave the registers of its
+   * binding, or if the pipeline needs flags that the layout's root signature lacks. */
+  dovetail_bool fixed_root_signature;
+  dovetail_bool no_input_layout; /* Leave ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT out, as mesh shaders need. */
+  /* Storage also counts as NonWritable in a shader that writes no buffer, if it is one, or else no image. */
+  dovetail_bool infer_read_only;
+  uint32_t reserved[1];
 } dovetail_layout_desc;
 
 DOVETAIL_API dovetail_status dovetail_layout_create(const dovetail_layout_desc* desc, dovetail_layout** layout,
@@ -500,8 +520,9 @@ typedef struct dovetail_pipeline_state {
   dovetail_bool dual_source_blend;
   uint8_t masked_components[8]; /* For each target, the VkColorComponentFlags never written: 15 if not attached. */
 
-  dovetail_bool dispatch_base; /* VK_PIPELINE_CREATE_DISPATCH_BASE_BIT. */
-  uint32_t reserved[11];
+  dovetail_bool dispatch_base;    /* VK_PIPELINE_CREATE_DISPATCH_BASE_BIT. */
+  dovetail_bool view_keeps_layer; /* With `view_index_from_runtime_data`: do not add the index to the layer. */
+  uint32_t reserved[10];
 } dovetail_pipeline_state;
 
 #define DOVETAIL_FLATTEN_UP_TO(operations) ((uint32_t)(operations) + 1u)

@@ -17,6 +17,7 @@ namespace {
 constexpr size_t kLayoutChunkBytes = 4096;
 constexpr uint32_t kMaxBindings = 1U << 16;
 constexpr uint32_t kPipelineRootFlags = 0xfff & ~uint32_t{D3D12_ROOT_SIGNATURE_FLAG_LOCAL_ROOT_SIGNATURE};
+constexpr uint32_t kRuntimeWords = sizeof(dovetail_graphics_runtime_data) / 4;
 constexpr uint32_t kMaxConstantBufferBytes = 1U << 16;
 
 // What a type of descriptor is to D3D12.
@@ -61,9 +62,14 @@ dovetail_stage stages_or_all(dovetail_stage stages) {
   return stages == 0 ? kAllPublicStages : stages & kAllPublicStages;
 }
 
-std::optional<bool> read_only_as_srv(dovetail_read_only_storage choice) {
-  if (checked_choice(choice, DOVETAIL_READ_ONLY_AS_UAV, "read_only_storage") == DOVETAIL_READ_ONLY_DEFAULT) return {};
-  return choice == DOVETAIL_READ_ONLY_AS_SRV;
+std::optional<linker::ReadOnlyStorage> read_only_rule(dovetail_read_only_storage choice) {
+  switch (checked_choice(choice, DOVETAIL_READ_ONLY_BUFFERS_AS_SRV, "read_only_storage")) {
+    case DOVETAIL_READ_ONLY_AS_SRV: return linker::ReadOnlyStorage::Srv;
+    case DOVETAIL_READ_ONLY_AS_UAV: return linker::ReadOnlyStorage::Uav;
+    case DOVETAIL_READ_ONLY_ALWAYS: return linker::ReadOnlyStorage::OnlySrv;
+    case DOVETAIL_READ_ONLY_BUFFERS_AS_SRV: return linker::ReadOnlyStorage::SrvForBuffers;
+    default: return std::nullopt;
+  }
 }
 
 // Sorted, with defaults filled in.
@@ -106,7 +112,7 @@ bool is_valid(const dovetail_static_sampler& sampler) {
 
 void check_binding(const dovetail_binding_desc& binding, bool typed, bool bindless) {
   const DescriptorTraits traits = traits_of(binding);
-  if ((binding.root_descriptor != 0 || binding.static_sampler != nullptr) && !typed) {
+  if ((binding.root_descriptor != 0 || binding.static_sampler != nullptr || binding.descriptor_flags != 0) && !typed) {
     fail_at(binding, ErrorKind::Invalid, "shapes the root signature, which needs a type for every binding");
   }
   if (binding.root_descriptor != 0 && (!traits.buffer || binding.count != 1 || bindless)) {
@@ -144,7 +150,7 @@ std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<co
                                  bindless ? linker::Register{binding.set, slot.first.index} : slot.first);
     }
     slot.count = binding.count == DOVETAIL_UNBOUNDED ? 0 : binding.count;
-    slot.read_only_as_srv = read_only_as_srv(binding.read_only_storage);
+    slot.read_only_storage = read_only_rule(binding.read_only_storage);
     slot.stages = internal_stages(binding.stages);
   }
   return slots;
@@ -166,16 +172,22 @@ void plan_descriptors(dovetail_layout& layout, const dovetail_binding_desc& bind
          .placement = placement,
          .offset = placement == DOVETAIL_PLACED_IN_HEAP ? first.index : 0},
         {.dynamic = traits.dynamic,
-         .sampler = binding.static_sampler != nullptr ? *binding.static_sampler : dovetail_static_sampler{}});
+         .sampler = binding.static_sampler != nullptr ? *binding.static_sampler : dovetail_static_sampler{},
+         .range_flags =
+             read_descriptor_flags(binding.descriptor_flags).value_or(layout.range_flags_for(resource_class))});
   };
 
   const dovetail_placement usual = bindless                       ? DOVETAIL_PLACED_IN_HEAP
                                    : binding.root_descriptor != 0 ? DOVETAIL_PLACED_IN_ROOT
                                                                   : DOVETAIL_PLACED_IN_TABLE;
-  if (traits.view == DOVETAIL_CLASS_UAV && slot.read_only_as_srv.value_or(layout.for_linker.read_only_as_srv)) {
-    add(DOVETAIL_CLASS_SRV, slot.first, usual);
+  if (traits.view == DOVETAIL_CLASS_UAV) {
+    using enum linker::ReadOnlyStorage;
+    const linker::ReadOnlyStorage rule = slot.read_only_storage.value_or(layout.for_linker.read_only_storage);
+    if (rule != Uav && (rule != SrvForBuffers || traits.buffer)) add(DOVETAIL_CLASS_SRV, slot.first, usual);
+    if (rule != OnlySrv) add(DOVETAIL_CLASS_UAV, slot.first, usual);
+  } else if (traits.view) {
+    add(*traits.view, slot.first, usual);
   }
-  if (traits.view) add(*traits.view, slot.first, usual);
   if (!traits.sampler) return;
   const dovetail_placement apart =
       binding.static_sampler != nullptr ? DOVETAIL_PLACED_AS_STATIC_SAMPLER : DOVETAIL_PLACED_IN_TABLE;
@@ -198,8 +210,9 @@ void plan_root_signature(dovetail_layout& layout, const dovetail_layout_desc& de
     add_root(DOVETAIL_ORIGIN_PUSH_CONSTANTS, 0, chosen.push_constants, stages_or_all(desc.push_constant_stages),
              layout.push_constants_in_buffer ? 0 : (desc.push_constant_size + 3) / 4);
   }
-  add_root(DOVETAIL_ORIGIN_RUNTIME_DATA, 0, chosen.runtime_data, kAllPublicStages,
-           sizeof(dovetail_graphics_runtime_data) / 4);
+  if (const uint32_t words = layout.runtime_words.value_or(kRuntimeWords); words != 0) {
+    add_root(DOVETAIL_ORIGIN_RUNTIME_DATA, 0, chosen.runtime_data, kAllPublicStages, words);
+  }
   for (size_t i = 0; chosen.bindless && i < bindings.size(); ++i) {
     const uint32_t set = bindings[i].set;
     if (i == 0 || set != bindings[i - 1].set) add_root(DOVETAIL_ORIGIN_HEAP_TABLE, set, {set, 0}, kAllPublicStages, 0);
@@ -230,8 +243,17 @@ using namespace dovetail::service;
 dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_layout_desc& desc)
     : arena(source, kLayoutChunkBytes),
       root_flags(desc.root_flags),
+      range_flags(read_descriptor_flags(desc.descriptor_flags).value_or(RootDetail().range_flags)),
       push_constants_in_buffer(desc.push_constants_in_buffer != 0),
+      is_fixed(desc.fixed_root_signature != 0),
       plan(arena) {
+  require_unused(desc.reserved, "desc");
+  if (desc.runtime_data != 0) {
+    runtime_words = desc.runtime_data - DOVETAIL_RUNTIME_WORDS(0);
+    if (*runtime_words > kRuntimeWords) {
+      ir::fail(ErrorKind::Invalid, 0, "the runtime data has %u words, not %u", kRuntimeWords, *runtime_words);
+    }
+  }
   if (desc.push_constant_size > kMaxConstantBufferBytes) {
     ir::fail(ErrorKind::OverLimit, 0, "push constants take at most %u bytes", kMaxConstantBufferBytes);
   }
@@ -254,14 +276,21 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
   for_linker.push_constant_bytes = desc.push_constant_size;
   if (desc.push_constant_size != 0)
     for_linker.push_constant_stages = internal_stages(stages_or_all(desc.push_constant_stages));
-  for_linker.read_only_as_srv = read_only_as_srv(desc.read_only_storage).value_or(!bindless);
+  for_linker.read_only_storage = read_only_rule(desc.read_only_storage)
+                                     .value_or(bindless ? linker::ReadOnlyStorage::Uav : linker::ReadOnlyStorage::Srv);
+  for_linker.infer_read_only = desc.infer_read_only != 0;
   for_linker.bindless = bindless;
   if (!typed) return;
 
   plan_root_signature(*this, desc, bindings);
-  root_signature = write_root_signature(
-      arena, plan, {}, root_flags | kAllowInputLayout | (bindless ? kViewHeapIndexed | kSamplerHeapIndexed : 0));
+  const uint32_t flags = root_flags | (desc.no_input_layout != 0 ? 0 : kAllowInputLayout) |
+                         (bindless ? kViewHeapIndexed | kSamplerHeapIndexed : 0);
+  root_signature = write_root_signature(arena, plan, {}, flags);
   dxil::sign(std::array{container_of(*root_signature)});
+}
+
+uint32_t dovetail_layout::range_flags_for(dovetail_resource_class resource_class) const {
+  return resource_class == DOVETAIL_CLASS_UAV ? (range_flags & ~kAnyDataFlag) | kVolatileData : range_flags;
 }
 
 dovetail_status dovetail_layout_create(const dovetail_layout_desc* desc, dovetail_layout** layout,

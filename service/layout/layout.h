@@ -15,11 +15,16 @@ struct dovetail_layout {
   dovetail_layout(const dovetail::ir::MemorySource& source, const dovetail_layout_desc& desc);
 
   const dovetail::ir::MemorySource& source() const { return arena.source(); }
+  // The D3D12_DESCRIPTOR_RANGE_FLAGS of a binding that has none of its own.
+  uint32_t range_flags_for(dovetail_resource_class resource_class) const;
 
   dovetail::ir::Arena arena;
   dovetail::linker::BindingLayout for_linker;
   uint32_t root_flags;
+  uint32_t range_flags;
+  std::optional<uint32_t> runtime_words;  // If the caller limits them.
   bool push_constants_in_buffer;
+  bool is_fixed;
   dovetail::service::RootPlan plan;  // Empty without a root signature.
   std::optional<dovetail_root_signature> root_signature;
   dovetail::service::Key key;

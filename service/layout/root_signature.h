@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <tuple>
 
@@ -15,11 +16,20 @@
 
 namespace dovetail::service {
 
+// D3D12_DESCRIPTOR_RANGE_FLAGS.
+constexpr uint32_t kVolatileDescriptors = 0x1;
+constexpr uint32_t kVolatileData = 0x2;
+constexpr uint32_t kAnyDataFlag = 0xe;
+
+// A description's DOVETAIL_DESCRIPTOR_FLAGS as D3D12 has them. Throws if they contradict each other.
+std::optional<uint32_t> read_descriptor_flags(uint32_t given);
+
 // What the root signature needs to know of a binding besides what the caller is told.
 struct RootDetail {
   bool dynamic = false;
   uint32_t constant_words = 0;  // Of root constants; 0 makes a binding that is placed in the root a root descriptor.
   dovetail_static_sampler sampler{};
+  uint32_t range_flags = kVolatileDescriptors | kVolatileData;
 };
 
 // Registers through which shaders reach a binding. An alias adds a second range over the same descriptors.

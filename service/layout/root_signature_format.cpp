@@ -20,6 +20,9 @@ static_assert(kAllowInputLayout == D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBL
 static_assert(kAllowStreamOutput == D3D12_ROOT_SIGNATURE_FLAG_ALLOW_STREAM_OUTPUT);
 static_assert(kViewHeapIndexed == D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED);
 static_assert(kSamplerHeapIndexed == D3D12_ROOT_SIGNATURE_FLAG_SAMPLER_HEAP_DIRECTLY_INDEXED);
+static_assert(kVolatileDescriptors == D3D12_DESCRIPTOR_RANGE_FLAG_DESCRIPTORS_VOLATILE);
+static_assert(kVolatileData == D3D12_DESCRIPTOR_RANGE_FLAG_DATA_VOLATILE);
+static_assert(kVolatileData == D3D12_ROOT_DESCRIPTOR_FLAG_DATA_VOLATILE);
 static_assert(int{DOVETAIL_CLASS_CBV} == D3D12_DESCRIPTOR_RANGE_TYPE_CBV);
 static_assert(sizeof(dovetail_static_sampler) == offsetof(D3D12_STATIC_SAMPLER_DESC, ShaderRegister));
 static_assert(sizeof(dovetail_input_element) == sizeof(D3D12_INPUT_ELEMENT_DESC));
@@ -155,8 +158,8 @@ class PartWriter {
     for (const RootRange& range : ranges_) {
       const dovetail_root_binding& binding = binding_of(range);
       if (binding.placement != DOVETAIL_PLACED_IN_TABLE || binding.parameter != parameter) continue;
-      D3D12_DESCRIPTOR_RANGE_FLAGS flags = D3D12_DESCRIPTOR_RANGE_FLAG_DESCRIPTORS_VOLATILE;
-      if (binding.resource_class != DOVETAIL_CLASS_SAMPLER) flags |= D3D12_DESCRIPTOR_RANGE_FLAG_DATA_VOLATILE;
+      const uint32_t applying = binding.resource_class == DOVETAIL_CLASS_SAMPLER ? kVolatileDescriptors : ~0U;
+      const auto flags = static_cast<D3D12_DESCRIPTOR_RANGE_FLAGS>(plan_.details[range.binding].range_flags & applying);
       append(D3D12_DESCRIPTOR_RANGE1{static_cast<D3D12_DESCRIPTOR_RANGE_TYPE>(binding.resource_class), range.count,
                                      range.base_register, range.space, flags, binding.offset});
       ++count;
@@ -177,7 +180,9 @@ class PartWriter {
       if (described.type == DOVETAIL_PARAMETER_CONSTANTS) {
         append(D3D12_ROOT_CONSTANTS{range.base_register, range.space, described.size});
       } else {
-        append(D3D12_ROOT_DESCRIPTOR1{range.base_register, range.space, D3D12_ROOT_DESCRIPTOR_FLAG_DATA_VOLATILE});
+        const uint32_t flags = plan_.details[range.binding].range_flags & kAnyDataFlag;
+        append(
+            D3D12_ROOT_DESCRIPTOR1{range.base_register, range.space, static_cast<D3D12_ROOT_DESCRIPTOR_FLAGS>(flags)});
       }
     }
   }
@@ -203,6 +208,22 @@ class PartWriter {
 };
 
 }  // namespace
+
+// The Resource Binding specification, Descriptor Range Flags.
+std::optional<uint32_t> read_descriptor_flags(uint32_t given) {
+  if (given == 0) return std::nullopt;
+  constexpr uint32_t kKeepsBoundsChecks = D3D12_DESCRIPTOR_RANGE_FLAG_DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS;
+  constexpr uint32_t kNeedStaticDescriptors = kKeepsBoundsChecks | uint32_t{D3D12_DESCRIPTOR_RANGE_FLAG_DATA_STATIC};
+  const uint32_t flags = given ^ DOVETAIL_DESCRIPTOR_FLAGS(0);
+  const char* fault = (flags & ~(kVolatileDescriptors | kAnyDataFlag | kKeepsBoundsChecks)) != 0
+                          ? "is not DOVETAIL_DESCRIPTOR_FLAGS of D3D12's flags"
+                      : std::popcount(flags & kAnyDataFlag) > 1 ? "says more than one thing of the data"
+                      : (flags & kVolatileDescriptors) != 0 && (flags & kNeedStaticDescriptors) != 0
+                          ? "has volatile descriptors with a flag that needs static ones"
+                          : nullptr;
+  if (fault != nullptr) ir::fail(ErrorKind::Invalid, 0, "`descriptor_flags` %s", fault);
+  return flags;
+}
 
 dovetail_root_signature write_root_signature(ir::Arena& arena, const RootPlan& plan, std::span<const RootRange> aliases,
                                              uint32_t flags) {

@@ -7,6 +7,7 @@
 
 #include "service/api/boundary.h"
 #include "service/layout/layout.h"
+#include "service/layout/promises.h"
 #include "service/layout/root_signature.h"
 #include "service/result/features.h"
 
@@ -76,7 +77,8 @@ std::span<dovetail_resource> gather_resources(ir::Arena& arena, const linker::Re
 }
 
 void plan_from_resources(RootPlan& plan, std::span<dovetail_resource> resources, uint32_t runtime_words,
-                         bool push_constants_in_buffer) {
+                         const dovetail_layout* layout) {
+  const bool push_constants_in_buffer = layout != nullptr && layout->push_constants_in_buffer;
   plan.bindings.reserve(resources.size());
   plan.details.reserve(resources.size());
   for (dovetail_resource& resource : resources) {
@@ -87,6 +89,9 @@ void plan_from_resources(RootPlan& plan, std::span<dovetail_resource> resources,
                                                                                          : DOVETAIL_PLACED_IN_TABLE;
       plan.add({resource.origin, resource.set, resource.binding, resource.resource_class, 0, resource.space,
                 resource.base_register, 0, placement, 0, in_heap ? resource.base_register : 0});
+      if (layout != nullptr && resource.origin == DOVETAIL_ORIGIN_DESCRIPTOR) {
+        plan.details.back().range_flags = layout->range_flags_for(resource.resource_class);
+      }
     }
     plan.bindings.back().count = std::max(plan.bindings.back().count, resource.count);
     plan.bindings.back().stages |= resource.stages;
@@ -149,6 +154,7 @@ void describe_resources(ir::Arena& arena, const linker::Result& linked, const do
   const std::span resources = gather_resources(arena, linked);
   pipeline.resources = resources.data();
   pipeline.resource_count = ir::size32(resources);
+  if (layout != nullptr) check_layout_promises(*layout, pipeline);
 
   const dovetail_root_signature* given = layout != nullptr ? dovetail_layout_root_signature(layout) : nullptr;
   const RootPlan* plan = nullptr;
@@ -158,9 +164,10 @@ void describe_resources(ir::Arena& arena, const linker::Result& linked, const do
     plan = &layout->plan;
     flags |= given->flags;
     if (dovetail_pipeline_find_shader(&pipeline, DOVETAIL_STAGE_MESH) != nullptr) flags &= ~kAllowInputLayout;
+    check_fixed_flags(*layout, flags);
   } else {
     auto* made = arena.make<RootPlan>(arena);
-    plan_from_resources(*made, resources, linked.runtime_words, layout != nullptr && layout->push_constants_in_buffer);
+    plan_from_resources(*made, resources, linked.runtime_words, layout);
     plan = made;
     if (layout != nullptr) flags |= layout->root_flags;
   }

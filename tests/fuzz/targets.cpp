@@ -105,7 +105,7 @@ Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache*
   desc.vertex_attribute_count = dice.one_in(4) ? static_cast<uint32_t>(attributes.size()) : 0;
   const Layout layout = create(dovetail_layout_desc{.bindings_from_shaders = 1,
                                                     .push_constant_size = dice.pick({0U, 0U, 16U, 256U}),
-                                                    .read_only_storage = dice.below(3),
+                                                    .read_only_storage = dice.below(5),
                                                     .bindless = dice.one_in(4) ? 1U : 0U,
                                                     .allocator = ledger.allocator()});
   desc.layout = layout.get();

@@ -34,7 +34,7 @@ TEST(Bindings, MoveOnlyWhatWouldOverlap) {
   EXPECT_THAT(places(linked), ElementsAre("t0 32", "t3 0", "t4 0", "t0 33", "b1 0", "b0 34", "t2 1"));
   EXPECT_THAT(linked.result.notices,
               ElementsAre(HasSubstr("set 0, binding 0"), HasSubstr("more than one way"), HasSubstr("push constants")));
-  EXPECT_EQ(places(Linked(stages, {.bindings = {.read_only_as_srv = false}})).back(), "u2 1");
+  EXPECT_EQ(places(Linked(stages, {.bindings = {.read_only_storage = linker::ReadOnlyStorage::Uav}})).back(), "u2 1");
 }
 
 TEST(Bindings, FollowTheLayoutOrSayWhatItLacks) {

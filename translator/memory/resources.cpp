@@ -95,12 +95,6 @@ void describe_view(Context& c, const Variable& variable, const Type& type, View 
   }
 }
 
-const Type& descriptor_type(const Variable& variable) {
-  const Type* type = variable.type;
-  for (uint32_t level = 0; level < variable.outer_levels; ++level) type = type->element;
-  return *type;
-}
-
 uint32_t descriptor_count(Context& c, const Variable& variable) {
   constexpr uint32_t kMostDescriptors = 1U << 24;
   uint64_t count = 1;
@@ -111,29 +105,6 @@ uint32_t descriptor_count(Context& c, const Variable& variable) {
       fail(OverLimit, c.word(), "an array is over the limit of %u descriptors", kMostDescriptors);
   }
   return static_cast<uint32_t>(count);
-}
-
-ir::Resource describe(Context& c, const Variable& variable, View view) {
-  const Module& module = *variable.module;
-  const Id id = variable.use->id;
-  const Type& type = descriptor_type(variable);
-  const auto has = [&](spv::Decoration kind) { return module.find_decoration(id, kind) != nullptr; };
-  ir::Resource resource;
-  describe_view(c, variable, type, view, resource);
-  resource.read_only = resource.storage && (type.is_read_only || has(spv::Decoration::NonWritable));
-  resource.coherent =
-      resource.storage && (type.access_flags != 0 || has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile));
-  resource.count = descriptor_count(c, variable);
-  resource.word = variable.use->word;
-  resource.name = c.shader.add_name(module.name(module.name(id).empty() ? type.id : id));
-  if (variable.use->storage == spv::StorageClass::PushConstant) {
-    resource.origin = ir::ResourceOrigin::PushConstants;
-  } else {
-    // Old compilers leave out a set or binding of 0.
-    resource.set = module.decoration_value(id, spv::Decoration::DescriptorSet).value_or(0);
-    resource.binding = module.decoration_value(id, spv::Decoration::Binding).value_or(0);
-  }
-  return resource;
 }
 
 ResourceId add_resource(Context& c, const ir::Resource& resource) {
@@ -173,7 +144,7 @@ ResourceHandle make_handle(Context& c, ResourceId index, Value element, Usage us
 
 ResourceHandle variable_handle(Context& c, Variable& variable, View view, Value element, Usage usage) {
   ResourceId& resource = variable.resources[static_cast<size_t>(view)];
-  if (!resource) resource = add_resource(c, describe(c, variable, view));
+  if (!resource) resource = add_resource(c, describe_resource(c, variable, view));
   return make_handle(c, resource, element, usage);
 }
 
@@ -182,6 +153,35 @@ ResourceHandle variable_handle(Context& c, Variable& variable, View view, Value 
 }
 
 }  // namespace
+
+const Type& descriptor_type(const Variable& variable) {
+  const Type* type = variable.type;
+  for (uint32_t level = 0; level < variable.outer_levels; ++level) type = type->element;
+  return *type;
+}
+
+ir::Resource describe_resource(Context& c, const Variable& variable, View view) {
+  const Module& module = *variable.module;
+  const Id id = variable.use->id;
+  const Type& type = descriptor_type(variable);
+  const auto has = [&](spv::Decoration kind) { return module.find_decoration(id, kind) != nullptr; };
+  ir::Resource resource;
+  describe_view(c, variable, type, view, resource);
+  resource.read_only = resource.storage && (type.is_read_only || has(spv::Decoration::NonWritable));
+  resource.coherent =
+      resource.storage && (type.access_flags != 0 || has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile));
+  resource.count = descriptor_count(c, variable);
+  resource.word = variable.use->word;
+  resource.name = c.shader.add_name(module.name(module.name(id).empty() ? type.id : id));
+  if (variable.use->storage == spv::StorageClass::PushConstant) {
+    resource.origin = ir::ResourceOrigin::PushConstants;
+  } else {
+    // Old compilers leave out a set or binding of 0.
+    resource.set = module.decoration_value(id, spv::Decoration::DescriptorSet).value_or(0);
+    resource.binding = module.decoration_value(id, spv::Decoration::Binding).value_or(0);
+  }
+  return resource;
+}
 
 ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage) {
   if (pointer.variable->home != Home::Address) {

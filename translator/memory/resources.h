@@ -16,6 +16,11 @@ struct ResourceHandle {
   ResourceId resource;
 };
 
+// One view of a descriptor or of push constants, as the variable declares it.
+ir::Resource describe_resource(Context& c, const Variable& variable, View view);
+// The variable's type without its arrays of descriptors.
+const Type& descriptor_type(const Variable& variable);
+
 ResourceHandle buffer_handle(Context& c, const Pointer& pointer, Usage usage);
 
 // The variable that the scalars of an image, sampler or acceleration structure name, and the type of its descriptors.
