@@ -7,6 +7,7 @@ endif()
 
 # docs/building.md explains these. Inside another project, only the library is built by default.
 option(DOVETAIL_BUILD_CLI "Build spirv2dxil" ${PROJECT_IS_TOP_LEVEL})
+option(DOVETAIL_BUILD_MESA_API "Build libspirv_to_dxil, with Mesa's interface" ${PROJECT_IS_TOP_LEVEL})
 option(DOVETAIL_BUILD_SAMPLES "Build the samples and the benchmark, which the tests do too" OFF)
 option(DOVETAIL_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(DOVETAIL_WERROR "Treat warnings as errors" OFF)
@@ -20,6 +21,10 @@ endif()
 include(cmake/directx_headers.cmake)
 include(cmake/dovetail_add_pipeline.cmake)
 include(cmake/layers.cmake)
+
+if(BUILD_TESTING)
+  set(DOVETAIL_BUILD_MESA_API ON)
+endif()
 
 add_subdirectory(ir)
 add_subdirectory(dxil_emit)

@@ -7,6 +7,11 @@ install(TARGETS dovetail EXPORT dovetail-targets INCLUDES DESTINATION "${CMAKE_I
 install(FILES service/include/dovetail.h service/include/dovetail.hpp TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
+if(TARGET spirv_to_dxil)
+  install(TARGETS spirv_to_dxil spirv_to_dxil_static EXPORT dovetail-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(DIRECTORY service/mesa/include/ TYPE INCLUDE)
+endif()
+
 if(TARGET spirv2dxil)
   install(TARGETS spirv2dxil EXPORT dovetail-targets)
   install(FILES docs/spirv2dxil.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")

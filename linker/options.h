@@ -50,6 +50,7 @@ struct BindingLayout {
   ReadOnlyStorage read_only_storage = ReadOnlyStorage::Srv;  // Where a slot does not say.
   bool infer_read_only = false;  // Storage counts as NonWritable in a shader that writes none of its kind.
   bool bindless = false;
+  bool is_fixed = false;  // A binding keeps its registers even if another is declared there: at most one may survive.
 };
 
 // How to make a vertex format that D3D12 lacks out of one that it has.

@@ -1,4 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/mesa/spirv_to_dxil.cpp")
 set(identity "${CMAKE_CURRENT_BINARY_DIR}/identity.cpp")
 dovetail_add_layer(SOURCES ${sources} "${identity}" USES dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit)
 set_source_files_properties("${identity}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -27,6 +28,13 @@ add_custom_command(
   DEPENDS ${hashed} identity.cpp.in "${CMAKE_CURRENT_BINARY_DIR}/hashed.txt" "${PROJECT_SOURCE_DIR}/cmake/build_id.cmake"
   VERBATIM)
 
+# A project in C alone does not know what a C++ compiler would link.
+set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES} gcc_s)
+list(REMOVE_DUPLICATES runtime)
+set(DOVETAIL_CXX_RUNTIME ${runtime} PARENT_SCOPE)
+list(TRANSFORM runtime REPLACE ".+" "$<$<LINK_LANGUAGE:C>:\\0>" OUTPUT_VARIABLE runtime_for_c)
+
 # The library that users link: the layers' objects, and nothing of their include paths.
 add_library(dovetail)
 add_library(dovetail::dovetail ALIAS dovetail)
@@ -42,11 +50,9 @@ if(BUILD_SHARED_LIBS)
     target_link_options(dovetail PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   endif()
 else()
-  # A project in C alone does not know what a C++ compiler would link.
-  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES} gcc_s)
-  list(REMOVE_DUPLICATES runtime)
-  set(DOVETAIL_CXX_RUNTIME ${runtime} PARENT_SCOPE)
-  list(TRANSFORM runtime REPLACE ".+" "$<$<LINK_LANGUAGE:C>:\\0>")
-  target_link_libraries(dovetail INTERFACE ${runtime})
+  target_link_libraries(dovetail INTERFACE ${runtime_for_c})
+endif()
+
+if(DOVETAIL_BUILD_MESA_API)
+  add_subdirectory(mesa)
 endif()

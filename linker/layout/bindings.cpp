@@ -100,7 +100,8 @@ class Separator {
 
   // `group` has all declarations of one binding in one class, and `next` is the first of the following binding.
   void separate(std::span<const Declaration> group, const Declaration* next) {
-    const char* crowded = pipeline_.slots.empty() ? find_overlap(group, next) : nullptr;
+    const bool may_move = pipeline_.slots.empty() && !pipeline_.options.bindings.is_fixed;
+    const char* crowded = may_move ? find_overlap(group, next) : nullptr;
     if (!has_alias(group)) {
       if (crowded != nullptr) move(group, crowded);
       return;

@@ -245,7 +245,6 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
       root_flags(desc.root_flags),
       range_flags(read_descriptor_flags(desc.descriptor_flags).value_or(RootDetail().range_flags)),
       push_constants_in_buffer(desc.push_constants_in_buffer != 0),
-      is_fixed(desc.fixed_root_signature != 0),
       plan(arena) {
   require_unused(desc.reserved, "desc");
   if (desc.runtime_data != 0) {
@@ -280,6 +279,7 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
                                      .value_or(bindless ? linker::ReadOnlyStorage::Uav : linker::ReadOnlyStorage::Srv);
   for_linker.infer_read_only = desc.infer_read_only != 0;
   for_linker.bindless = bindless;
+  for_linker.is_fixed = desc.fixed_root_signature != 0;
   if (!typed) return;
 
   plan_root_signature(*this, desc, bindings);

@@ -24,7 +24,6 @@ struct dovetail_layout {
   uint32_t range_flags;
   std::optional<uint32_t> runtime_words;  // If the caller limits them.
   bool push_constants_in_buffer;
-  bool is_fixed;
   dovetail::service::RootPlan plan;  // Empty without a root signature.
   std::optional<dovetail_root_signature> root_signature;
   dovetail::service::Key key;

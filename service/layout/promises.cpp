@@ -36,12 +36,11 @@ void check_place(const linker::BindingLayout& layout, const dovetail_resource& r
   }
   if (resource.space == home.space && resource.base_register == home.index) return;
   blame(resource, [&] {
-    ir::fail(
-        ErrorKind::Unsupported, 0,
-        "%s ('%.200s') would move to %c%u, space%u, outside the fixed root signature: it overlaps another binding, "
-        "or is used in two ways that need a descriptor each",
-        BindingName(resource).text.data(), resource.name, "tubs"[resource.resource_class], resource.base_register,
-        resource.space);
+    ir::fail(ErrorKind::Unsupported, 0,
+             "%s ('%.200s') would move to %c%u, space%u, outside the fixed root signature: it is used in two ways, or "
+             "an array comes before it in its heap table",
+             BindingName(resource).text.data(), resource.name, "tubs"[resource.resource_class], resource.base_register,
+             resource.space);
   });
 }
 
@@ -51,7 +50,7 @@ void check_layout_promises(const dovetail_layout& layout, const dovetail_pipelin
   for (const dovetail_resource& resource : std::span(pipeline.resources, pipeline.resource_count)) {
     if (resource.origin == DOVETAIL_ORIGIN_RUNTIME_DATA && layout.runtime_words) {
       check_runtime_data(*layout.runtime_words, pipeline.runtime_data_words, resource);
-    } else if (resource.origin == DOVETAIL_ORIGIN_DESCRIPTOR && layout.is_fixed) {
+    } else if (resource.origin == DOVETAIL_ORIGIN_DESCRIPTOR && layout.for_linker.is_fixed) {
       check_place(layout.for_linker, resource);
     }
   }
@@ -59,7 +58,7 @@ void check_layout_promises(const dovetail_layout& layout, const dovetail_pipelin
 
 void check_fixed_flags(const dovetail_layout& layout, uint32_t flags) {
   const uint32_t given = layout.root_signature->flags;
-  if (!layout.is_fixed || flags == given) return;
+  if (!layout.for_linker.is_fixed || flags == given) return;
   if ((given & ~flags) != 0) {
     ir::fail(ErrorKind::Invalid, 0, "the fixed root signature of a mesh pipeline needs `no_input_layout`");
   }

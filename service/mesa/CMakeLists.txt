@@ -1,0 +1,25 @@
+# libspirv_to_dxil, both shared and static as Mesa's is. Each holds all of Dovetail, so it can replace Mesa's file alone.
+add_library(dovetail_mesa OBJECT spirv_to_dxil.cpp)
+dovetail_set_defaults(dovetail_mesa)
+set_target_properties(dovetail_mesa PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(dovetail_mesa PUBLIC include PRIVATE ../include)
+
+add_library(spirv_to_dxil SHARED)
+add_library(spirv_to_dxil_static STATIC)
+foreach(library spirv_to_dxil spirv_to_dxil_static)
+  add_library(dovetail::${library} ALIAS ${library})
+  foreach(layer IN LISTS layers ITEMS mesa)
+    target_sources(${library} PRIVATE $<TARGET_OBJECTS:dovetail_${layer}>)
+  endforeach()
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  set_target_properties(${library} PROPERTIES LINKER_LANGUAGE CXX)
+endforeach()
+
+# With MSVC, spirv_to_dxil.lib is the DLL's import library.
+set_target_properties(spirv_to_dxil_static PROPERTIES OUTPUT_NAME $<$<BOOL:${MSVC}>:lib>spirv_to_dxil)
+target_link_libraries(spirv_to_dxil_static INTERFACE ${runtime_for_c})
+if(WIN32)
+  target_sources(spirv_to_dxil PRIVATE exports.def)
+elseif(NOT APPLE)
+  target_link_options(spirv_to_dxil PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+endif()
