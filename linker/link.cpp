@@ -7,6 +7,7 @@
 
 #include "ir/analysis/dependences.h"
 #include "ir/analysis/non_finite.h"
+#include "ir/transform/untangle.h"
 #include "linker/cross_stage/forwarding.h"
 #include "linker/cross_stage/matching.h"
 #include "linker/cross_stage/modes.h"
@@ -236,7 +237,11 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
 
   result.stages.reserve(pipeline.units.size());
   for (Unit& unit : pipeline.units) {
-    ir::within_stage(unit.stage(), [&] { report_needs(unit, result); });
+    ir::within_stage(unit.stage(), [&] {
+      // Last, since every other step may add jumps.
+      if (ir::untangle(*unit.shader, unit.liveness, options.watch)) unit.liveness = ir::find_liveness(*unit.shader);
+      report_needs(unit, result);
+    });
     result.stages.push_back({unit.shader, std::move(unit.liveness)});
   }
   return result;

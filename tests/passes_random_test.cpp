@@ -6,6 +6,7 @@
 #include "ir/text/text.h"
 #include "ir/transform/copier.h"
 #include "ir/transform/pass.h"
+#include "ir/transform/untangle.h"
 #include "ir/verify.h"
 #include "linker/reshape/hull.h"
 #include "linker/reshape/hull_plan.h"
@@ -81,18 +82,31 @@ void log_to_buffer(ir::Builder& b, Value id, Value value) {
 
 constexpr const char* kBuffer = "\nresource kind=raw_buffer resource_class=uav storage";
 
+void write_logs_and_sums(ir::Builder& b, uint32_t seed) {
+  const Value id = read(b, Op::LocalIndex);
+  RandomCode(b, seed, id, read(b, Op::ViewId), [&](RandomCode& code) {
+    const uint32_t choice = code.below(8);
+    if (choice == 0) log_to_buffer(b, id, code.variable());
+    if (choice == 1) code.mix_in(b.emit(Op::WaveReduce, Type::I32, {code.variable(), b.i32(0), b.i32(1)}));
+  }).emit([&](RandomCode& code) {
+    for (int i = 0; i < 4; ++i) log_to_buffer(b, id, code.variable());
+  });
+}
+
 TEST(RandomCode, SurvivesTheCopier) {
-  const auto generate = [](ir::Builder& b, uint32_t seed) {
-    const Value id = read(b, Op::LocalIndex);
-    RandomCode(b, seed, id, read(b, Op::ViewId), [&](RandomCode& code) {
-      const uint32_t choice = code.below(8);
-      if (choice == 0) log_to_buffer(b, id, code.variable());
-      if (choice == 1) code.mix_in(b.emit(Op::WaveReduce, Type::I32, {code.variable(), b.i32(0), b.i32(1)}));
-    }).emit([&](RandomCode& code) {
-      for (int i = 0; i < 4; ++i) log_to_buffer(b, id, code.variable());
-    });
+  expect_same_results(std::string("compute workgroup_size=4") + kBuffer, write_logs_and_sums, copy_twice);
+}
+
+TEST(RandomCode, IsPlainOnceUntangled) {
+  uint32_t tangled = 0;
+  const auto untangle = [&](ir::Shader& shader, uint32_t seed) {
+    if (seed % 2 == 0) copy_twice(shader, seed);
+    tangled += ir::untangle(shader, ir::find_liveness(shader), {.verify = true}) ? 1 : 0;
+    ir::Shader again(shader, shader.arena());
+    EXPECT_FALSE(ir::untangle(again, ir::find_liveness(again), {})) << "seed " << seed << "\n" << live_text(shader);
   };
-  expect_same_results(std::string("compute workgroup_size=4") + kBuffer, generate, copy_twice);
+  expect_same_results(std::string("compute workgroup_size=4") + kBuffer, write_logs_and_sums, untangle);
+  EXPECT_GT(tangled, seed_count() / 4);
 }
 
 TEST(RandomCode, KeepsItsDiscards) {

@@ -58,6 +58,8 @@ class Builder {
   }
   // For a copy of an instruction that has been checked, with all its operands replaced by visible ones of their types.
   Value emit_unchecked(const Inst& head, std::span<const Value> operands);
+  // The same for code that has been optimised, which only moves: nothing folds or merges.
+  Value copy_verbatim(const Inst& head, std::span<const Value> operands) { return append(head, operands); }
   Value unary(Op op, Value a) { return emit(op, a.type(), {a}); }
   Value binary(Op op, Value a, Value b) { return emit(op, a.type(), {a, b}); }
   // A conversion to the operand's own type is the operand.

@@ -5,6 +5,7 @@
 
 #include "ir/transform/copier.h"
 #include "ir/transform/resumable.h"
+#include "ir/transform/untangle.h"
 #include "linker/pipeline.h"
 #include "linker/reshape/mesh_indices.h"
 
@@ -126,6 +127,8 @@ void legalise_mesh(Shader& shader, const Options& options) {
   if (count_of(shader.entry(), Op::SetMeshCounts) > 1) {
     rewrite_entry(shader, "dropping empty counts", options, ir::Algebra::Off, drop_empty_counts);
   }
+  // Now, since it adds paths that may go round the site.
+  ir::untangle(shader, ir::find_liveness(shader), options.watch);
   if (has_one_dominating_site(shader.entry())) return;
   rewrite_entry(shader, "merging counts", options, algebra_of(options), merge_counts);
 }

@@ -120,12 +120,15 @@ TEST(Mesh, LeavesTheUsualShaderInPlace) {
       store_output @a, 0, 0
       return)";
   const std::string after = R"(
-      %c = load_input @c
-      if %c
-        return
+      %body = block
+        %c = load_input @c
+        if %c
+          exit %body
+        end
+        set_mesh_counts 2, 1
+        emit_indices 0, 0, 1
+        exit %body
       end
-      set_mesh_counts 2, 1
-      emit_indices 0, 0, 1
       return)";
   expect_pass(
       before, [](ir::Shader& shader) { linker::legalise_mesh(shader, {}); }, after);
