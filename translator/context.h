@@ -61,18 +61,18 @@ struct ConstantArray {
   ArrayId array;
 };
 
-struct Unit;
+struct TranslationUnit;
 
 // A function that some unit defines.
 struct Callee {
-  Unit* unit;
+  TranslationUnit* unit;
   const FunctionInfo* info;
 
   size_t index() const;
 };
 
 // The module being translated, or a library. Ids are a module's own, and a function is never in progress twice.
-struct Unit {
+struct TranslationUnit {
   struct BlockState {
     uint32_t visited_in = 0;  // The last call that translated it.
     uint32_t construct = 0;   // One past the open construct that a branch to it leaves or repeats.
@@ -201,8 +201,8 @@ class Context {
   ir::Shader& shader;
   const Options& options;
   LocalModes modes;
-  std::span<Unit> units;
-  Unit* unit = nullptr;
+  std::span<TranslationUnit> units;
+  TranslationUnit* unit = nullptr;
   Callee entry{};
   Vec<Variable*> globals;
   Vec<Variable*> escaped;  // Those that variable pointers may name. Listed on first use.

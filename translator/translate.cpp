@@ -9,11 +9,11 @@ namespace {
 void add_units(Context& c, const Module& module) {
   // A module that imports nothing has no use for libraries.
   const bool imports = std::ranges::any_of(module.symbols, &Symbol::is_import);
-  c.units = c.arena.make_span<Unit>(1 + (imports ? c.options.libraries.size() : 0));
+  c.units = c.arena.make_span<TranslationUnit>(1 + (imports ? c.options.libraries.size() : 0));
   for (size_t i = 0; i < c.units.size(); ++i) {
     const Module& source = i == 0 ? module : *c.options.libraries[i - 1];
     c.units[i] = {&source, c.arena.make_span<Definition>(source.ids.size()),
-                  c.arena.make_span<Unit::BlockState>(source.blocks.size())};
+                  c.arena.make_span<TranslationUnit::BlockState>(source.blocks.size())};
   }
   c.unit = c.units.data();
 }
@@ -27,7 +27,7 @@ void declare_everything(Context& c, const Instruction& entry) {
   plan_kept_functions(c);
   declare_globals(c, interface);
   read_specialised_modes(c, entry[op_entry_point::kFunction]);
-  for (Unit& library : c.units.subspan(1)) {
+  for (TranslationUnit& library : c.units.subspan(1)) {
     c.unit = &library;
     declare_globals(c, {});
   }

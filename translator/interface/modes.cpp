@@ -11,13 +11,13 @@ void for_each_mode(Context& c, Id entry, Visit&& visit) {
   for (const uint32_t word : c.module().mode_words) {
     const Instruction inst = c.module().at(word);
     c.b().set_word(word);
-    if (inst[1] == entry) visit(inst, spv::ExecutionMode{inst[2]});
+    if (inst[op_mode::kEntry] == entry) visit(inst, spv::ExecutionMode{inst[op_mode::kMode]});
   }
 }
 
 [[noreturn]] void refuse_mode(const Instruction& inst, const char* reason) {
   fail(Unsupported, inst.word(), "the execution mode %s is not supported%s",
-       name_of(spv::ExecutionMode{inst[2]}).c_str(), reason);
+       name_of(spv::ExecutionMode{inst[op_mode::kMode]}).c_str(), reason);
 }
 
 // D3D12 always keeps 16- and 64-bit denormals, and always rounds arithmetic to nearest.
@@ -25,14 +25,14 @@ bool read_float_mode(Context& c, const Instruction& inst, spv::ExecutionMode mod
   using enum spv::ExecutionMode;
   switch (mode) {
     case DenormPreserve:
-      if (inst[3] == 32) c.shader.modes.denorms = ir::DenormMode::Preserve;
+      if (inst[op_float_mode::kWidth] == 32) c.shader.modes.denorms = ir::DenormMode::Preserve;
       return true;
     case DenormFlushToZero:
-      if (inst[3] != 32) refuse_mode(inst, " for this width: D3D12 flushes only 32-bit denormals");
+      if (inst[op_float_mode::kWidth] != 32) refuse_mode(inst, " for this width: D3D12 flushes only 32-bit denormals");
       c.shader.modes.denorms = ir::DenormMode::Flush;
       return true;
     case SignedZeroInfNanPreserve: return c.modes.all_precise = c.shader.modes.exact_floats = true;
-    case RoundingModeRTE: c.modes.round_halves_to_even |= inst[3] == 16; return true;
+    case RoundingModeRTE: c.modes.round_halves_to_even |= inst[op_float_mode::kWidth] == 16; return true;
     case RoundingModeRTZ: refuse_mode(inst, ": D3D12 rounds to nearest");
     default: return false;
   }
@@ -69,9 +69,9 @@ bool read_primitive_mode(ir::Shader& shader, const Instruction& inst, spv::Execu
     case OutputTriangleStrip: modes.output_primitive = ir::OutputPrimitive::TriangleStrip; break;
     case OutputLinesEXT: modes.output_primitive = ir::OutputPrimitive::Lines; break;
     case OutputTrianglesEXT: modes.output_primitive = ir::OutputPrimitive::Triangles; break;
-    case OutputVertices: modes.output_vertices = inst[3]; break;
-    case OutputPrimitivesEXT: modes.output_primitives = inst[3]; break;
-    case Invocations: modes.invocations = std::max(inst[3], 1U); break;
+    case OutputVertices: modes.output_vertices = inst[op_mode::kValue]; break;
+    case OutputPrimitivesEXT: modes.output_primitives = inst[op_mode::kValue]; break;
+    case Invocations: modes.invocations = std::max(inst[op_mode::kValue], 1U); break;
     default: return false;
   }
   return true;
@@ -81,7 +81,9 @@ void read_mode(Context& c, const Instruction& inst, spv::ExecutionMode mode) {
   using enum spv::ExecutionMode;
   ir::Modes& modes = c.shader.modes;
   switch (mode) {
-    case LocalSize: c.modes.declared_workgroup_size = {inst[3], inst[4], inst[5]}; break;
+    case LocalSize:
+      c.modes.declared_workgroup_size = {inst[op_local_size::kX], inst[op_local_size::kY], inst[op_local_size::kZ]};
+      break;
     case EarlyFragmentTests: modes.early_fragment_tests = c.shader.stage == ir::Stage::Fragment; break;
     case DepthGreater: modes.depth = ir::DepthMode::Greater; break;
     case DepthLess: modes.depth = ir::DepthMode::Less; break;
@@ -147,8 +149,10 @@ void read_specialised_modes(Context& c, Id entry) {
   using enum spv::ExecutionMode;
   for_each_mode(c, entry, [&](const Instruction& inst, spv::ExecutionMode mode) {
     if (mode == LocalSizeId) {
-      c.modes.declared_workgroup_size = {c.constant(inst[3]), c.constant(inst[4]), c.constant(inst[5])};
-    } else if (mode == newer::kFastMathDefault && !adopt_fast_math_mode(c, c.constant(inst[4]))) {
+      c.modes.declared_workgroup_size = {c.constant(inst[op_local_size::kX]), c.constant(inst[op_local_size::kY]),
+                                         c.constant(inst[op_local_size::kZ])};
+    } else if (mode == newer::kFastMathDefault &&
+               !adopt_fast_math_mode(c, c.constant(inst[op_fast_math_default::kMode]))) {
       c.modes.all_precise = c.shader.modes.exact_floats = true;
     } else if (c.shader.modes.sample_rate && (mode == PixelInterlockOrderedEXT || mode == PixelInterlockUnorderedEXT)) {
       refuse_mode(inst, " with sample shading: D3D12 then orders only the invocations of one sample");

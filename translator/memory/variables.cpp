@@ -186,7 +186,7 @@ void initialise_globals(Context& c) {
   for (Variable* variable : c.globals) {
     const Instruction inst = variable->module->at(variable->use->word);
     if (inst.size() <= op_variable::kInitializer) continue;
-    c.unit = &*std::ranges::find(c.units, variable->module, &Unit::module);
+    c.unit = &*std::ranges::find(c.units, variable->module, &TranslationUnit::module);
     c.b().set_word(inst.word());
     if (variable->use->storage == StorageClass::Workgroup) {
       // Vulkan allows only a null initializer here.

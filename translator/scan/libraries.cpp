@@ -11,7 +11,7 @@ namespace {
 
 struct Export {
   std::string_view name;
-  Unit* unit;
+  TranslationUnit* unit;
   Id id;
 };
 
@@ -19,7 +19,7 @@ int length_of(std::string_view name) { return static_cast<int>(std::min<size_t>(
 
 Vec<Export> gather_exports(Context& c) {
   Vec<Export> exports(c.arena);
-  for (Unit& unit : c.units) {
+  for (TranslationUnit& unit : c.units) {
     for (const Symbol& symbol : unit.module->symbols) {
       if (!symbol.is_import) exports.push_back({symbol.name, &unit, symbol.id});
     }
@@ -33,10 +33,10 @@ Vec<Export> gather_exports(Context& c) {
 }
 
 // Null for a variable that this stage does not have.
-const Type* type_of(Context& c, Unit& unit, Id id) {
+const Type* type_of(Context& c, TranslationUnit& unit, Id id) {
   const IdInfo& info = unit.module->ids[id];
   if (info.kind != IdKind::Function) return unit.definitions[id].type;
-  Unit* outer = std::exchange(c.unit, &unit);
+  TranslationUnit* outer = std::exchange(c.unit, &unit);
   const Type& type = c.type(unit.module->at(unit.module->functions[info.index].word)[op_function::kType]);
   c.unit = outer;
   return &type;
@@ -68,7 +68,7 @@ void resolve(Context& c, const Symbol& import, const Export& source) {
 
 void link_libraries(Context& c) {
   const Vec<Export> exports = gather_exports(c);
-  for (Unit& unit : c.units) {
+  for (TranslationUnit& unit : c.units) {
     c.unit = &unit;
     if (!unit.module->symbols.empty()) unit.imports = c.arena.make_span<Callee>(unit.module->functions.size());
     for (const Symbol& symbol : unit.module->symbols) {

@@ -11,7 +11,7 @@ Vec<ReachedGlobal> find_reached_globals(Context& c, const Callee& start, Reach r
     pending.pop_back();
     if (next.info->blocks == 0 && !next.unit->imports.empty()) next = next.unit->imports[next.index()];
     if (next.unit == nullptr || (reach == Reach::Stores && !next.info->stores_globals)) continue;
-    Unit& unit = *next.unit;
+    TranslationUnit& unit = *next.unit;
     const Module& module = *unit.module;
     const FunctionInfo& function = *next.info;
     if (unit.searched_in.empty()) unit.searched_in = c.arena.make_span<uint32_t>(module.functions.size());

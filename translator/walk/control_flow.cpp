@@ -38,7 +38,7 @@ struct Construct {
 };
 
 struct Call {
-  Unit* unit;
+  TranslationUnit* unit;
   const FunctionInfo* function;
   uint32_t serial;
   uint32_t first_slot;
@@ -82,7 +82,7 @@ class Walker {
   Builder& b() { return c_.b(); }
   const Module& module() const { return c_.module(); }
   const Block& block(uint32_t index) const { return module().blocks[index]; }
-  Unit::BlockState& state(uint32_t index) { return c_.unit->blocks[index]; }
+  TranslationUnit::BlockState& state(uint32_t index) { return c_.unit->blocks[index]; }
   uint32_t block_of(Id label) const { return module().block_of(label, *calls_.back().function, c_.word()); }
   const Type& return_type() { return c_.type(module().at(calls_.back().function->word).result_type()); }
 

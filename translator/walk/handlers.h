@@ -8,7 +8,7 @@ namespace dovetail::translator {
 // instructions.cpp: anything that may stand in a block, but for calls, interlocks and terminators.
 void translate_instruction(Context& c, const Instruction& inst);
 // Takes up the decoration NonUniform of an id that has just been defined.
-void note_non_uniform(Context& c, const Unit& unit, Id id);
+void note_non_uniform(Context& c, const TranslationUnit& unit, Id id);
 [[noreturn]] void refuse(const Instruction& inst);
 
 // types.cpp

@@ -8,17 +8,19 @@ namespace {
 using enum spv::Op;
 
 void translate_extended(Context& c, const Instruction& inst) {
-  const IdInfo& set = c.module().info(inst[3], inst.word());
+  const IdInfo& set = c.module().info(inst[op_ext_inst::kSet], inst.word());
   if (set.kind == IdKind::GlslSet) return translate_glsl(c, inst);
   if (set.kind == IdKind::IgnoredSet) return;
-  if (set.kind != IdKind::UnknownSet) fail(Invalid, inst.word(), "%%%u is not an instruction set", inst[3]);
+  if (set.kind != IdKind::UnknownSet)
+    fail(Invalid, inst.word(), "%%%u is not an instruction set", inst[op_ext_inst::kSet]);
   fail(Unsupported, inst.word(), "the instruction set %.100s is not supported",
-       c.module().at(set.index).string(2).data());
+       c.module().at(set.index).string(op_import::kName).data());
 }
 
 void translate_emit(Context& c, const Instruction& inst) {
   const spv::Op op = inst.opcode();
-  const uint32_t stream = op == OpEmitStreamVertex || op == OpEndStreamPrimitive ? c.constant(inst[1]) : 0;
+  const uint32_t stream =
+      op == OpEmitStreamVertex || op == OpEndStreamPrimitive ? c.constant(inst[op_emit::kStream]) : 0;
   if (stream >= 4) fail(Unsupported, inst.word(), "D3D12 has no stream %u: the last is 3", stream);
   const bool emits = op == OpEmitVertex || op == OpEmitStreamVertex;
   if (emits) store_outputs(c, stream);
@@ -26,10 +28,10 @@ void translate_emit(Context& c, const Instruction& inst) {
 }
 
 void translate_copy(Context& c, const Instruction& inst) {
-  const Definition& source = c.value(inst[3]);
-  const Type& type = c.type(inst[1]);
-  if (source.type == &type || inst.opcode() == OpCopyObject) return c.define(inst[2], Definition(source));
-  c.define(inst[2], type, c.operand(inst[3], type.scalars).values);
+  const Definition& source = c.value(inst[op_unary::kOperand]);
+  const Type& type = c.type(inst.result_type());
+  if (source.type == &type || inst.opcode() == OpCopyObject) return c.define(inst.result(), Definition(source));
+  c.define(inst.result(), type, c.operand(inst[op_unary::kOperand], type.scalars).values);
 }
 
 bool translate_newer(Context& c, const Instruction& inst) {
@@ -101,7 +103,7 @@ void dispatch(Context& c, const Instruction& inst) {
       return translate_size_query(c, inst);
     case OpImageQueryLod: return translate_lod_query(c, inst);
     case OpImageTexelPointer: return translate_texel_pointer(c, inst);
-    case OpImageSparseTexelsResident: return c.result(inst, c.b().with(Op::INe, c.scalar(inst[3]), 0));
+    case OpImageSparseTexelsResident: return c.result(inst, c.b().with(Op::INe, c.scalar(inst[op_unary::kOperand]), 0));
     case OpAtomicFAddEXT: case OpAtomicFMinEXT: case OpAtomicFMaxEXT: return translate_atomic(c, inst);
     case OpControlBarrier: case OpMemoryBarrier: return translate_barrier(c, inst);
     case OpEmitVertex: case OpEndPrimitive: case OpEmitStreamVertex: case OpEndStreamPrimitive:
@@ -111,7 +113,7 @@ void dispatch(Context& c, const Instruction& inst) {
       c.b().emit(Op::Discard, ir::Type::Void, {c.b().boolean(true)});
       return;
     case OpSetMeshOutputsEXT:
-      c.b().emit(Op::SetMeshCounts, ir::Type::Void, {c.scalar(inst[1]), c.scalar(inst[2])});
+      c.b().emit(Op::SetMeshCounts, ir::Type::Void, {c.scalar(inst[op_mesh_outputs::kVertices]), c.scalar(inst[op_mesh_outputs::kPrimitives])});
       return;
     default: return translate_other(c, inst);
   }
@@ -135,7 +137,7 @@ void refuse(const Instruction& inst) {
   fail(Unsupported, inst.word(), "the instruction %s is not supported here", name_of(inst.opcode()).c_str());
 }
 
-void note_non_uniform(Context& c, const Unit& unit, Id id) {
+void note_non_uniform(Context& c, const TranslationUnit& unit, Id id) {
   if (unit.module->has_decorated_results && unit.module->find_decoration(id, spv::Decoration::NonUniform) != nullptr) {
     c.mark_non_uniform(unit.definitions[id]);
   }
@@ -147,7 +149,8 @@ void translate_instruction(Context& c, const Instruction& inst) {
     bool has_result = false;
     bool has_type = false;
     spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
-    if (has_type && c.module().info(inst[2], inst.word()).decorations != 0) return dispatch_decorated(c, inst, inst[2]);
+    if (has_type && c.module().info(inst.result(), inst.word()).decorations != 0)
+      return dispatch_decorated(c, inst, inst.result());
   }
   dispatch(c, inst);
 }
