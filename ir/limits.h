@@ -14,8 +14,10 @@ constexpr uint32_t kInlinedInstructions = 1U << 21;  // Of SPIR-V, in one stage.
 constexpr uint32_t kInstructions = 1U << 21;         // In one function, after inlining and unrolling.
 constexpr uint32_t kTranslationSteps = 1U << 24;     // Instructions visited and scalars handled, for one stage.
 constexpr uint32_t kResources = 1U << 12;
-constexpr uint32_t kNameBytes = 1024;  // Of a debug name; the rest is cut off.
-constexpr uint32_t kLocations = 32;    // The rows of a D3D12 signature.
-constexpr uint32_t kDistances = 8;     // D3D12's, for clip and cull together.
+constexpr uint32_t kNameBytes = 1024;           // Of a debug name; the rest is cut off.
+constexpr uint32_t kWorkgroupBytes = 32 << 10;  // D3D12's, with the task payload.
+constexpr uint32_t kMeshWorkgroupBytes = 28 << 10;
+constexpr uint32_t kLocations = 32;  // The rows of a D3D12 signature.
+constexpr uint32_t kDistances = 8;   // D3D12's, for clip and cull together.
 
 }  // namespace dovetail::ir::limits

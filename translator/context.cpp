@@ -37,6 +37,15 @@ Value Context::index(Id id) {
   return b().resize(ir::Type::I32, as_signed(b(), found[0], *found.type), true);
 }
 
+std::span<const Value> Context::indices(Id id) {
+  const Operand found = operand(id);
+  if (found.type->bits == 32) return found.span();
+  const std::span<Value> wide = new_scalars(found.size());
+  for (uint32_t i = 0; i < wide.size(); ++i)
+    wide[i] = b().resize(ir::Type::I32, as_signed(b(), found[i], *found.type), true);
+  return wide;
+}
+
 uint32_t Context::constant(Id id) {
   const Value found = scalar(id);
   if (!found.is_constant()) fail_not_a(id, "a constant");

@@ -147,8 +147,9 @@ class Context {
     return found;
   }
   Value scalar(Id id) { return operand(id, 1)[0]; }
-  // An integer of any width, as an i32. Indices are signed.
+  // Integers of any width, as i32. Indices are signed.
   Value index(Id id);
+  std::span<const Value> indices(Id id);
   uint32_t constant(Id id);
   Pointer pointer(Id id) {
     const Definition& found = definition(id);
@@ -213,7 +214,7 @@ class Context {
   Slots slots;
   BufferCombiner buffers;
   Variable addressed_memory;
-  ArrayId aliased_workgroup_array;
+  ArrayId last_cleared_array;
   uint32_t serial = 0;  // Tells one inlined call or search from all others.
   // Set after the globals are declared. What is defined from then on belongs to one function, and goes with it.
   bool has_many_functions = false;

@@ -32,6 +32,7 @@ void declare_everything(Context& c, const Instruction& entry) {
     declare_globals(c, {});
   }
   if (!c.units[0].module->symbols.empty()) link_libraries(c);
+  if (ir::has_workgroups(c.shader.stage)) place_workgroup_variables(c);
 }
 
 void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& info) {

@@ -47,6 +47,8 @@ struct Options {
   std::span<const Specialization> specializations;
   std::span<const Module* const> libraries;  // Their exports resolve the imports of the module and of each other.
   uint32_t max_shader_model = 8;             // The minor version. Some operations have an older, longer form.
+  uint32_t subgroup_size = 0;  // Unless 0, the SubgroupSize of a module before SPIR-V 1.6. No wave may be larger.
+  bool native_16_bit = true;
   bool optimise = true;
   bool strict_float = false;
   bool fast_math = false;  // Unless `strict_float`.

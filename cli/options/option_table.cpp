@@ -20,6 +20,16 @@ uint32_t number(std::string_view text, uint32_t least, uint32_t most, const char
   return static_cast<uint32_t>(*value);
 }
 
+uint64_t feature(Value text) {
+  std::string list;
+  for (uint64_t bit = 1; bit != 0; bit <<= 1) {
+    const char* name = dovetail_feature_name(bit);
+    if (name != nullptr && text == name) return bit;
+    if (name != nullptr) list += concat(list.empty() ? "" : ", ", name);
+  }
+  fail_usage("expected one of ", list);
+}
+
 uint32_t choice(Value text, std::initializer_list<std::string_view> choices) {
   const auto* found = std::ranges::find(choices, text);
   if (found != choices.end()) return static_cast<uint32_t>(found - choices.begin());
@@ -162,6 +172,12 @@ constexpr std::initializer_list<Option> kOptions = {
      [](Reading& r, Value v) { r.run.device.max_shader_model = version(v, 6); }},
     {kTarget, "-x,--validatorver", "MINOR", "Target validator 1.MINOR; by default the oldest that suits",
      [](Reading& r, Value v) { r.run.device.validator_version = version(v, 1); }},
+    {kTarget, "--missing-feature", "NAME",
+     "An optional feature that the device lacks, such as native-16-bit-ops; repeatable",
+     [](Reading& r, Value v) { r.run.device.missing_features |= feature(v); }},
+    {kTarget, "--device-subgroup-size", "N",
+     "The SubgroupSize that shaders before SPIR-V 1.6 see: the device's largest",
+     [](Reading& r, Value v) { r.run.device.subgroup_size = number(v, 4, 128); }},
     {kTarget, "--layout", "FILE", "The pipeline layout, as JSON", set_path<&Invocation::layout>},
     {kTarget, "--bindless", nullptr, "Reach all descriptors through shader model 6.6's heaps",
      turn_on<&Invocation::bindless>},

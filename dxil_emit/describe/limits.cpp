@@ -5,6 +5,7 @@
 #include "dxil_emit/d3d12_headers.h"
 #include "dxil_emit/describe/description.h"
 #include "ir/error.h"
+#include "ir/limits.h"
 
 namespace dovetail::dxil {
 namespace {
@@ -17,7 +18,6 @@ using ir::Stage;
 // From the mesh shader specification; DirectX-Headers has only some of them, in newer versions.
 constexpr uint32_t kMeshThreads = 128;
 constexpr uint32_t kMeshOutputs = 256;
-constexpr uint32_t kMeshSharedBytes = 28 << 10;
 constexpr uint32_t kMeshOutputBytes = 32 << 10;
 constexpr uint32_t kMeshOutputAndPayloadBytes = 47 << 10;
 constexpr uint32_t kPayloadBytes = 16 << 10;
@@ -44,7 +44,8 @@ void check_workgroup(const ShaderDescription& description) {
   check_most(uint64_t{x} * y * z, compute ? D3D12_CS_THREAD_GROUP_MAX_THREADS_PER_GROUP : kMeshThreads,
              "the number of invocations in a workgroup");
   check_most(description.payload_bytes, kPayloadBytes, "the task payload's size in bytes");
-  check_most(description.shared_bytes, stage == Stage::Mesh ? kMeshSharedBytes : D3D12_CS_TGSM_REGISTER_COUNT * 4,
+  check_most(description.shared_bytes,
+             stage == Stage::Mesh ? ir::limits::kMeshWorkgroupBytes : ir::limits::kWorkgroupBytes,
              "the size of workgroup memory in bytes");
 }
 

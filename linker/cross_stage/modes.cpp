@@ -112,7 +112,7 @@ void settle_modes(Pipeline& pipeline) {
   if (control != nullptr && evaluation != nullptr)
     merge_tessellation(pipeline, control->shader->modes, evaluation->shader->modes);
   for (const Unit& unit : pipeline.units) {
-    unit.shader->modes.wave_size = pipeline.state.subgroup_size[unit.stage()];
+    if (const uint32_t required = pipeline.state.subgroup_size[unit.stage()]) unit.shader->modes.wave_size = required;
     if (&unit != control && &unit != evaluation) continue;
     ir::within_stage(unit.stage(), [&] { settle_tessellation(pipeline, *unit.shader); });
   }

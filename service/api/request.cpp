@@ -1,6 +1,7 @@
 #include "service/api/request.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <string_view>
 
@@ -48,6 +49,11 @@ void check_stage(const dovetail_stage_desc& stage) {
     ir::fail(ErrorKind::Invalid, 0, "a stage has both `module` and `spirv`");
   }
   if (stage.module == nullptr) checked_bytes(stage.spirv, stage.spirv_size, "spirv");
+}
+
+bool has_native_16_bit(const dovetail_pipeline_desc& desc) {
+  constexpr uint64_t kNative16BitFeature = uint64_t{1} << 18;
+  return emitter_target(desc).max_shader_model >= 2 && (desc.device.missing_features & kNative16BitFeature) == 0;
 }
 
 linker::Flip flip_of(uint32_t mask) { return {static_cast<uint16_t>(mask), (mask & DOVETAIL_FLIP_DYNAMIC) != 0}; }
@@ -149,6 +155,10 @@ void check_request(const dovetail_pipeline_desc& desc) {
   checked_span(desc.vertex_attributes, desc.vertex_attribute_count, "vertex_attributes");
   check_version(desc.device.max_shader_model, 6, "max_shader_model");
   check_version(desc.device.validator_version, 1, "validator_version");
+  if (const uint32_t size = desc.device.subgroup_size;
+      size != 0 && (size < 4 || size > 128 || !std::has_single_bit(size))) {
+    ir::fail(ErrorKind::Invalid, 0, "the device's `subgroup_size` is %u, and not a power of two from 4 to 128", size);
+  }
   require_unused(desc.device.reserved, "device");
   require_unused(desc.state.reserved, "state");
   require_unused(desc.options.reserved, "options");
@@ -165,6 +175,8 @@ translator::Options translator_options(ir::Arena& arena, const dovetail_pipeline
   return {.specializations = specializations,
           .libraries = libraries,
           .max_shader_model = emitter_target(desc).max_shader_model,
+          .subgroup_size = stage.subgroup_size == 0 && stage.varying_subgroup_size == 0 ? desc.device.subgroup_size : 0,
+          .native_16_bit = has_native_16_bit(desc),
           .optimise = desc.options.prune_only == 0,
           .strict_float = desc.options.strict_float != 0,
           .fast_math = desc.options.fast_math != 0,

@@ -433,8 +433,9 @@ typedef struct dovetail_stage_desc {
   const char* entry_point;                       /* May be null, as `stage` may be 0, if the module leaves no doubt. */
   const dovetail_specialization* specialization; /* May be null. */
   dovetail_stage stage;
-  uint32_t subgroup_size; /* Required, if not 0. */
-  uint32_t reserved[4];
+  uint32_t subgroup_size;              /* Required, if not 0. */
+  dovetail_bool varying_subgroup_size; /* VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT. */
+  uint32_t reserved[3];
 } dovetail_stage_desc;
 
 /* Laid out as VkVertexInputAttributeDescription. */
@@ -460,10 +461,13 @@ DOVETAIL_API const char* dovetail_feature_name(uint64_t feature);
 
 /* A shader that needs more is refused, with an error that names what it needs. */
 typedef struct dovetail_device {
-  uint64_t missing_features;  /* D3D_SHADER_REQUIRES_* bits. */
+  uint64_t missing_features;  /* D3D_SHADER_REQUIRES_* bits. 16-bit integers need none. */
   uint32_t max_shader_model;  /* By default, any. Each shader gets the lowest that it needs. */
   uint32_t validator_version; /* The container's format. By default, the oldest that suits the shader. */
-  uint32_t reserved[4];
+  /* The subgroupSize that you report, which must be WaveLaneCountMax. Before SPIR-V 1.6, Vulkan promises shaders this
+   * SubgroupSize. By default they see their wave's size. */
+  uint32_t subgroup_size;
+  uint32_t reserved[3];
 } dovetail_device;
 
 /* Where VertexIndex and InstanceIndex get the draw's bases, which D3D12 leaves out. */

@@ -83,12 +83,13 @@ bool is_in_stage(const Row& row, Stage stage, bool is_output) {
   return ((is_output ? row.written_by : row.read_by) & ir::mask_of(stage)) != 0;
 }
 
-Value subgroup_mask(Builder& b, Theirs built_in, uint32_t word) {
+Value subgroup_mask(Context& c, Theirs built_in, uint32_t word) {
+  Builder& b = c.b();
   const Value lane = b.emit(Op::WaveLane, ir::Type::Void, {});
   const bool counts_own = built_in == Theirs::SubgroupLeMask || built_in == Theirs::SubgroupGtMask;
   const Value below = lanes_below(b, b.plus(lane, counts_own ? 1 : 0), word);
   if (built_in == Theirs::SubgroupLtMask || built_in == Theirs::SubgroupLeMask) return below;
-  const Value end = built_in == Theirs::SubgroupEqMask ? b.plus(lane, 1) : b.emit(Op::WaveSize, ir::Type::Void, {});
+  const Value end = built_in == Theirs::SubgroupEqMask ? b.plus(lane, 1) : subgroup_size(c);
   return b.binary(Op::Xor, lanes_below(b, end, word), below);
 }
 
@@ -125,11 +126,11 @@ Value compute_built_in(Context& c, Theirs built_in, uint32_t component) {
     case Theirs::HelperInvocation: return b.emit(Op::IsHelper, kBool, {});
     case Theirs::DeviceIndex: return b.i32(0);
     case Theirs::WorkgroupSize: return b.i32(c.modes.declared_workgroup_size[axis]);
-    case Theirs::SubgroupSize: return b.emit(Op::WaveSize, ir::Type::Void, {});
+    case Theirs::SubgroupSize: return subgroup_size(c);
     case Theirs::SubgroupLocalInvocationId: return b.emit(Op::WaveLane, ir::Type::Void, {});
     case Theirs::LocalInvocationId:
     case Theirs::GlobalInvocationId: return unflattened_id(c, built_in, axis);
-    default: return subgroup_mask(b, built_in, component);
+    default: return subgroup_mask(c, built_in, component);
   }
 }
 

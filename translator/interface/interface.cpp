@@ -210,7 +210,7 @@ class PortMaker {
         (stage_ == Stage::TessControl || (stage_ != Stage::Vertex && stage_ != Stage::Fragment && !is_output_))) {
       fail(Invalid, c_.word(), "this stage's %s must be an array of vertices", what());
     }
-    port.declared_float = ir::is_float(type.scalar);
+    port.declared_float = (type.is_composite() ? *type.element : type).kind == TypeKind::Float;
     port.declared_bits = type.bits;
     port.is_signed = type.is_signed;
     port.type = port.declared_float && type.bits != 64 ? ir::Type::F32 : ir::Type::I32;

@@ -30,7 +30,7 @@ void store_scalar(Context& c, const Variable& variable, uint32_t word, const Typ
     store_port(variable.ports[word], low);
     return store_port(variable.ports[word + 1], high);
   }
-  if (type.kind == TypeKind::Float) scalar = b.convert(Op::FExt, ir::Type::F32, scalar);
+  if (type.kind == TypeKind::Float && type.bits == 16) scalar = from_half(b, scalar);
   if (type.kind == TypeKind::Int) {
     scalar = b.resize(ir::Type::I32, type.is_signed ? as_signed(b, scalar, type) : scalar, type.is_signed);
   }
@@ -47,7 +47,7 @@ void load_from_ports(Context& c, const Pointer& pointer, Value* scalars, const A
       if (type.bits == 64) {
         value = join_words(b, type.scalar, value, load_port(c, pointer, word + 1, access));
       } else if (type.bits < 32) {
-        value = type.kind == TypeKind::Float ? b.convert(Op::FTrunc, type.scalar, value) : from_word(b, value, type);
+        value = type.kind == TypeKind::Float ? to_half(b, value, type) : from_word(b, value, type);
       }
       *into++ = value;
     });

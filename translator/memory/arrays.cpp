@@ -14,6 +14,15 @@ ArrayId add_array(Context& c, ir::ArrayStorage storage, ir::Type type, uint32_t 
   return c.shader.arrays.add({.storage = storage, .type = type, .length = std::max(length, 1U)});
 }
 
+// A variable pointer must mean the same in each variable that it may name, in whichever module.
+bool may_escape(const Context& c, const Variable& variable) { return variable.use->escapes || c.units.size() > 1; }
+
+bool needs_words(const Context& c, const Variable& variable, ir::ArrayStorage storage) {
+  const ir::Type scalar = variable.type->scalar;
+  return scalar <= ir::Type::Bool || (storage == ir::ArrayStorage::Shared &&
+                                      (may_escape(c, variable) || scalar == ir::Type::F32 || scalar == ir::Type::F64));
+}
+
 // Resolves the part of a pointer that its scalars share.
 class ArrayAccess {
  public:
@@ -75,17 +84,26 @@ class ArrayAccess {
 
 }  // namespace
 
+bool has_wide_atomics(const Context& c, const Variable& variable) {
+  const auto declares = [](const TranslationUnit& unit) { return unit.module->capabilities.int64_atomics; };
+  return variable.type->words != variable.type->scalars &&
+         (variable.use->has_wide_atomics || (may_escape(c, variable) && std::ranges::any_of(c.units, declares)));
+}
+
+uint64_t shared_array_bytes(const Context& c, const Variable& variable) {
+  const Type& type = *variable.type;
+  if (!needs_words(c, variable, ir::ArrayStorage::Shared))
+    return uint64_t{type.scalars} * ir::bit_width(type.scalar) / 8;
+  return uint64_t{4} * (has_wide_atomics(c, variable) ? 2 * uint64_t{type.words} + 1 : type.words);
+}
+
 void make_array(Context& c, Variable& variable, ir::ArrayStorage storage) {
   const Type& type = *variable.type;
-  const bool is_shared = storage == ir::ArrayStorage::Shared;
-  // A variable pointer must mean the same in each variable that it may name, in whichever module.
-  const bool may_escape = variable.use->escapes || c.units.size() > 1;
-  const bool needs_words = type.scalar <= ir::Type::Bool || (is_shared && may_escape) ||
-                           (is_shared && (type.scalar == ir::Type::F32 || type.scalar == ir::Type::F64));
+  const bool has_words = needs_words(c, variable, storage);
   variable.home = Home::Array;
-  variable.layout = needs_words ? Layout::Words : Layout::Scalars;
-  variable.array = add_array(c, storage, needs_words ? ir::Type::I32 : type.scalar, type.size(variable.layout));
-  if (is_shared && needs_words && type.words != type.scalars && c.module().capabilities.int64_atomics) {
+  variable.layout = has_words ? Layout::Words : Layout::Scalars;
+  variable.array = add_array(c, storage, has_words ? ir::Type::I32 : type.scalar, type.size(variable.layout));
+  if (storage == ir::ArrayStorage::Shared && has_words && has_wide_atomics(c, variable)) {
     variable.wide_array = add_array(c, storage, ir::Type::I64, (type.words + 1) / 2);
   }
 }
@@ -129,6 +147,13 @@ void make_payload(Context& c, Variable& variable) {
   variable.home = Home::Payload;
   variable.layout = Layout::Words;
   variable.array = c.shader.arrays.next_id();
+  // Words would make narrow scalars count for more than Vulkan says. The two stages see one type, and so agree.
+  if (type.packed_bytes / 4 < type.words) {
+    variable.layout = Layout::Packed;
+    add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, (type.packed_bytes + 3) / 4);
+    c.shader.arrays.back().name = c.shader.add_name(module.name(variable.use->id));
+    return;
+  }
   if (type.kind != TypeKind::Struct) add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, type.words);
   for (const Member& member : type.members) add_array(c, ir::ArrayStorage::Payload, ir::Type::I32, member.type->words);
   const std::span arrays = std::span(c.shader.arrays).subspan(variable.array.index());

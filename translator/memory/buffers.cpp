@@ -1,6 +1,8 @@
-// Memory that is addressed by byte offset: uniform and storage buffers, buffer addresses, and workgroup blocks with an
-// explicit layout. Going by offset covers std140, std430, the scalar layout and row-major matrices alike.
+// Memory that is addressed by byte offset: uniform and storage buffers, buffer addresses, and workgroup memory that is
+// packed or has an explicit layout. Going by offset covers std140, std430, the scalar layout and row-major matrices
+// alike.
 #include <numeric>
+#include <utility>
 
 #include "translator/memory/memory.h"
 #include "translator/memory/resources.h"
@@ -22,8 +24,9 @@ class ByteAccess {
     for (const Term* term = pointer.terms; term != nullptr; term = term->next) {
       alignment_ = std::gcd(alignment_, term->stride);
     }
-    if (home_ == Home::Array) {
+    if (array_) {
       flags_ &= ir::kVolatile;
+      has_wide_cells_ = c.shader.arrays[array_].type == ir::Type::I64;
     } else {
       const ResourceHandle handle = buffer_handle(c, pointer, {.writes = writes, .is_coherent = flags_ != 0});
       handle_ = handle.value;
@@ -43,6 +46,7 @@ class ByteAccess {
       const Value word = load_word(base_, offset, type.scalar == ir::Type::F32 ? type.scalar : ir::Type::I32);
       return word.type() == type.scalar ? word : from_word(b_, word, type);
     }
+    if (type.bits == 64 && has_wide_cells_) return b_.bitcast(type.scalar, load_cell(locate(offset)));
     if (type.bits == 64) {
       const Value low = load_word(base_, offset, ir::Type::I32);
       return join_words(b_, type.scalar, low, load_word(base_, offset + 4, ir::Type::I32));
@@ -51,23 +55,33 @@ class ByteAccess {
     return from_word(b_, b_.binary(Op::LShr, load_word(part.base, part.offset, ir::Type::I32), part.shift), type);
   }
 
+  // `finish` must follow the last.
   void store(uint32_t offset, const Type& type, Value scalar) {
     if (type.bits == 32) return store_word(offset, to_word(b_, scalar));
+    if (type.bits == 64 && has_wide_cells_) return store_cell(locate(offset), b_.bitcast(ir::Type::I64, scalar));
     if (type.bits == 64) {
       const auto [low, high] = split_words(b_, scalar);
       store_word(offset, low);
       return store_word(offset + 4, high);
     }
-    if (type.bits == 16 && handle_) {
+    if (ir::bit_width(scalar.type()) == 16 && handle_) {
       b_.emit(Op::StoreBuffer, ir::Type::I16, {handle_, b_.plus(base_, offset), b_.bitcast(ir::Type::I16, scalar)}, {},
               flags_);
       return;
     }
-    // Other invocations may be writing the rest of the word.
     const PartialWord part = find_part(offset);
-    const Location word = locate(part.base, part.offset);
-    emit_atomic(b_, word, ir::AtomicOp::And, b_.invert(b_.binary(Op::Shl, b_.i32((1U << type.bits) - 1), part.shift)));
-    emit_atomic(b_, word, ir::AtomicOp::Or, b_.binary(Op::Shl, to_word(b_, scalar), part.shift));
+    if (part.base != pending_.base || part.offset != pending_.offset) finish();
+    const Value mask = b_.binary(Op::Shl, b_.constant(ir::Type::I32, type.mask()), part.shift);
+    const Value bits = b_.binary(Op::Shl, to_word(b_, scalar), part.shift);
+    pending_ = {part.base, part.offset, pending_.base ? b_.bit_or(pending_.mask, mask) : mask,
+                pending_.base ? b_.bit_or(pending_.bits, bits) : bits};
+  }
+
+  void finish() {
+    const auto [base, offset, mask, bits] = std::exchange(pending_, {});
+    if (!base) return;
+    if (b_.known_bits(mask) == ~0U) return store_word(offset, bits);
+    store_bits(locate(base, offset), mask, bits);
   }
 
   Location locate(uint32_t offset) { return locate(base_, offset); }
@@ -77,6 +91,13 @@ class ByteAccess {
     Value base;
     uint32_t offset;
     Value shift;
+  };
+  // The narrow scalars of one word, which are stored together.
+  struct PendingWord {
+    Value base;
+    uint32_t offset = 0;
+    Value mask;
+    Value bits;
   };
 
   // Its words combine with each other, but with those of no other access.
@@ -91,7 +112,28 @@ class ByteAccess {
 
   Location locate(Value base, uint32_t offset) {
     const Value address = b_.plus(base, offset);
-    return {handle_, {handle_ ? address : b_.with(Op::LShr, address, 2)}, array_};
+    if (handle_) return {handle_, {address}};
+    Location cell{.coordinates = {b_.with(Op::LShr, address, has_wide_cells_ ? 3 : 2)}, .array = array_};
+    if (has_wide_cells_)
+      cell.shift = b_.convert(Op::ZExt, ir::Type::I64, b_.with(Op::Shl, b_.with(Op::And, address, 4), 3));
+    return cell;
+  }
+
+  Value load_cell(const Location& at) {
+    return b_.emit(Op::LoadArray, c_.shader.arrays[array_].type, {at.coordinates[0]}, array_, flags_);
+  }
+  void store_cell(const Location& at, Value value) {
+    b_.emit(Op::StoreArray, value.type(), {at.coordinates[0], value}, array_, flags_);
+  }
+
+  // Other invocations may be writing the rest of the word or cell.
+  void store_bits(Location at, Value mask, Value bits) {
+    if (const Value shift = std::exchange(at.shift, Value())) {
+      mask = word_in_cell(b_, mask, shift);
+      bits = word_in_cell(b_, bits, shift);
+    }
+    emit_atomic(b_, at, ir::AtomicOp::And, b_.invert(mask));
+    emit_atomic(b_, at, ir::AtomicOp::Or, bits);
   }
 
   Value load_from_row(Value base, uint32_t offset, ir::Type type) {
@@ -121,12 +163,15 @@ class ByteAccess {
   Value load_word(Value base, uint32_t offset, ir::Type preferred) {
     if (home_ == Home::UniformBuffer) return load_from_row(base, offset, preferred);
     if (handle_) return c_.buffers.load(b_, {handle_, base, offset}, flags_);
-    return b_.emit(Op::LoadArray, ir::Type::I32, {locate(base, offset).coordinates[0]}, array_, flags_);
+    const Location at = locate(base, offset);
+    return at.shift ? word_of_cell(b_, load_cell(at), at.shift) : load_cell(at);
   }
 
   void store_word(uint32_t offset, Value word) {
     if (handle_) return c_.buffers.store(b_, {handle_, base_, offset}, word, flags_);
-    b_.emit(Op::StoreArray, ir::Type::I32, {locate(offset).coordinates[0], word}, array_, flags_);
+    const Location at = locate(offset);
+    if (at.shift) return store_bits(at, b_.i32(~0U), word);
+    store_cell(at, word);
   }
 
   Context& c_;
@@ -137,10 +182,14 @@ class ByteAccess {
   Value handle_;
   Value base_;                      // In rows if it indexes whole rows, else in bytes.
   uint32_t alignment_ = kRowBytes;  // Of the base.
+  bool has_wide_cells_ = false;     // It is in an array of I64.
+  PendingWord pending_;
   Value row_;
   uint32_t row_number_ = 0;
   ir::Type row_type_ = ir::Type::Void;
 };
+
+uint32_t start_of(const Pointer& pointer) { return pointer.variable->first_byte + pointer.offset; }
 
 void check_plain(Context& c, const Pointer& pointer) {
   if (!pointer.type->is_plain) fail(Invalid, c.word(), "a buffer cannot hold images, samplers or logical pointers");
@@ -148,7 +197,7 @@ void check_plain(Context& c, const Pointer& pointer) {
 
 void load_scalars(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
   ByteAccess memory(c, pointer, access, false);
-  for_each_scalar(c, *pointer.type, Layout::Bytes, pointer.matrix, pointer.offset,
+  for_each_scalar(c, *pointer.type, pointer.variable->layout, pointer.matrix, start_of(pointer),
                   [&](uint32_t offset, const Type& type) { *scalars++ = memory.load(offset, type); });
 }
 
@@ -169,12 +218,15 @@ void load_from_buffer(Context& c, const Pointer& pointer, Value* scalars, const 
 void store_to_buffer(Context& c, const Pointer& pointer, const Value* scalars, const Access& access) {
   check_plain(c, pointer);
   ByteAccess memory(c, pointer, access, true);
-  for_each_scalar(c, *pointer.type, Layout::Bytes, pointer.matrix, pointer.offset,
+  for_each_scalar(c, *pointer.type, pointer.variable->layout, pointer.matrix, start_of(pointer),
                   [&](uint32_t offset, const Type& type) { memory.store(offset, type, *scalars++); });
+  memory.finish();
 }
 
 Location locate_in_buffer(Context& c, const Pointer& pointer) {
-  return ByteAccess(c, pointer, {}, true).locate(pointer.offset);
+  Location at = ByteAccess(c, pointer, {}, true).locate(start_of(pointer));
+  if (pointer.type->bits == 64) at.shift = {};
+  return at;
 }
 
 void translate_array_length(Context& c, const Instruction& inst) {

@@ -70,7 +70,7 @@ void for_each_element(Context& c, const Pointer& pointer, uint32_t first, Act&& 
 }
 
 void load_element(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
-  if (pointer.variable->layout == Layout::Bytes) return load_from_buffer(c, pointer, scalars, access);
+  if (counts_bytes(pointer.variable->layout)) return load_from_buffer(c, pointer, scalars, access);
   switch (pointer.variable->home) {
     case Home::Slots: return load_from_slots(c, pointer, scalars);
     case Home::Ports: return load_from_ports(c, pointer, scalars, access);
@@ -97,7 +97,7 @@ void store_element(Context& c, const Pointer& pointer, std::span<const Value> sc
   const Variable& variable = *pointer.variable;
   if (variable.home == Home::Slots) return store_to_slots(c, pointer, scalars);
   if (is_read_only(c, variable)) fail(Invalid, c.word(), "a store to %%%u, which is read-only", variable.use->id);
-  if (variable.layout == Layout::Bytes) return store_to_buffer(c, pointer, scalars.data(), access);
+  if (counts_bytes(variable.layout)) return store_to_buffer(c, pointer, scalars.data(), access);
   if (variable.home == Home::Ports) return store_to_ports(c, pointer, scalars.data());
   if (variable.home != Home::Constant) store_to_array(c, pointer, scalars.data(), access);
 }

@@ -50,21 +50,28 @@ struct Location {
   Value handle;
   std::array<Value, 3> coordinates{};
   ArrayId array;
+  Value shift;  // Of a 32-bit word within an element of 64 bits.
 };
 
 // arrays.cpp
 void make_array(Context& c, Variable& variable, ir::ArrayStorage storage);
+// What that would take for a workgroup variable.
+uint64_t shared_array_bytes(const Context& c, const Variable& variable);
+bool has_wide_atomics(const Context& c, const Variable& variable);
 void make_constant_array(Context& c, Variable& variable, Operand data);
 void make_payload(Context& c, Variable& variable);
 void load_from_array(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
 void store_to_array(Context& c, const Pointer& pointer, const Value* scalars, const Access& access);
 Location locate_in_array(Context& c, const Pointer& pointer);
 
-// buffers.cpp: anything with the layout Bytes.
+// buffers.cpp: anything whose layout counts bytes.
 void load_from_buffer(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
 void store_to_buffer(Context& c, const Pointer& pointer, const Value* scalars, const Access& access);
 Location locate_in_buffer(Context& c, const Pointer& pointer);
 void translate_array_length(Context& c, const Instruction& inst);
+
+// workgroup.cpp
+void clear_workgroup_variable(Context& c, const Variable& variable);
 
 // ports.cpp
 void load_from_ports(Context& c, const Pointer& pointer, Value* scalars, const Access& access);
@@ -93,7 +100,7 @@ void for_each_scalar(Context& c, const Type& type, Layout layout, const MatrixLa
     }
   } else {
     const bool is_vector = type.kind == TypeKind::Vector;
-    const uint32_t stride = is_vector ? element_stride(type, layout, matrix) : layout == Layout::Bytes ? 4 : 1;
+    const uint32_t stride = is_vector ? element_stride(type, layout, matrix) : counts_bytes(layout) ? 4 : 1;
     for (uint32_t i = 0; i < type.scalars; ++i) visit(offset + i * stride, is_vector ? *type.element : type);
   }
 }

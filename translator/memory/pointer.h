@@ -43,8 +43,9 @@ struct Variable {
   uint8_t outer_levels = 0;  // Of arrays whose indices pick a descriptor or vertex and not a place in memory.
   uint8_t access_flags = 0;  // Of every access to it.
   uint32_t first_slot = kAbsent;
-  ArrayId array;       // The first, for a payload.
-  ArrayId wide_array;  // Holds the 64-bit scalars of a workgroup variable of words, for their atomics.
+  ArrayId array;            // The first, for a payload.
+  uint32_t first_byte = 0;  // In an array that it shares.
+  ArrayId wide_array;       // Holds the 64-bit scalars of a workgroup variable of words, for their atomics.
   spv::BuiltIn computed = spv::BuiltIn::Max;
   std::span<const PortId> ports;  // One for each word of an input or output; none for a word that means nothing.
   std::array<ResourceId, 3> resources{};  // By View, made on first use.

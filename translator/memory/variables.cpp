@@ -42,21 +42,6 @@ void make_private(Context& c, Variable& variable) {
   }
 }
 
-// Workgroup blocks all start at the same address.
-void make_workgroup(Context& c, Variable& variable) {
-  if (!variable.type->is_plain) fail(Invalid, c.word(), "workgroup memory cannot hold images, samplers or pointers");
-  if (!variable.type->is_block) return make_array(c, variable, ir::ArrayStorage::Shared);
-  if (!c.aliased_workgroup_array) {
-    c.aliased_workgroup_array = c.shader.arrays.add({.storage = ir::ArrayStorage::Shared, .length = 1});
-  }
-  ir::Array& array = c.shader.arrays[c.aliased_workgroup_array];
-  array.length = std::max(array.length, (variable.type->bytes + 3) / 4);
-  if (array.length > ir::limits::kAggregateScalars) c.fail_too_large();
-  variable.home = Home::Array;
-  variable.layout = Layout::Bytes;
-  variable.array = c.aliased_workgroup_array;
-}
-
 void make_descriptors(Variable& variable) {
   const Type* type = variable.type;
   const StorageClass storage = variable.use->storage;
@@ -84,7 +69,9 @@ bool make_home(Context& c, Variable& variable, std::span<const Id> interface) {
     case StorageClass::StorageBuffer:
     case StorageClass::PushConstant: make_descriptors(variable); return true;
     case StorageClass::Workgroup:
-      if (ir::has_workgroups(c.shader.stage)) make_workgroup(c, variable);
+      if (!variable.type->is_plain)
+        fail(Invalid, c.word(), "workgroup memory cannot hold images, samplers or pointers");
+      variable.home = Home::Array;
       return ir::has_workgroups(c.shader.stage);
     case StorageClass::TaskPayloadWorkgroupEXT:
       if (!is_listed || (c.shader.stage != ir::Stage::Task && c.shader.stage != ir::Stage::Mesh)) return false;
@@ -131,22 +118,6 @@ void declare_global(Context& c, const Instruction& inst, std::span<const Id> int
   c.define(inst.result(), type, pointer_to(variable));
 }
 
-// The workgroup shares the work: each invocation clears every Nth element.
-void clear_workgroup_array(Context& c, ArrayId array) {
-  Builder& b = c.b();
-  const auto [x, y, z] = c.shader.modes.workgroup_size;
-  const Value first = load_built_in(c, ir::BuiltIn::LocalInvocationIndex, ir::Type::I32);
-  const Value done = b.open_block();
-  b.open_loop();
-  const Value index = b.param(first);
-  b.exit_if(b.binary(Op::ULe, b.i32(c.shader.arrays[array].length), index), done);
-  const ir::Type type = c.shader.arrays[array].type;
-  b.emit(Op::StoreArray, type, {index, b.zero(type)}, array);
-  b.repeat(std::array{b.plus(index, x * y * z)});
-  b.end();
-  b.end();
-}
-
 // Each invocation initialises its own control point, and the first does the patch.
 void initialise_control_output(Context& c, Variable& variable, Operand value) {
   if (c.shader.stage != ir::Stage::TessControl) fail(Unsupported, c.word(), "a mesh output has an initializer");
@@ -190,8 +161,7 @@ void initialise_globals(Context& c) {
     c.b().set_word(inst.word());
     if (variable->use->storage == StorageClass::Workgroup) {
       // Vulkan allows only a null initializer here.
-      clear_workgroup_array(c, variable->array);
-      if (variable->wide_array) clear_workgroup_array(c, variable->wide_array);
+      clear_workgroup_variable(c, *variable);
       barrier = ir::kSyncGroup | ir::kFenceShared;
     } else if (variable->home == Home::Ports && variable->use->storage == StorageClass::Output) {
       initialise_control_output(c, *variable, c.operand(inst[op_variable::kInitializer], variable->type->scalars));

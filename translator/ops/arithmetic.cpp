@@ -69,7 +69,7 @@ void translate_direct(Context& c, const Instruction& inst, Direct direct) {
   const Type& type = *c.value(inst[op_binary::kLeft]).type;
   componentwise<2>(c, inst, op_binary::kLeft, [&](Value x, Value y) {
     if ((direct.operands & kSwapped) != 0) std::swap(x, y);
-    if (type.bits != 8) return b.binary(direct.op, x, y);
+    if (!type.is_widened()) return b.binary(direct.op, x, y);
     if ((direct.operands & kSigned) != 0) {
       x = as_signed(b, x, type);
       y = as_signed(b, y, type);

@@ -1,5 +1,6 @@
 // Atomics and barriers.
 #include "translator/memory/memory.h"
+#include "translator/values/numbers.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -26,25 +27,39 @@ void emit_barrier(Context& c, uint32_t semantics, bool synchronises) {
   if (flags != 0) c.b().emit(Op::Barrier, ir::Type::Void, {c.b().i32(flags)});
 }
 
-Value emit_compare_swap(Builder& b, const Location& at, Value expected, Value desired) {
+Value swap_whole(Builder& b, const Location& at, Value expected, Value desired) {
   const auto [x, y, z] = at.coordinates;
   if (at.handle) return b.emit(Op::CompareSwap, desired.type(), {at.handle, x, y, z, expected, desired});
   return b.emit(Op::ArrayCompareSwap, desired.type(), {x, expected, desired}, at.array);
 }
 
-// DXIL has no float atomics: guess the old value, and try again with the real one until the guess holds.
-Value update_float(Builder& b, const Location& at, Op op, Value operand) {
-  const ir::Type bits = ir::integer_type(ir::bit_width(operand.type()));
+// For what DXIL has no atomic: guess the old bits, and try again with the real ones until the guess holds.
+template <class Change>
+Value update(Builder& b, const Location& at, ir::Type bits, Change&& change) {
   const Value done = b.open_block();
   b.open_loop();
-  const Value guess = b.param(b.zero(bits));
-  const Value updated = b.binary(op, b.bitcast(operand.type(), guess), operand);
-  const Value found = emit_compare_swap(b, at, guess, b.bitcast(bits, updated));
+  const Value guess = b.param(b.zero(at.shift ? ir::Type::I64 : bits));
+  const Value old = at.shift ? word_of_cell(b, guess, at.shift) : guess;
+  Value updated = change(old);
+  if (at.shift) updated = b.binary(Op::Xor, guess, word_in_cell(b, b.binary(Op::Xor, old, updated), at.shift));
+  const Value found = swap_whole(b, at, guess, updated);
   b.exit_if(b.binary(Op::IEq, found, guess), done);
   b.repeat({&found, 1});
   b.end();
   b.end();
-  return found;
+  return at.shift ? old : found;
+}
+
+Value emit_compare_swap(Builder& b, const Location& at, Value expected, Value desired) {
+  if (!at.shift) return swap_whole(b, at, expected, desired);
+  return update(b, at, desired.type(),
+                [&](Value old) { return b.select(b.binary(Op::IEq, old, expected), desired, old); });
+}
+
+Value update_float(Builder& b, const Location& at, Op op, Value operand) {
+  const ir::Type bits = ir::integer_type(ir::bit_width(operand.type()));
+  return update(b, at, bits,
+                [&](Value old) { return b.bitcast(bits, b.binary(op, b.bitcast(operand.type(), old), operand)); });
 }
 
 AtomicOp integer_operation(const Instruction& inst) {
@@ -65,9 +80,8 @@ AtomicOp integer_operation(const Instruction& inst) {
 // Returns the old value's bits.
 Value operate(Context& c, const Instruction& inst, const Location& at, ir::Type bits) {
   Builder& b = c.b();
-  if (!at.handle && c.shader.arrays[at.array].type != bits) {
-    fail(Unsupported, inst.word(),
-         "64-bit atomics on a task payload or an explicit workgroup layout are not supported");
+  if (!at.handle && !at.shift && c.shader.arrays[at.array].type != bits) {
+    fail(Unsupported, inst.word(), "64-bit atomics on a task payload are not supported");
   }
   const auto operand = [&](uint32_t word) { return b.bitcast(bits, c.scalar(inst[word])); };
   switch (inst.opcode()) {
@@ -95,12 +109,18 @@ Location locate(Context& c, const Pointer& pointer) {
   if (variable.home != Home::StorageBuffer && variable.home != Home::Address && !is_shared) {
     fail(Invalid, c.word(), "an atomic operation needs a storage buffer, an image or workgroup memory");
   }
-  return variable.layout == Layout::Bytes ? locate_in_buffer(c, pointer) : locate_in_array(c, pointer);
+  return counts_bytes(variable.layout) ? locate_in_buffer(c, pointer) : locate_in_array(c, pointer);
 }
 
 }  // namespace
 
 Value emit_atomic(Builder& b, const Location& location, AtomicOp op, Value operand) {
+  if (location.shift) {
+    constexpr std::array kByAtomicOp = {Op::IAdd, Op::And, Op::Or, Op::Xor, Op::SMin, Op::SMax, Op::UMin, Op::UMax};
+    return update(b, location, operand.type(), [&](Value old) {
+      return op == AtomicOp::Exchange ? operand : b.binary(kByAtomicOp[static_cast<size_t>(op)], old, operand);
+    });
+  }
   const auto [x, y, z] = location.coordinates;
   const Value code = b.i32(static_cast<uint32_t>(op));
   if (location.handle) return b.emit(Op::Atomic, operand.type(), {location.handle, code, x, y, z, operand});

@@ -18,12 +18,14 @@ void convert_float(Context& c, const Instruction& inst) {
   if (mode > static_cast<uint32_t>(spv::FPRoundingMode::RTZ)) {
     fail(Unsupported, inst.word(), "rounding toward an infinity is not supported");
   }
+  const bool is_from_half = c.value(inst[op_unary::kOperand]).type->bits == 16;
   componentwise<1>(c, inst, op_unary::kOperand, [&](Value x) {
     // DXIL has no conversion between doubles and halves.
-    if (x.type() == ir::Type::F16 || to.bits == 16) x = b.resize_float(ir::Type::F32, x);
-    if (to.bits != 16 || !mode) return b.resize_float(to.scalar, x);
-    if (spv::FPRoundingMode{*mode} == spv::FPRoundingMode::RTE)
-      return b.resize_float(to.scalar, round_to_half(b, x, true));
+    if (is_from_half) x = from_half(b, x);
+    if (to.bits != 16) return b.resize_float(to.scalar, x);
+    x = b.resize_float(ir::Type::F32, x);
+    if (!mode) return to_half(b, x, to);
+    if (spv::FPRoundingMode{*mode} == spv::FPRoundingMode::RTE) return to_half(b, round_to_half(b, x, true), to);
     return from_word(b, b.emit(Op::PackHalf, ir::Type::Void, {x}), to);
   });
 }
@@ -42,7 +44,7 @@ void cast_bits(Context& c, const Instruction& inst) {
     fail(Invalid, inst.word(), "a bit cast needs numbers or addresses of the same total width");
   }
   const std::span<Value> results = c.result(inst);
-  if (bits == to.bits && bits != 64) {
+  if (bits == to.bits && bits != 64 && to.is_widened() == from.type->is_widened()) {
     for (uint32_t i = 0; i < from.size(); ++i) results[i] = b.bitcast(to.scalar, from[i]);
     return;
   }

@@ -194,7 +194,7 @@ void translate_split(Context& c, const Instruction& inst) {
     } else {
       const Significand parts = split_exponent(b, x[i]);
       both[i] = parts.fraction;
-      both[x.size() + i] = b.resize(second.scalar, parts.exponent, true);
+      both[x.size() + i] = wrapped(b, b.resize(second.scalar, parts.exponent, true), second);
     }
   }
   if (has_pointer) store(c, c.pointer(inst[kFirst + 1]), both.subspan(x.size()));
@@ -313,8 +313,10 @@ void translate_glsl(Context& c, const Instruction& inst) {
         return b.emit(x.type() == ir::Type::F64 ? Op::Fma : Op::FMad, x.type(), {x, y, z});
       });
     case GLSLstd450Ldexp:
-      return binary(
-          [&](Value x, Value exponent) { return scale_by_power(b, x, b.resize(ir::Type::I32, exponent, true)); });
+      return binary([&](Value x, Value exponent) {
+        exponent = as_signed(b, exponent, *c.value(inst[op_ext_inst::kSecond]).type);
+        return scale_by_power(b, x, b.resize(ir::Type::I32, exponent, true));
+      });
     case GLSLstd450FindILsb: return translate_bit_search(c, inst, Op::FirstBitLow);
     case GLSLstd450FindSMsb: return translate_bit_search(c, inst, Op::FirstBitSigned);
     case GLSLstd450FindUMsb: return translate_bit_search(c, inst, Op::FirstBitHigh);

@@ -39,8 +39,8 @@ ImageOperands read_image_operands(Context& c, const Instruction& inst, uint32_t 
     operands.dx = c.operand(next()).span();
     operands.dy = c.operand(next()).span();
   }
-  if (has_bit(mask, ConstOffset)) operands.offset = c.operand(next()).span();
-  if (has_bit(mask, Offset)) operands.offset = c.operand(next()).span();
+  if (has_bit(mask, ConstOffset)) operands.offset = c.indices(next());
+  if (has_bit(mask, Offset)) operands.offset = c.indices(next());
   if (has_bit(mask, ConstOffsets)) operands.gather_offsets = c.operand(next(), 8).span();
   if (has_bit(mask, Sample)) operands.sample = c.index(next());
   if (has_bit(mask, MinLod)) operands.min_lod = c.scalar(next());

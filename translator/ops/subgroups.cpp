@@ -34,11 +34,12 @@ Value count_lanes_below(Builder& b, Operand set, Value limit) {
   return count;
 }
 
-Value find_lane(Builder& b, Operand set, bool highest) {
+Value find_lane(Context& c, Operand set, bool highest) {
+  Builder& b = c.b();
   Value found = b.i32(~0U);
   for (uint32_t step = 0; step < set.size(); ++step) {
     const uint32_t i = highest ? step : set.size() - 1 - step;
-    const Value word = b.bit_and(set[i], lanes_below(b, wave_size(b), i));
+    const Value word = b.bit_and(set[i], lanes_below(b, subgroup_size(c), i));
     const Value index = highest ? b.isub(b.i32(32 * i + 31), b.unary(Op::FirstBitHigh, word))
                                 : b.plus(b.unary(Op::FirstBitLow, word), 32 * i);
     found = b.select(b.with(Op::INe, word, 0), index, found);
@@ -152,7 +153,7 @@ void translate_bit_count(Context& c, const Instruction& inst) {
   Builder& b = c.b();
   const spv::GroupOperation group{inst[op_group_arithmetic::kOperation]};
   const Value limit = group == spv::GroupOperation::Reduce
-                          ? wave_size(b)
+                          ? subgroup_size(c)
                           : b.plus(lane(b), group == spv::GroupOperation::InclusiveScan ? 1 : 0);
   c.result(inst, count_lanes_below(b, c.operand(inst[op_group_arithmetic::kValue], 4), limit));
 }
@@ -188,6 +189,17 @@ void vote_in_quad(Context& c, const Instruction& inst, Op op) {
 }
 
 }  // namespace
+
+// A smaller wave is a subgroup whose upper invocations are inactive. Where it can, a compute shader asks for full ones.
+Value subgroup_size(Context& c) {
+  constexpr uint32_t kVaryingSince = 0x10600;
+  constexpr uint32_t kWaveSizeModel = 6;
+  const uint32_t fixed = c.options.subgroup_size;
+  if (fixed == 0 || c.units[0].module->version() >= kVaryingSince) return wave_size(c.b());
+  if (c.shader.stage == ir::Stage::Compute && c.options.max_shader_model >= kWaveSizeModel)
+    c.shader.modes.wave_size = fixed;
+  return c.b().i32(fixed);
+}
 
 Value lanes_below(Builder& b, Value limit, uint32_t word) {
   return low_bits(b, b.with(Op::ISub, limit, uint64_t{32} * word));
@@ -228,9 +240,9 @@ void translate_subgroup(Context& c, const Instruction& inst) {
     }
     case OpGroupNonUniformBallotBitCount: return translate_bit_count(c, inst);
     case OpGroupNonUniformBallotFindLSB:
-      return c.result(inst, find_lane(b, c.operand(inst[op_group::kValue], 4), false));
+      return c.result(inst, find_lane(c, c.operand(inst[op_group::kValue], 4), false));
     case OpGroupNonUniformBallotFindMSB:
-      return c.result(inst, find_lane(b, c.operand(inst[op_group::kValue], 4), true));
+      return c.result(inst, find_lane(c, c.operand(inst[op_group::kValue], 4), true));
     case OpGroupNonUniformShuffleXor: return relative(Op::Xor);
     case OpGroupNonUniformShuffleUp: return relative(Op::ISub);
     case OpGroupNonUniformShuffleDown: return relative(Op::IAdd);

@@ -24,7 +24,7 @@ Coordinates texel_coordinates(Context& c, const Image& image, std::span<const Va
   Coordinates coordinates;
   given = leading(c, given, image.resource.input_attachment ? 2 : image.coordinates);
   for (uint32_t i = 0; i < given.size(); ++i) {
-    coordinates[i] = b.resize(I32, given[i], true);
+    coordinates[i] = given[i];
     if (image.resource.input_attachment) {
       coordinates[i] =
           b.iadd(b.emit(Op::FToS, I32, {load_built_in(c, ir::BuiltIn::FragCoord, F32, i)}), coordinates[i]);
@@ -63,7 +63,7 @@ void translate_texel_load(Context& c, const Instruction& inst) {
   const ImageOperands operands = read_image_operands(c, inst, op_image_read::kOperands);
   const Image image =
       find_image(c, image_scalars(c, inst[op_image_read::kImage]), {.is_coherent = operands.access_flags != 0});
-  const Coordinates at = texel_coordinates(c, image, c.operand(inst[op_image_read::kCoordinate]).span());
+  const Coordinates at = texel_coordinates(c, image, c.indices(inst[op_image_read::kCoordinate]));
   const Coordinates offset = texel_offset(c, image, operands.offset);
   Value level = sample_number(c, image, operands);
   if (has_levels(image) && !image.type.storage) level = operands.lod ? b.resize(I32, operands.lod, true) : b.i32(0);
@@ -90,7 +90,7 @@ void translate_texel_store(Context& c, const Instruction& inst) {
   const ImageOperands operands = read_image_operands(c, inst, op_image_write::kOperands);
   const Image image = find_image(c, image_scalars(c, inst[op_image_write::kImage]),
                                  {.writes = true, .is_coherent = operands.access_flags != 0});
-  const Coordinates at = texel_coordinates(c, image, c.operand(inst[op_image_write::kCoordinate]).span());
+  const Coordinates at = texel_coordinates(c, image, c.indices(inst[op_image_write::kCoordinate]));
   std::span<const Value> texel = c.operand(inst[op_image_write::kTexel]).span();
   if (texel.empty()) fail(Invalid, inst.word(), "a texel has no components");
   std::array<Value, 2> halves;
@@ -106,7 +106,7 @@ void translate_texel_store(Context& c, const Instruction& inst) {
 void translate_texel_pointer(Context& c, const Instruction& inst) {
   const Value* image = leading(c, load(c, c.pointer(inst[op_image_read::kImage])), kDescriptorScalars).data();
   Definition made{&c.type(inst.result_type()), Definition::Kind::Texel};
-  made.texel = c.arena.make<TexelPointer>(TexelPointer{image, c.operand(inst[op_image_read::kCoordinate]).span()});
+  made.texel = c.arena.make<TexelPointer>(TexelPointer{image, c.indices(inst[op_image_read::kCoordinate])});
   c.define(inst.result(), made);
 }
 

@@ -6,6 +6,7 @@ namespace dovetail::translator {
 bool note_capability(Capabilities& capabilities, spv::Capability capability) {
   using enum spv::Capability;
   switch (capability) {
+    case Float16: return capabilities.float16 = true;
     case Int64: return capabilities.int64 = true;
     case Int64Atomics: return capabilities.int64_atomics = capabilities.int64 = true;
     case AtomicFloat64AddEXT:
@@ -17,7 +18,7 @@ bool note_capability(Capabilities& capabilities, spv::Capability capability) {
       // clang-format off
     case Matrix: case Shader: case Geometry: case Tessellation: case Linkage: case MeshShadingEXT:
     // Types and arithmetic.
-    case Float16: case Float64: case Int8: case Int16: case DenormPreserve: case DenormFlushToZero:
+    case Float64: case Int8: case Int16: case DenormPreserve: case DenormFlushToZero:
     case SignedZeroInfNanPreserve: case RoundingModeRTE: case RoundingModeRTZ: case DotProduct: case DotProductInputAll:
     case DotProductInput4x8Bit: case DotProductInput4x8BitPacked: case ExpectAssumeKHR: case UniformDecoration:
     // Memory.

@@ -31,7 +31,7 @@ struct IdInfo {
   uint32_t decorations = 0;  // The head of a list in Module::decorations; 0 ends it.
   uint32_t name = 0;         // The word of its OpName.
   IdKind kind = IdKind::Other;
-  bool is_64_bit = false;  // Decides how wide the literals of an OpSwitch are.
+  bool is_64_bit = false;  // Of a scalar or its type. Known if an OpSwitch or an atomic may need it.
 };
 
 // A member's name is kept as a decoration of this kind.
@@ -75,11 +75,13 @@ struct VariableUse {
   bool is_parameter = false;
   bool is_referenced = false;
   bool is_indexed = false;  // By something that is not a constant.
-  bool is_passed = false;   // To a function.
-  bool escapes = false;     // Into a variable pointer.
+  bool has_wide_atomics = false;
+  bool is_passed = false;  // To a function.
+  bool escapes = false;    // Into a variable pointer.
 };
 
-// What one function, without its callees, does to a global variable. Only what a translation asks for is listed.
+// What one function, without its callees, does to a global variable. Listed are the uses of workgroup variables, and
+// these:
 struct GlobalUse {
   uint32_t variable;
   bool stores = false;  // To a private variable or an output, in a function that is called.
@@ -123,6 +125,7 @@ struct Symbol {
 
 // The capabilities that change how we translate.
 struct Capabilities {
+  bool float16 = false;  // Arithmetic, and not only storage.
   bool int64 = false;
   bool int64_atomics = false;  // Atomics on doubles are made of them.
   bool variable_pointers = false;
@@ -144,6 +147,7 @@ struct Module {
         carried(arena),
         symbols(arena) {}
 
+  uint32_t version() const { return words[1]; }
   Instruction at(uint32_t word) const { return {words.data(), word}; }
   const IdInfo& info(Id id, uint32_t word) const {
     if (id >= ids.size()) fail(Invalid, word, "the id %u is not below the module's bound of %u", id, size32(ids));

@@ -97,7 +97,7 @@ class Scanner {
     defined.index = index;
   }
 
-  // A capability that is newer than our headers has no name, so a refusal also lists the module's extensions.
+  // A capability that is newer than this library has no name, so a refusal also lists the module's extensions.
   uint32_t scan_capabilities() {
     uint32_t refused = 0;
     uint32_t word = kHeaderWords;
@@ -193,7 +193,8 @@ class Scanner {
     bool has_type = false;
     spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
     if (has_type) info(inst.result(), inst).is_64_bit = info(inst.result_type(), inst).is_64_bit;
-    if (inst.opcode() == OpTypeInt) info(inst[op_type::kResult], inst).is_64_bit = inst[op_type_number::kWidth] == 64;
+    if (inst.opcode() == OpTypeInt || inst.opcode() == OpTypeFloat)
+      info(inst[op_type::kResult], inst).is_64_bit = inst[op_type_number::kWidth] == 64;
   }
 
   void scan_declaration(const Instruction& inst) {
@@ -204,7 +205,7 @@ class Scanner {
     } else if (op >= OpConstantTrue && op <= OpSpecConstantOp) {
       define(inst.result(), inst, IdKind::Constant, inst.word());
     }
-    if (m_.capabilities.int64) note_width(inst);
+    if (m_.capabilities.int64 || m_.capabilities.int64_atomics) note_width(inst);
     m_.declarations.push_back(inst.word());
   }
 
@@ -244,7 +245,7 @@ class Scanner {
     for (uint32_t word = block.first_word; word < end_;) {
       const Instruction inst = framed(word);
       word = inst.next_word();
-      if (m_.capabilities.int64) note_width(inst);
+      if (m_.capabilities.int64 || m_.capabilities.int64_atomics) note_width(inst);
       switch (inst.opcode()) {
         case OpLine:
         case OpNoLine: continue;
@@ -283,7 +284,7 @@ class Scanner {
       if (inst.opcode() == OpLabel) {
         word = scan_block(inst, function);
       } else if (inst.opcode() == OpFunctionParameter && m_.blocks.size() == function.first_block) {
-        if (m_.capabilities.int64) note_width(inst);
+        if (m_.capabilities.int64 || m_.capabilities.int64_atomics) note_width(inst);
         scan_variable(inst, size32(m_.functions));
         ++function.parameters;
       } else if (inst.opcode() == OpFunctionEnd) {

@@ -50,7 +50,7 @@ class UseFinder {
     auto operator<=>(const LoopStore&) const = default;
   };
 
-  VariableUse* root(Id id) const {
+  VariableUse* root(Id id) {
     if (id >= m_.ids.size()) return nullptr;
     const IdInfo& info = m_.ids[id];
     if (info.kind != IdKind::Variable && info.kind != IdKind::PointerInto) return nullptr;
@@ -58,6 +58,7 @@ class UseFinder {
     if (use.function != kAbsent && &m_.functions[use.function] != &function_) {
       fail(Invalid, use.word, "the function %%%u uses %%%u, which belongs to another function", function_.id, use.id);
     }
+    if (use.storage == spv::StorageClass::Workgroup) global_use(use);
     return &use;
   }
 
@@ -140,6 +141,7 @@ class UseFinder {
       if (use == nullptr) continue;
       use->is_passed = true;
       use->is_indexed |= parameter.is_indexed;
+      use->has_wide_atomics |= parameter.has_wide_atomics;
       if (parameter.escapes || is_import) escape(arguments.subspan(i, 1));
       if (parameter.stores > 0 || is_import) store(arguments[i]);
     }
@@ -148,6 +150,10 @@ class UseFinder {
       note_loop_store({.index = m_.ids[inst[op_call::kFunction]].index, .is_function = true});
     }
     function_.needs_entry |= callee.needs_entry || is_import;
+  }
+
+  void atomic(Id pointer, Id value) {
+    if (VariableUse* use = root(pointer)) use->has_wide_atomics |= value < m_.ids.size() && m_.ids[value].is_64_bit;
   }
 
   void extended_instruction(const Instruction& inst) {
@@ -186,6 +192,17 @@ class UseFinder {
       case OpReturnValue: escape(inst.from(op_return_value::kValue)); break;
       case OpFunctionCall: call(inst); break;
       case OpExtInst: extended_instruction(inst); break;
+      case OpAtomicStore:
+        atomic(inst[op_atomic_store::kPointer], inst[op_atomic_store::kValue]);
+        break;
+        // clang-format off
+      case OpAtomicLoad: case OpAtomicExchange: case OpAtomicCompareExchange: case OpAtomicIIncrement:
+      case OpAtomicIDecrement: case OpAtomicIAdd: case OpAtomicISub: case OpAtomicSMin: case OpAtomicUMin:
+      case OpAtomicSMax: case OpAtomicUMax: case OpAtomicAnd: case OpAtomicOr: case OpAtomicXor: case OpAtomicFAddEXT:
+      case OpAtomicFMinEXT: case OpAtomicFMaxEXT:
+        // clang-format on
+        atomic(inst[op_atomic::kPointer], inst.result());
+        break;
       case OpImageRead:
         function_.needs_entry |= m_.capabilities.input_attachments;
         break;

@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "ir/limits.h"
+#include "translator/scan/newer_capabilities.h"
 
 namespace dovetail::translator {
 namespace {
@@ -31,7 +32,10 @@ EnumerantName look_up(std::string_view table, Enumerant value) {
 }  // namespace
 
 EnumerantName name_of(spv::BuiltIn value) { return look_up(kBuiltInNames, value); }
-EnumerantName name_of(spv::Capability value) { return look_up(kCapabilityNames, value); }
+EnumerantName name_of(spv::Capability value) {
+  const EnumerantName name = look_up(kCapabilityNames, value);
+  return std::string_view(name.c_str()).starts_with("number ") ? look_up(newer::kCapabilityNames, value) : name;
+}
 EnumerantName name_of(spv::ExecutionMode value) { return look_up(kExecutionModeNames, value); }
 EnumerantName name_of(spv::ExecutionModel value) { return look_up(kExecutionModelNames, value); }
 EnumerantName name_of(spv::Op value) { return look_up(kOpNames, value); }

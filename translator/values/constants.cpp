@@ -31,7 +31,7 @@ void declare_scalar(Context& c, const Instruction& inst) {
   if (const Specialization* given = op >= OpSpecConstantTrue ? find_override(c, inst.result()) : nullptr) {
     bits = is_number ? given->bits : given->bits != 0 ? 1 : 0;
   }
-  c.result(inst)[0] = c.b().constant(type.scalar, type.bits == 8 ? bits & 0xff : bits);
+  c.result(inst)[0] = c.b().constant(type.scalar, bits & type.mask());
 }
 
 void declare_operation(Context& c, const Instruction& inst) {

@@ -2,6 +2,15 @@
 
 namespace dovetail::translator {
 
+Value from_half(Builder& b, Value half) {
+  return half.type() == ir::Type::I32 ? b.emit(Op::UnpackHalf, ir::Type::Void, {half})
+                                      : b.convert(Op::FExt, ir::Type::F32, half);
+}
+
+Value to_half(Builder& b, Value x, const Type& half) {
+  return half.is_widened() ? b.emit(Op::PackHalf, ir::Type::Void, {x}) : b.convert(Op::FTrunc, ir::Type::F16, x);
+}
+
 Value to_word(Builder& b, Value x) {
   if (ir::is_float(x.type())) x = b.bitcast(ir::integer_type(ir::bit_width(x.type())), x);
   return b.convert(Op::ZExt, ir::Type::I32, x);
@@ -9,7 +18,7 @@ Value to_word(Builder& b, Value x) {
 
 Value from_word(Builder& b, Value word, const Type& type) {
   if (type.scalar == ir::Type::Bool) return b.with(Op::INe, word, 0);
-  if (type.bits == 16) word = b.convert(Op::Trunc, ir::Type::I16, word);
+  if (type.bits == 16 && !type.is_widened()) word = b.convert(Op::Trunc, ir::Type::I16, word);
   return b.bitcast(type.scalar, wrapped(b, word, type));
 }
 

@@ -14,12 +14,15 @@ constexpr uint32_t kHuge = 1U << 30;
 
 uint32_t saturate(uint64_t size) { return static_cast<uint32_t>(std::min<uint64_t>(size, kHuge)); }
 
+uint32_t round_up(uint32_t size, uint32_t alignment) { return (size + alignment - 1) / alignment * alignment; }
+
 void make_leaf(Type& type, TypeKind kind, ir::Type scalar, uint32_t scalars) {
   type.kind = kind;
   type.scalar = scalar;
   type.scalars = scalars;
   type.words = type.bits == 64 ? 2 : scalars;
-  type.bytes = scalars * type.bits / 8;
+  type.bytes = type.packed_bytes = scalars * type.bits / 8;
+  type.alignment = type.bits / 8;
 }
 
 void make_opaque(Type& type, TypeKind kind, uint32_t scalars) {
@@ -27,7 +30,13 @@ void make_opaque(Type& type, TypeKind kind, uint32_t scalars) {
   type.is_plain = false;
 }
 
-void make_number(Type& type, const Instruction& inst) {
+// Halves that are only stored and converted need no 16-bit operations either.
+bool widens(const Context& c, bool is_float) {
+  const auto computes_halves = [](const TranslationUnit& unit) { return unit.module->capabilities.float16; };
+  return !c.options.native_16_bit && (!is_float || std::ranges::none_of(c.units, computes_halves));
+}
+
+void make_number(const Context& c, Type& type, const Instruction& inst) {
   const bool is_float = inst.opcode() == OpTypeFloat;
   const uint32_t bits = inst[op_type_number::kWidth];
   if ((bits != 16 && bits != 32 && bits != 64 && (bits != 8 || is_float)) ||
@@ -36,8 +45,9 @@ void make_number(Type& type, const Instruction& inst) {
   }
   type.bits = static_cast<uint8_t>(bits);
   type.is_signed = !is_float && inst[op_type_number::kSignedness] != 0;
-  make_leaf(type, is_float ? TypeKind::Float : TypeKind::Int, is_float ? ir::float_type(bits) : ir::integer_type(bits),
-            1);
+  const ir::Type native = is_float ? ir::float_type(bits) : ir::integer_type(bits);
+  make_leaf(type, is_float ? TypeKind::Float : TypeKind::Int,
+            bits == 16 && widens(c, is_float) ? ir::Type::I32 : native, 1);
 }
 
 const Type* nest(Context& c, Type& type, const Type& part) {
@@ -53,6 +63,7 @@ void contain(Context& c, Type& type, const Type& part) {
     fail(Invalid, c.word(), "a composite cannot hold the type %%%u", part.id);
   }
   nest(c, type, part);
+  type.alignment = std::max(type.alignment, part.alignment);
   type.is_plain &= part.is_plain;
   type.has_ray_query |= part.has_ray_query;
   type.access_flags |= part.access_flags;
@@ -71,6 +82,7 @@ void make_sequence(Context& c, Type& type, TypeKind kind, const Type& element, u
   const uint64_t count = length == 0 ? kHuge : length;
   type.scalars = saturate(count * element.scalars);
   type.words = saturate(count * element.words);
+  type.packed_bytes = saturate(count * element.packed_bytes);
   type.bytes = saturate(count * (kind == TypeKind::Array ? type.stride : element.bytes));
 }
 
@@ -126,6 +138,8 @@ void make_struct(Context& c, Type& type, const Instruction& inst) {
     member.type = &part;
     member.first_scalar = type.scalars;
     member.first_word = type.words;
+    member.packed_offset = round_up(type.packed_bytes, part.alignment);
+    type.packed_bytes = saturate(uint64_t{member.packed_offset} + part.packed_bytes);
     const Type* inner = &part;
     while (inner->kind == TypeKind::Array) inner = inner->element;
     // Some compilers decorate every member of a row-major block, matrix or not.
@@ -139,6 +153,7 @@ void make_struct(Context& c, Type& type, const Instruction& inst) {
     type.words = saturate(uint64_t{type.words} + part.words);
     type.bytes = std::max(type.bytes, saturate(member.offset + bytes));
   }
+  type.packed_bytes = round_up(type.packed_bytes, type.alignment);
 }
 
 void make_pointer(Context& c, Type& type, const Instruction& inst) {
@@ -184,7 +199,7 @@ void make_type(Context& c, Type& type, const Instruction& inst) {
     case OpTypeVoid: return;
     case OpTypeBool: return make_leaf(type, TypeKind::Bool, ir::Type::Bool, 1);
     case OpTypeInt:
-    case OpTypeFloat: return make_number(type, inst);
+    case OpTypeFloat: return make_number(c, type, inst);
     case OpTypeVector:
     case OpTypeMatrix: return make_vector_or_matrix(c, type, inst);
     case OpTypeArray:

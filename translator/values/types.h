@@ -32,7 +32,10 @@ enum class Layout : uint8_t {
   Scalars,  // As in a value.
   Words,    // The same, but a 64-bit scalar takes two.
   Bytes,    // As the decorations say.
+  Packed,   // In bytes too, each scalar aligned to its own size.
 };
+
+constexpr bool counts_bytes(Layout layout) { return layout == Layout::Bytes || layout == Layout::Packed; }
 
 // A struct's member decides how the matrices inside it are laid out.
 struct MatrixLayout {
@@ -47,10 +50,14 @@ struct Member {
   uint32_t first_scalar = 0;
   uint32_t first_word = 0;
   uint32_t offset = 0;
+  uint32_t packed_offset = 0;
   MatrixLayout matrix;
 
   uint32_t start(Layout layout) const {
-    return layout == Layout::Scalars ? first_scalar : layout == Layout::Words ? first_word : offset;
+    return layout == Layout::Scalars ? first_scalar
+           : layout == Layout::Words ? first_word
+           : layout == Layout::Bytes ? offset
+                                     : packed_offset;
   }
 };
 
@@ -72,9 +79,10 @@ constexpr uint32_t kPointerScalars = 3;
 struct Type {
   Id id = 0;
   TypeKind kind = TypeKind::Void;
-  ir::Type scalar = ir::Type::Void;  // What all its scalars are, or Void if they differ. An 8-bit integer is an I32.
+  ir::Type scalar = ir::Type::Void;  // What all its scalars are, or Void if they differ.
   uint8_t bits = 32;                 // Of a number, or of the numbers in a vector or matrix.
   uint8_t depth = 0;
+  uint8_t alignment = 1;  // When packed.
   bool is_signed = false;
   bool is_plain = true;  // Holds only numbers, booleans and buffer addresses.
   bool has_ray_query = false;
@@ -86,6 +94,7 @@ struct Type {
   uint32_t scalars = 0;
   uint32_t words = 0;
   uint32_t bytes = 0;
+  uint32_t packed_bytes = 0;
   uint32_t length = 0;
   uint32_t stride = 0;              // ArrayStride.
   const Type* element = nullptr;    // Also what a pointer points to, an image samples, and a function returns.
@@ -94,9 +103,15 @@ struct Type {
   ImageType image;
 
   bool is_composite() const { return kind >= TypeKind::Vector; }
+  // Its numbers are narrower than any type that the device has, so each is the low bits of an I32.
+  bool is_widened() const { return bits < 32 && scalar == ir::Type::I32; }
+  uint64_t mask() const { return ~uint64_t{0} >> (64 - bits); }
   bool is_address() const { return kind == TypeKind::Pointer && storage == spv::StorageClass::PhysicalStorageBuffer; }
   uint32_t size(Layout layout) const {
-    return layout == Layout::Scalars ? scalars : layout == Layout::Words ? words : bytes;
+    return layout == Layout::Scalars ? scalars
+           : layout == Layout::Words ? words
+           : layout == Layout::Bytes ? bytes
+                                     : packed_bytes;
   }
 };
 

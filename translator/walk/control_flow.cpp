@@ -360,7 +360,7 @@ class Walker {
   void branch_on_selector(const Instruction& inst) {
     const Value selector = c_.scalar(inst[op_switch::kSelector]);
     const uint32_t step = module().literal_words(inst) + 1;
-    const uint64_t mask = c_.value(inst[op_switch::kSelector]).type->bits == 8 ? 0xff : ~uint64_t{0};
+    const uint64_t mask = c_.value(inst[op_switch::kSelector]).type->mask();
     if (!ir::is_integer(selector.type())) fail(Invalid, inst.word(), "a switch's selector is not an integer");
     c_.spend(inst.size());
     Vec<Case> cases(c_.arena);

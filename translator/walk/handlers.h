@@ -34,6 +34,9 @@ void declare_globals(Context& c, std::span<const Id> interface);
 void initialise_globals(Context& c);
 Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_type);
 
+// workgroup.cpp: once all units are declared and linked.
+void place_workgroup_variables(Context& c);
+
 // interface.cpp
 // An output that needs slots is left with the home Slots and no `first_slot`.
 void declare_interface_variable(Context& c, Variable& variable);
@@ -109,6 +112,8 @@ void translate_barrier(Context& c, const Instruction& inst);
 
 // subgroups.cpp
 void translate_subgroup(Context& c, const Instruction& inst);
+// What the shader is told, which may be more than a wave has lanes.
+Value subgroup_size(Context& c);
 // One word of the set of lanes below `limit`.
 Value lanes_below(Builder& b, Value limit, uint32_t word);
 
