@@ -15,7 +15,7 @@ done
 printf '%s\0' "$folder"/{d3dcheck,harness}.cpp | xargs -0 -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- -std=c++20 \
   -DLAYER_ON_VKD3D -I. -Iservice/include -isystem "$checker/root/usr/include" \
   -isystem "$checker/root/usr/include/vkd3d" || status=1
-clang-tidy-14 --quiet tests/package/client.c -- -std=c99 -Iservice/include || status=1
+clang-tidy-14 --quiet tests/package/*.c -- -std=c99 -Iservice/include -Iservice/mesa/include || status=1
 
 # So that a new folder cannot escape.
 linted=$(find "$folder" \( -name 'unity_*' -o -name d3dcheck.cpp -o -name harness.cpp \) -exec cat {} +)

@@ -27,6 +27,8 @@ add_custom_command(
           -P "${PROJECT_SOURCE_DIR}/cmake/build_id.cmake"
   DEPENDS ${hashed} identity.cpp.in "${CMAKE_CURRENT_BINARY_DIR}/hashed.txt" "${PROJECT_SOURCE_DIR}/cmake/build_id.cmake"
   VERBATIM)
+add_custom_target(dovetail_identity DEPENDS "${identity}")
+add_dependencies(dovetail_service dovetail_identity)
 
 # A project in C alone does not know what a C++ compiler would link.
 set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})

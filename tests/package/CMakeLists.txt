@@ -15,6 +15,13 @@ add_executable(client client.c)
 set_target_properties(client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(client PRIVATE dovetail::dovetail)
 
+if(TARGET dovetail::spirv_to_dxil)
+  foreach(library spirv_to_dxil spirv_to_dxil_static)
+    add_executable(${library}_client mesa_client.c)
+    target_link_libraries(${library}_client PRIVATE dovetail::${library})
+  endforeach()
+endif()
+
 if(TARGET dovetail::spirv2dxil)
   dovetail_add_pipeline(unlit ALL MODULES model.vert.spv unlit.frag.spv ROOT_SIGNATURE root.bin)
 endif()
