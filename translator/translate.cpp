@@ -4,7 +4,6 @@
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
-namespace {
 
 void add_units(Context& c, const Module& module) {
   // A module that imports nothing has no use for libraries.
@@ -18,11 +17,16 @@ void add_units(Context& c, const Module& module) {
   c.unit = c.units.data();
 }
 
-void declare_everything(Context& c, const Instruction& entry) {
+Vec<Id> interface_of(Context& c, const Instruction& entry) {
   const std::span<const Id> listed =
       entry.from(op_entry_point::kName + Instruction::words_of(entry.string(op_entry_point::kName)));
   Vec<Id> interface(listed.begin(), listed.end(), c.arena);
   std::ranges::sort(interface);
+  return interface;
+}
+
+void declare_everything(Context& c, const Instruction& entry) {
+  const Vec<Id> interface = interface_of(c, entry);
   read_modes(c, entry[op_entry_point::kFunction]);
   plan_kept_functions(c);
   declare_globals(c, interface);
@@ -34,6 +38,8 @@ void declare_everything(Context& c, const Instruction& entry) {
   if (!c.units[0].module->symbols.empty()) link_libraries(c);
   if (ir::has_workgroups(c.shader.stage)) place_workgroup_variables(c);
 }
+
+namespace {
 
 void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& info) {
   if (info.blocks == 0 || info.parameters != 0)
@@ -68,15 +74,11 @@ ir::Shader translate(ir::Arena& arena, const Module& module, uint32_t entry, con
   ir::Shader shader(arena, module.entry_points[entry].stage);
   Context c(arena, shader, options);
   add_units(c, module);
-  try {
+  blame_current_unit(c, [&] {
     const Instruction inst = module.at(module.entry_words[entry]);
     translate_entry(c, inst, module.functions[module.ids[inst[op_entry_point::kFunction]].index]);
     translate_kept_functions(c);
-  } catch (ir::Error& error) {
-    error.stage = shader.stage;
-    if (c.unit != c.units.data()) error.library = static_cast<uint32_t>(c.unit - c.units.data()) - 1;
-    throw;
-  }
+  });
   shader.modes.exact_floats = options.strict_float || c.modes.all_precise;
   return shader;
 }

@@ -36,6 +36,9 @@ struct SpecializationInfo {
 };
 SpecializationInfo find_specialization(const Module& module, uint32_t id);
 
+// Bit n is set if anything may refer to a specialization constant whose id is n modulo 64. It reads the whole module.
+uint64_t find_used_specializations(const Module& module);
+
 // The bytes of a VkSpecializationMapEntry, zero-extended.
 struct Specialization {
   uint32_t id;

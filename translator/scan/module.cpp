@@ -36,6 +36,28 @@ std::span<const uint32_t> words(const Module& module) { return module.words; }
 
 std::span<const EntryPoint> entry_points(const Module& module) { return module.entry_points; }
 
+// Any word that equals the constant's id counts, so a literal can only err on the safe side.
+uint64_t find_used_specializations(const Module& module) {
+  using enum spv::Op;
+  constexpr uint32_t kHeaderWords = 5;
+  const auto is_settable = [](spv::Op op) { return op >= OpSpecConstantTrue && op <= OpSpecConstant; };
+  uint64_t used = 0;
+  for (uint32_t word = kHeaderWords; word < module.words.size(); word = module.at(word).next_word()) {
+    const Instruction inst = module.at(word);
+    const spv::Op op = inst.opcode();
+    if (op == OpName || op == OpDecorate || op == OpMemberDecorate || op == OpLine || op == OpConstant ||
+        is_settable(op))
+      continue;
+    for (const Id id : inst.from(1)) {
+      if (id >= module.ids.size() || module.ids[id].kind != IdKind::Constant || module.ids[id].decorations == 0)
+        continue;
+      const Decoration* number = module.find_decoration(id, spv::Decoration::SpecId);
+      if (number != nullptr) used |= uint64_t{1} << module.operand(*number) % 64;
+    }
+  }
+  return used;
+}
+
 SpecializationInfo find_specialization(const Module& module, uint32_t id) {
   for (const uint32_t word : module.declarations) {
     const Instruction constant = module.at(word);

@@ -5,6 +5,23 @@
 
 namespace dovetail::translator {
 
+// Adds the stage, and the library if it is in one, to an error that `work` throws.
+template <class Work>
+void blame_current_unit(Context& c, Work&& work) {
+  try {
+    work();
+  } catch (ir::Error& error) {
+    error.stage = c.shader.stage;
+    if (c.unit != c.units.data()) error.library = static_cast<uint32_t>(c.unit - c.units.data()) - 1;
+    throw;
+  }
+}
+
+// translate.cpp: the steps before any code.
+void add_units(Context& c, const Module& module);
+Vec<Id> interface_of(Context& c, const Instruction& entry);  // Sorted.
+void declare_everything(Context& c, const Instruction& entry);
+
 // instructions.cpp: anything that may stand in a block, but for calls, interlocks and terminators.
 void translate_instruction(Context& c, const Instruction& inst);
 // Takes up the decoration NonUniform of an id that has just been defined.
