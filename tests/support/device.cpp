@@ -29,13 +29,14 @@ Tuple invent_texel(const Descriptor& descriptor, Type type, double position) {
   return texel;
 }
 
-double blend_operands(std::span<const ir::Value> operands, std::span<const uint64_t> values) {
+// Each has a weight of its own. That of a sample's explicit level is 1.
+double blend_operands(std::span<const ir::Value> operands, std::span<const uint64_t> values, size_t first) {
   double sum = 0;
-  for (size_t i = 0; i < operands.size(); ++i) {
+  for (size_t i = first; i < operands.size(); ++i) {
     const Type type = operands[i].type();
     if (!ir::is_scalar(type)) continue;
     const double value = type == Type::F32 ? ir::to_double(type, values[i]) : ir::to_signed(type, values[i]) % 1000;
-    sum += value * 3 / static_cast<double>(i + 1);
+    sum += value * (10 / static_cast<double>(i + 1));
   }
   return sum;
 }
@@ -114,12 +115,24 @@ uint64_t apply_atomic(ir::AtomicOp op, Type type, uint64_t old, uint64_t operand
   return ir::evaluate(kOps.at(static_cast<size_t>(op)), type, type, std::array{old, operand}).value_or(0);
 }
 
+Tuple sample_texture(const Descriptor& texture, Coordinates at, double level, Type type) {
+  return invent_texel(texture, type,
+                      ir::to_double(Type::F32, at[0]) + 0.75 * ir::to_double(Type::F32, at[1]) + 0.3 * level);
+}
+
+double implicit_level(Coordinates first, Coordinates beside, Coordinates below) {
+  const auto blend = [](Coordinates at) {
+    return 2 * ir::to_double(Type::F32, at[0]) + ir::to_double(Type::F32, at[1]);
+  };
+  return 2 * (blend(beside) - blend(first)) + 3 * (blend(below) - blend(first));
+}
+
 std::vector<uint32_t>& Device::buffer(const Descriptor& descriptor) {
   return buffers.try_emplace(descriptor, kDefaultBufferWords).first->second;
 }
 
 Tuple Device::access(const ir::Inst& inst, const ir::Resource& resource, const Descriptor& descriptor,
-                     std::span<const ir::Value> operands, std::span<const uint64_t> values) {
+                     std::span<const ir::Value> operands, std::span<const uint64_t> values, double implicit_level) {
   if (resource.origin == ir::ResourceOrigin::HeapTable) {
     const uint64_t first = ((resource.set + 1) << kHeapSetShift) + values[1] / 4;
     return {first, first + 1, first + 2, first + 3};
@@ -132,7 +145,9 @@ Tuple Device::access(const ir::Inst& inst, const ir::Resource& resource, const D
     return {size, size, size, kTextureLevels};
   }
   if (resource.storage) return access_image(*this, inst, descriptor, values);
-  return invent_texel(descriptor, inst.type, blend_operands(operands, values));
+  if (inst.op == Op::LoadTexel) return invent_texel(descriptor, inst.type, 0.3 * blend_operands(operands, values, 1));
+  return sample_texture(descriptor, {values[2], values[3]}, blend_operands(operands, values, 4) + implicit_level,
+                        inst.type);
 }
 
 }  // namespace dovetail::test

@@ -31,6 +31,12 @@ Descriptor find_descriptor(const ir::Resource& resource, uint32_t operand);
 // What memory holds after an atomic operation.
 uint64_t apply_atomic(ir::AtomicOp op, ir::Type type, uint64_t old, uint64_t operand);
 
+// A made-up texel. Coordinates are the bits of floats.
+using Coordinates = std::array<uint64_t, 2>;
+Tuple sample_texture(const Descriptor& texture, Coordinates at, double level, ir::Type type = ir::Type::F32);
+// What stands for the level that a quad's first pixel and its neighbours give.
+double implicit_level(Coordinates first, Coordinates beside, Coordinates below);
+
 struct Device {
   static constexpr size_t kDefaultBufferWords = 256;
   using TexelAddress = std::pair<Descriptor, std::array<uint64_t, 4>>;  // Three coordinates and the sample.
@@ -41,7 +47,7 @@ struct Device {
 
   // An op whose first operand is a handle. `values` are those of `operands`.
   Tuple access(const ir::Inst& inst, const ir::Resource& resource, const Descriptor& descriptor,
-               std::span<const ir::Value> operands, std::span<const uint64_t> values);
+               std::span<const ir::Value> operands, std::span<const uint64_t> values, double implicit_level);
 
   std::map<Descriptor, std::vector<uint32_t>> buffers;
   std::map<TexelAddress, Tuple> texels;  // Those that were written.

@@ -2,7 +2,8 @@
 // linking, with Vulkan's ports, and after, with signatures and D3D12's system values.
 //
 // What is undefined shows: memory that was never written reads as kPoison, and an array index out of range, a missing
-// descriptor or an endless loop throws std::runtime_error. A wave has four lanes. Ray queries are not simulated.
+// descriptor, a uniform descriptor index that differs between lanes, or an endless loop throws std::runtime_error. Ray
+// queries are not simulated.
 #pragma once
 
 #include <array>
@@ -19,6 +20,7 @@
 namespace dovetail::test {
 
 constexpr uint32_t kPoison = 0x7fc0dead;
+constexpr uint32_t kWaveLanes = 4;
 
 inline uint32_t bits_of(float value) { return std::bit_cast<uint32_t>(value); }
 inline float float_of(uint64_t bits) { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
@@ -35,6 +37,8 @@ struct Program {
 
   const ir::Shader* shader;
   const ir::Liveness* liveness;
+  bool has_dxil_loops =
+      false;  // Code that cannot reach a loop's back edge runs after the loop, as a driver may run it.
 };
 
 struct StageInputs {

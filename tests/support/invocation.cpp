@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "ir/build/evaluate.h"
-#include "ir/text/text_syntax.h"
 
 namespace dovetail::test {
 namespace {
@@ -11,10 +10,6 @@ namespace {
 using ir::Op;
 
 constexpr uint32_t kMostSteps = 10'000'000;
-
-bool involves_other_lanes(Op op) {
-  return (ir::has_any(op, ir::kConvergent) && op != Op::Call) || (op >= Op::DdxCoarse && op <= Op::DdyFine);
-}
 
 }  // namespace
 
@@ -27,15 +22,14 @@ void Invocation::enter(uint32_t function, std::vector<uint64_t> arguments) {
   const ir::Function& code = shader_.functions[ir::FunctionId(function)];
   const ir::Liveness* liveness = group_.program.liveness;
   calls_.push_back({&code, liveness != nullptr ? &liveness->functions[ir::FunctionId(function)] : nullptr,
-                    std::move(arguments), std::vector<Tuple>(code.size(), Tuple{kPoison}),
-                    Arrays(shader_.arrays.size())});
+                    group_.steps[function].data(), std::move(arguments),
+                    std::vector<Tuple>(code.size(), Tuple{kPoison}), Arrays(shader_.arrays.size())});
 }
 
-std::vector<uint32_t> Invocation::position() const {
-  std::vector<uint32_t> places;
-  places.reserve(calls_.size());
-  for (const Call& call : calls_) places.push_back(call.at);
-  return places;
+std::strong_ordering Invocation::compare_progress(const Invocation& other) const {
+  return std::lexicographical_compare_three_way(
+      calls_.begin(), calls_.end(), other.calls_.begin(), other.calls_.end(),
+      [](const Call& a, const Call& b) { return a.steps[a.at].rank <=> b.steps[b.at].rank; });
 }
 
 uint64_t Invocation::value_of(ir::Value value) const {
@@ -43,13 +37,7 @@ uint64_t Invocation::value_of(ir::Value value) const {
   return value.is_constant() ? shader_.constants.bits(value) : calls_.back().values[value.index()][0];
 }
 
-std::vector<uint64_t> Invocation::operand_values() const {
-  std::vector<uint64_t> values(operands().size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = operand(i);
-  return values;
-}
-
-void Invocation::run(bool stop_at_repeats) {
+void Invocation::run() {
   while (!is_done()) {
     if (++steps_ > kMostSteps) throw std::runtime_error("the shader does not end");
     Call& call = calls_.back();
@@ -57,21 +45,23 @@ void Invocation::run(bool stop_at_repeats) {
     const ir::Inst& inst = instruction();
     if (call.marks != nullptr && call.marks->at(call.at) == 0) {
       call.at = (ir::is_opener(inst.op) ? inst.imm : call.at) + 1;
-    } else if (involves_other_lanes(inst.op) || (stop_at_repeats && inst.op == Op::Repeat)) {
+    } else if (call.steps[call.at].waits) {
       return;
-    } else if (ir::has_any(inst.op, ir::kStructure | ir::kTerminator)) {
-      follow_structure(inst);
-    } else if (inst.op == Op::Call) {
-      enter(inst.imm, operand_values());
     } else {
-      resume(compute(inst));
+      carry_out();
     }
   }
 }
 
-void Invocation::resume(const Tuple& result) {
-  if (instruction().op == Op::Repeat) return land_after(operands()[0].index(), Op::Param, 1);
-  calls_.back().values[calls_.back().at++] = result;
+void Invocation::resume(const Tuple& result) { calls_.back().values[calls_.back().at++] = result; }
+
+void Invocation::carry_out(double implicit_level) {
+  const ir::Inst& inst = instruction();
+  if (ir::has_any(inst.op, ir::kStructure | ir::kTerminator)) return follow_structure(inst);
+  scratch_.clear();
+  for (const ir::Value value : operands()) scratch_.push_back(value_of(value));
+  if (inst.op == Op::Call) return enter(inst.imm, scratch_);
+  resume(compute(inst, implicit_level));
 }
 
 void Invocation::follow_structure(const ir::Inst& inst) {
@@ -106,7 +96,8 @@ void Invocation::take_switch() {
 void Invocation::land_after(uint32_t marker, Op merge, uint32_t operand) {
   Call& call = calls_.back();
   const ir::Function& code = *call.function;
-  std::vector<uint64_t> merged;
+  std::vector<uint64_t>& merged = scratch_;
+  merged.clear();
   for (call.at = marker + 1; code[call.at].op == merge || code[call.at].op == Op::Nop; ++call.at) {
     const bool is_live = code[call.at].op == merge && (call.marks == nullptr || (*call.marks)[call.at] != 0);
     merged.push_back(is_live ? value_of(code.operands(code[call.at])[operand]) : kPoison);
@@ -114,12 +105,13 @@ void Invocation::land_after(uint32_t marker, Op merge, uint32_t operand) {
   for (size_t i = 0; i < merged.size(); ++i) call.values[marker + 1 + i] = {merged[i]};
 }
 
-Tuple Invocation::compute(const ir::Inst& inst) {
+Tuple Invocation::compute(const ir::Inst& inst, double implicit_level) {
   const Call& call = calls_.back();
-  const std::vector<uint64_t> values = operand_values();
+  const std::span<const uint64_t> values = scratch_;
   switch (inst.op) {
     case Op::Arg: return {call.arguments[inst.imm]};
     case Op::Opaque: return {1};
+    case Op::Barrier: return {};
     case Op::Extract: return {call.values[operands()[0].index()][inst.imm]};
     case Op::SplitDouble: return {values[0] & 0xffffffff, values[0] >> 32};
     case Op::Handle: return {values[0]};
@@ -136,9 +128,10 @@ Tuple Invocation::compute(const ir::Inst& inst) {
     const auto resource_at = [&](size_t i) { return shader_.resources[(*call.function)[operands()[i]].resource()]; };
     // A sampler makes no difference to the texel, but it has to exist.
     if (ir::info(inst.op).operands().starts_with("hh")) find_descriptor(resource_at(1), values[1]);
-    return group_.device.access(inst, resource_at(0), find_descriptor(resource_at(0), values[0]), operands(), values);
+    return group_.device.access(inst, resource_at(0), find_descriptor(resource_at(0), values[0]), operands(), values,
+                                implicit_level);
   }
-  if (inst.op >= Op::Select && inst.op < Op::DdxCoarse) {
+  if (ir::has_any(inst.op, ir::kArithmetic) || inst.op == Op::Select) {
     if (const auto result = ir::evaluate(inst.op, inst.type, operands()[0].type(), values)) return {*result};
   }
   return group_.touch_interface(*this, inst);

@@ -4,11 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "tests/support/interpreter.h"
+#include "tests/support/schedule.h"
 
 namespace dovetail::test {
-
-constexpr size_t kWaveLanes = 4;
 
 // For each of a shader's arrays; empty until it is first used.
 using Arrays = std::vector<std::vector<uint64_t>>;
@@ -19,7 +17,7 @@ class Invocation;
 class Group {
  public:
   Group(const Program& code, Device& resources)
-      : program(code), device(resources), arrays(code.shader->arrays.size()) {}
+      : program(code), device(resources), arrays(code.shader->arrays.size()), steps(plan_steps(code)) {}
   Group(const Group&) = delete;
   Group& operator=(const Group&) = delete;
   virtual ~Group() = default;
@@ -30,20 +28,24 @@ class Group {
   Program program;
   Device& device;
   Arrays arrays;
+  std::vector<std::vector<Step>> steps;
 };
 
 class Invocation {
  public:
   Invocation(Group& group, uint32_t function, uint32_t lane);
 
-  // Runs until the end, or until an op that involves other lanes; and with `stop_at_repeats`, until a back edge.
-  void run(bool stop_at_repeats);
+  // Runs until the end, or until a step that waits.
+  void run();
   bool is_done() const { return calls_.empty(); }
-  // Where it has stopped, from the outermost call. Structured code reconverges if the least position goes first.
-  std::vector<uint32_t> position() const;
+  // By the ranks of where the two have stopped, from the outermost call.
+  std::strong_ordering compare_progress(const Invocation& other) const;
+  const ir::Function& function() const { return *calls_.back().function; }
   const ir::Inst& instruction() const { return (*calls_.back().function)[calls_.back().at]; }
   // Goes past that instruction, which yields `result`.
   void resume(const Tuple& result);
+  // The same for an instruction that the lane works out itself. A sample adds `implicit_level` to its own.
+  void carry_out(double implicit_level = 0);
 
   uint32_t lane() const { return lane_; }
   bool is_helper() const { return is_helper_; }
@@ -55,6 +57,7 @@ class Invocation {
   struct Call {
     const ir::Function* function;
     const ir::Marks* marks;
+    const Step* steps;
     std::vector<uint64_t> arguments;
     std::vector<Tuple> values;
     Arrays locals;
@@ -63,17 +66,17 @@ class Invocation {
 
   void enter(uint32_t function, std::vector<uint64_t> arguments);
   uint64_t value_of(ir::Value value) const;
-  std::vector<uint64_t> operand_values() const;
   void follow_structure(const ir::Inst& inst);
   void take_switch();
   void land_after(uint32_t marker, ir::Op merge, uint32_t operand);
-  Tuple compute(const ir::Inst& inst);
+  Tuple compute(const ir::Inst& inst, double implicit_level);
   uint64_t access_array(const ir::Inst& inst, std::span<const uint64_t> values);
 
   Group& group_;
   const ir::Shader& shader_;
   std::vector<Call> calls_;
   Arrays privates_;
+  std::vector<uint64_t> scratch_;  // The operands of one instruction, or the values of a row of phis.
   uint32_t lane_;
   uint32_t steps_ = 0;
   bool is_helper_ = false;

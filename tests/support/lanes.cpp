@@ -1,7 +1,8 @@
 // Schedules the lanes of the IR interpreter, and carries out the ops that involve several.
 //
-// Each lane runs alone for as long as it can, so that a lost barrier changes the result.
+// Each lane and each wave runs alone for as long as it can, so that a lost barrier changes the result.
 #include <algorithm>
+#include <stdexcept>
 
 #include "ir/build/evaluate.h"
 #include "tests/support/invocation.h"
@@ -81,49 +82,87 @@ uint64_t wave_result(const Invocation& self, Wave wave, bool with_helpers) {
   }
 }
 
-// Without such ops, a lane need not wait for the others to go round a loop.
-bool depends_on_active_lanes(const ir::Shader& shader) {
-  return std::ranges::any_of(shader.functions, [](const ir::Function& function) {
-    return std::ranges::any_of(function.code, [](const ir::Inst& inst) {
-      return ir::has_any(inst.op, ir::kConvergent | ir::kDerivative) && inst.op != Op::Barrier && inst.op != Op::Call;
-    });
-  });
+double implicit_level_in(Wave quad) {
+  const auto coordinates = [&](size_t lane) {
+    if (quad[lane] == nullptr) return std::array<uint64_t, 2>{kPoison, kPoison};
+    return std::array{quad[lane]->operand(2), quad[lane]->operand(3)};
+  };
+  return implicit_level(coordinates(0), coordinates(1), coordinates(2));
 }
 
-// The lanes that are furthest behind, at their numbers. Empty when all are done.
-std::vector<Invocation*> hindmost(std::vector<Invocation>& lanes) {
-  std::vector<Invocation*> chosen;
-  std::vector<uint32_t> least;
-  for (Invocation& lane : lanes) {
-    if (lane.is_done()) continue;
-    if (chosen.empty() || lane.position() < least) {
-      least = lane.position();
-      chosen.assign(lanes.size() + kWaveLanes, nullptr);
-    }
-    if (lane.position() == least) chosen[lane.lane()] = &lane;
+void check_descriptors(const Invocation& first, Wave wave) {
+  for (size_t i = 0; i < first.operands().size(); ++i) {
+    const auto differs = [&](const Invocation* lane) {
+      return lane != nullptr && lane->operand(i) != first.operand(i);
+    };
+    if (is_uniform_descriptor(first.function(), first.operands()[i]) && std::ranges::any_of(wave, differs))
+      throw std::runtime_error("the index of a descriptor that is not non_uniform differs between lanes");
   }
-  return chosen;
+}
+
+// The lanes that are furthest behind, at their numbers, and the first of them. That is null when all are done.
+struct Hindmost {
+  explicit Hindmost(std::span<Invocation> lanes) {
+    for (Invocation& lane : lanes) {
+      if (lane.is_done()) continue;
+      const std::strong_ordering order = first == nullptr ? std::strong_ordering::less : lane.compare_progress(*first);
+      if (std::is_lt(order)) {
+        first = &lane;
+        wave = {};
+      }
+      if (std::is_lteq(order)) wave[lane.lane() % kWaveLanes] = &lane;
+    }
+  }
+
+  bool is_at_barrier() const {
+    return first->instruction().op == Op::Barrier && (first->operand(0) & ir::kSyncGroup) != 0;
+  }
+
+  void advance(bool with_helpers) {
+    const Op op = first->instruction().op;
+    const bool has_handle = ir::info(op).operands().starts_with('h');
+    const bool needs_quad = ir::has_any(op, ir::kDerivative) && ir::info(op).immediate != ir::Immediate::Input;
+    const bool is_exchange =
+        !has_handle && (needs_quad || (ir::has_any(op, ir::kConvergent) && ir::has_any(op, ir::kWave)));
+    check_descriptors(*first, wave);
+    const double level = has_handle && needs_quad ? implicit_level_in(wave) : 0;
+    std::array<uint64_t, kWaveLanes> results{};
+    for (size_t i = 0; i < kWaveLanes; ++i) {
+      if (is_exchange && wave[i] != nullptr) results[i] = wave_result(*wave[i], wave, with_helpers);
+    }
+    for (size_t i = 0; i < kWaveLanes; ++i) {
+      if (wave[i] == nullptr) continue;
+      is_exchange ? wave[i]->resume({results[i]}) : wave[i]->carry_out(level);
+      wave[i]->run();
+    }
+  }
+
+  Invocation* first = nullptr;
+  std::array<Invocation*, kWaveLanes> wave{};
+};
+
+// Returns whether the wave could go on. It has only so many steps, as it may be waiting for another wave.
+bool take_turn(std::span<Invocation> lanes, bool passes_barrier, bool with_helpers) {
+  constexpr uint32_t kStepsInTurn = 500;
+  for (uint32_t step = 0; step < kStepsInTurn; ++step) {
+    Hindmost next(lanes);
+    if (next.first == nullptr || (next.is_at_barrier() && !(passes_barrier && step == 0))) return false;
+    next.advance(with_helpers);
+  }
+  return true;
 }
 
 }  // namespace
 
 std::vector<Invocation> run_lanes(Group& group, uint32_t function, uint32_t count) {
-  const ir::Shader& shader = *group.program.shader;
-  const bool stop_at_repeats = depends_on_active_lanes(shader);
   std::vector<Invocation> lanes;
   lanes.reserve(count);
-  for (uint32_t lane = 0; lane < count; ++lane) lanes.emplace_back(group, function, lane).run(stop_at_repeats);
-
-  std::vector<uint64_t> results(count);
-  for (std::vector<Invocation*> chosen = hindmost(lanes); !chosen.empty(); chosen = hindmost(lanes)) {
-    for (uint32_t lane = 0; lane < count; ++lane) {
-      const Wave wave = Wave(chosen).subspan(lane - lane % kWaveLanes, kWaveLanes);
-      if (chosen[lane] != nullptr) results[lane] = wave_result(lanes[lane], wave, shader.modes.helpers_in_wave_ops);
-    }
-    for (uint32_t lane = 0; lane < count; ++lane) {
-      if (chosen[lane] == nullptr) continue;
-      lanes[lane].resume({results[lane]});
-      lanes[lane].run(stop_at_repeats);
+  for (uint32_t lane = 0; lane < count; ++lane) lanes.emplace_back(group, function, lane).run();
+  for (bool can_go_on = true; !std::ranges::all_of(lanes, &Invocation::is_done);) {
+    const bool passes_barrier = !std::exchange(can_go_on, false);
+    for (uint32_t first = 0; first < count; first += kWaveLanes) {
+      const auto wave = std::span(lanes).subspan(first, std::min(kWaveLanes, count - first));
+      can_go_on |= take_turn(wave, passes_barrier, group.program.shader->modes.helpers_in_wave_ops);
     }
   }
   return lanes;

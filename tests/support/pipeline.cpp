@@ -58,7 +58,8 @@ const linker::Result& Layers::link(const linker::Options& options) {
 std::vector<Program> Layers::programs() const {
   if (!linked_) return {shaders_.begin(), shaders_.end()};
   std::vector<Program> programs;
-  for (const linker::LinkedStage& stage : linked_->stages) programs.emplace_back(*stage.shader, &stage.liveness);
+  for (const linker::LinkedStage& stage : linked_->stages)
+    programs.emplace_back(*stage.shader, &stage.liveness).has_dxil_loops = true;
   return programs;
 }
 

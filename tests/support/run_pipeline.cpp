@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "tests/support/interpreter.h"
+#include "tests/support/fixed_function.h"
 
 namespace dovetail::test {
 namespace {
@@ -64,10 +64,9 @@ Values fixed_function_part(const Values& values) {
 
 class PipelineRun {
  public:
-  PipelineRun(const std::vector<Program>& stages, Device device, const Draw& draw) : draw_(draw) {
+  PipelineRun(const std::vector<RunnableStage>& stages, Device device, const Draw& draw) : draw_(draw) {
     frame_.device = std::move(device);
-    for (const Program& program : stages) programs_[static_cast<size_t>(program.shader->stage)] = &program;
-    for (size_t i = 1; i < stages.size(); ++i) check_edge(*stages[i - 1].shader, *stages[i].shader);
+    for (const RunnableStage& stage : stages) stages_[stage.stage] = &stage;
   }
 
   Frame run() && {
@@ -91,11 +90,9 @@ class PipelineRun {
   }
 
  private:
-  bool has(Stage stage) const { return programs_[static_cast<size_t>(stage)] != nullptr; }
-  const ir::Modes& modes(Stage stage) const { return programs_[static_cast<size_t>(stage)]->shader->modes; }
-  StageOutputs run(Stage stage, const StageInputs& inputs) {
-    return run_stage(*programs_[static_cast<size_t>(stage)], inputs, frame_.device);
-  }
+  bool has(Stage stage) const { return stages_[stage] != nullptr; }
+  const ir::Modes& modes(Stage stage) const { return stages_[stage]->modes; }
+  StageOutputs run(Stage stage, const StageInputs& inputs) { return stages_[stage]->run(inputs, frame_.device); }
 
   Values run_vertex(uint32_t vertex, uint32_t instance) {
     StageInputs inputs;
@@ -105,7 +102,7 @@ class PipelineRun {
                      {"base_instance.0", draw_.first_instance},
                      {"vertex_index.0", draw_.first_vertex + vertex},
                      {"instance_index.0", draw_.first_instance + instance}};
-    for (const ir::Port& port : programs_[0]->shader->inputs) {
+    for (const ir::Port& port : stages_[Stage::Vertex]->inputs) {
       if (port.built_in != ir::BuiltIn::None) continue;
       const uint32_t number = (vertex * 7 + port.location * 13 + port.component * 5) % 32;
       inputs.system[std::to_string(port.location) + "." + std::to_string(port.component)] =
@@ -201,7 +198,7 @@ class PipelineRun {
     for (Values& pixel : run(Stage::Fragment, primitive).vertices) frame_.pixels.push_back(std::move(pixel));
   }
 
-  std::array<const Program*, ir::kStageCount> programs_{};
+  ir::PerStage<const RunnableStage*> stages_;
   Draw draw_;
   Frame frame_;
 };
@@ -229,6 +226,7 @@ Values flatten(const Frame& frame, const Frame& other) {
     const std::string name = name_of(descriptor) + ", word ";
     const auto twin = other.device.buffers.find(descriptor);
     const bool has_twin = twin != other.device.buffers.end() && twin->second.size() == words.size();
+    if (has_twin && twin->second == words) continue;
     for (size_t i = 0; i < words.size(); ++i) {
       if (!has_twin || twin->second[i] != words[i]) all[name + std::to_string(i)] = words[i];
     }
@@ -251,8 +249,21 @@ bool agree(uint32_t a, uint32_t b, float tolerance) {
 
 }  // namespace
 
-Frame run_pipeline(const std::vector<Program>& stages, Device device, const Draw& draw) {
+Frame run_stages(const std::vector<RunnableStage>& stages, Device device, const Draw& draw) {
   return PipelineRun(stages, std::move(device), draw).run();
+}
+
+Frame run_pipeline(const std::vector<Program>& stages, Device device, const Draw& draw) {
+  std::vector<RunnableStage> runnable;
+  for (size_t i = 0; i < stages.size(); ++i) {
+    const ir::Shader& shader = *stages[i].shader;
+    if (i != 0) check_edge(*stages[i - 1].shader, shader);
+    runnable.push_back({shader.stage,
+                        shader.modes,
+                        {shader.inputs.begin(), shader.inputs.end()},
+                        std::bind_front(run_stage, stages[i])});
+  }
+  return run_stages(runnable, std::move(device), draw);
 }
 
 std::string first_difference(const Frame& expected, const Frame& actual, float tolerance) {

@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "ir/text/text_syntax.h"
+#include "tests/support/fixed_function.h"
 #include "tests/support/invocation.h"
 
 namespace dovetail::test {
@@ -12,10 +13,6 @@ using ir::Interpolation;
 using ir::Op;
 using ir::Semantic;
 using ir::Stage;
-
-std::string key(std::string_view name, uint64_t component) {
-  return std::string(name) + "." + std::to_string(component);
-}
 
 std::string name_in_vulkan(const ir::Port& port) {
   if (port.built_in == ir::BuiltIn::None) return key(std::to_string(port.location + port.blend_index), port.component);
@@ -96,8 +93,9 @@ class StageRun final : public Group {
   }
 
   StageOutputs run() && {
-    const uint32_t count = count_lanes();
-    for (uint32_t lane = 0; lane < count; ++lane) system_.push_back(system_values_of(lane));
+    const uint32_t count = count_lanes(shader_.stage, modes_);
+    for (uint32_t lane = 0; lane < count; ++lane)
+      system_.push_back(system_values(shader_.stage, modes_, inputs_, lane));
     own_outputs_.resize(count);
     if (shader_.stage == Stage::TessControl) outputs_.vertices.resize(count);
     if (shader_.stage == Stage::Mesh) receive_payload();
@@ -154,42 +152,12 @@ class StageRun final : public Group {
     return name_in_d3d12(signature_of(port, is_input), port, is_input ? shader_.stage : Stage::Compute);
   }
 
-  uint32_t count_lanes() const {
-    const auto [x, y, z] = modes_.workgroup_size;
-    if (ir::has_workgroups(shader_.stage)) return x * y * z;
-    if (shader_.stage == Stage::TessControl) return modes_.output_vertices;
-    return shader_.stage == Stage::Fragment ? kWaveLanes : 1;
-  }
-
-  Values system_values_of(uint32_t lane) const {
-    Values values = inputs_.system;
-    if (shader_.stage == Stage::TessControl) values["invocation_id.0"] = lane;
-    if (shader_.stage == Stage::Fragment) {
-      const float x = float_of(get(values, "frag_coord.0")) + static_cast<float>(lane & 1);
-      const float y = float_of(get(values, "frag_coord.1")) + static_cast<float>(lane >> 1);
-      const std::array<float, 4> position = {x, y, 0.75F, 2};
-      for (size_t i = 0; i < 4; ++i)
-        values[key("frag_coord", i)] = values[key("sv_position", i)] = bits_of(position[i]);
-      values["frag_coord.3"] = bits_of(1 / position[3]);
-    }
-    if (!ir::has_workgroups(shader_.stage)) return values;
-    values["local_invocation_index.0"] = lane;
-    values["subgroup_id.0"] = lane / kWaveLanes;
-    values["num_subgroups.0"] = (count_lanes() + kWaveLanes - 1) / kWaveLanes;
-    for (uint32_t axis = 0, rest = lane; axis < 3; rest /= modes_.workgroup_size[axis++]) {
-      const uint32_t size = modes_.workgroup_size[axis];
-      values[key("local_invocation_id", axis)] = rest % size;
-      values[key("global_invocation_id", axis)] = get(values, key("workgroup_id", axis)) * size + rest % size;
-    }
-    return values;
-  }
-
   uint32_t load_input(const Invocation& lane, const ir::Inst& inst) const {
     const ir::Port& port = shader_.inputs[inst.port()];
     const std::string& name = input_names_[inst.imm];
     const bool is_linked = port.element != ir::kNoElement;
+    const uint32_t unwritten = is_linked && name.starts_with("texcoord") ? kPoison : 0;
     const auto at_vertex = [&](uint64_t vertex) {
-      const uint32_t unwritten = is_linked && name.starts_with("texcoord") ? kPoison : 0;
       return vertex < inputs_.vertices.size() ? get(inputs_.vertices[vertex], name, unwritten) : unwritten;
     };
     if (port.arrayed) return at_vertex(lane.operand(0));
@@ -199,28 +167,15 @@ class StageRun final : public Group {
     }
     const Interpolation mode = is_linked ? signature_of(port, true)[port.element].interpolation : port.interpolation;
     if (shader_.stage != Stage::Fragment || mode == Interpolation::Constant) return at_vertex(0);
-
-    // Every mode, pixel and place within it has weights of its own, so that a mix-up shows.
-    const auto place = static_cast<float>(place_in_pixel(lane, inst, mode));
-    const float first = float_of(at_vertex(0));
-    float value = first;
-    for (size_t vertex = 1; vertex < inputs_.vertices.size(); ++vertex) {
-      const float weight = 0.125F + 0.125F * static_cast<float>(lane.lane() >> (vertex - 1) & 1) + place / 256;
-      value += weight * (float_of(at_vertex(vertex)) - first);
-    }
-    return bits_of(value);
+    return interpolate(inputs_.vertices, name, lane.lane(), place_of(lane, inst, mode), unwritten);
   }
 
-  static int32_t place_in_pixel(const Invocation& lane, const ir::Inst& inst, Interpolation mode) {
-    const bool is_perspective =
-        mode == Interpolation::Linear || mode == Interpolation::LinearCentroid || mode == Interpolation::LinearSample;
-    const bool is_centroid = mode == Interpolation::LinearCentroid || mode == Interpolation::NoPerspectiveCentroid;
-    const bool is_sample = mode == Interpolation::LinearSample || mode == Interpolation::NoPerspectiveSample;
-    const int32_t centre = is_perspective ? 0 : 32;
+  static int32_t place_of(const Invocation& lane, const ir::Inst& inst, Interpolation mode) {
+    const int32_t centre = place_in_pixel(mode) / kPlacesInMode * kPlacesInMode;
     if (inst.op == Op::EvalOffset) return centre + static_cast<int32_t>(lane.operand(0) - lane.operand(1));
-    if (inst.op == Op::EvalCentroid) return centre + 8;
-    if (inst.op == Op::EvalSample) return centre + 16 + static_cast<int32_t>(lane.operand(0));
-    return centre + (is_centroid ? 8 : is_sample ? 16 : 0);
+    if (inst.op == Op::EvalCentroid) return centre + kCentroidPlace;
+    if (inst.op == Op::EvalSample) return centre + kSamplePlace + static_cast<int32_t>(lane.operand(0));
+    return place_in_pixel(mode);
   }
 
   Values& output_place(const Invocation& lane, const ir::Inst& inst, size_t vertex_operand) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/random/code_writer.h"
+#include "tests/random/glsl/code_writer.h"
 
 namespace dovetail::test {
 

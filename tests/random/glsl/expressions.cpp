@@ -1,7 +1,7 @@
 #include <array>
 #include <utility>
 
-#include "tests/random/code_writer.h"
+#include "tests/random/glsl/code_writer.h"
 
 namespace dovetail::test {
 namespace {

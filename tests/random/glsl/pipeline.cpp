@@ -1,6 +1,6 @@
-#include "tests/random/random_pipeline.h"
+#include "tests/random/glsl/pipeline.h"
 
-#include "tests/random/varyings.h"
+#include "tests/random/glsl/varyings.h"
 
 namespace dovetail::test {
 namespace {
@@ -209,7 +209,7 @@ class StageWriter {
 
 }  // namespace
 
-GlslPipeline random_pipeline(uint64_t seed) {
+GlslPipeline random_glsl_pipeline(uint64_t seed) {
   Dice dice(seed);
   std::vector<Stage> stages = {Stage::Vertex};
   if (dice.one_in(5)) stages.insert(stages.end(), {Stage::TessControl, Stage::TessEval});

@@ -1,4 +1,4 @@
-#include "tests/random/varyings.h"
+#include "tests/random/glsl/varyings.h"
 
 namespace dovetail::test {
 namespace {
