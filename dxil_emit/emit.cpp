@@ -11,6 +11,7 @@ namespace dovetail::dxil {
 namespace {
 
 constexpr uint32_t kProgramHeaderBytes = 24;
+constexpr uint32_t kLibraryKind = 6;
 
 // Runs `write` on room for `bound` bytes, and keeps as many as it used.
 template <class Write>
@@ -38,8 +39,9 @@ void write_program(ContainerWriter& out, const ShaderDescription& description, c
   const uint8_t* header = out.position();
   uint8_t* bitcode = out.position() + kProgramHeaderBytes;
   uint8_t* end = write_bitcode(module, out.room().subspan(kProgramHeaderBytes));
-  out.words(uint32_t{info(description.shader.stage).dxil_kind} << 16 | 6 << 4 | description.module.model,
-            (end - header) / 4);
+  const ir::Stage stage = description.shader.stage;
+  const uint32_t kind = ir::is_ray_tracing(stage) ? kLibraryKind : info(stage).dxil_kind;
+  out.words(kind << 16 | 6 << 4 | description.module.model, (end - header) / 4);
   out.text("DXIL");
   out.words(1 << 8 | description.module.model, 16, end - bitcode);  // The offset counts from the magic word.
   out.move_to(end);
@@ -61,6 +63,29 @@ Container assemble(const ShaderDescription& description, const Module& module) {
   };
   return {write_container(module.arena, has_patch ? 6 : 5, bound, write), description.module.model,
           features | feature_bits(description.unlisted)};
+}
+
+Container assemble_library(std::span<const ShaderDescription> shaders, const Flags& flags, const Module& module) {
+  const uint64_t features = feature_bits(flags);
+  const Buffer<uint32_t> runtime_data = make_runtime_data(shaders);
+  const size_t runtime_bytes = size_t{4} * runtime_data.size();
+  const size_t bound = sizeof(features) + runtime_bytes + kProgramHeaderBytes + bitcode_bound(module);
+  const auto write = [&](ContainerWriter& out) {
+    out.add_part("SFI0", [&] { out.words(features, features >> 32); });
+    out.add_part("RDAT", [&] { out.append(runtime_data.begin(), runtime_bytes); });
+    out.add_part("DXIL", [&] { write_program(out, shaders[0], module); });
+  };
+  return {write_container(module.arena, 3, bound, write), shaders[0].module.model,
+          features | feature_bits(shaders[0].unlisted)};
+}
+
+// Of all the exports together.
+LiveResources live_resources(std::span<const Export> exports) {
+  LiveResources live = exports[0].liveness->resources;
+  for (const Export& one : exports.subspan(1)) {
+    for (const ir::ResourceId id : live.ids()) live[id] |= one.liveness->resources[id];
+  }
+  return live;
 }
 
 }  // namespace
@@ -90,6 +115,40 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
     module.native_16_bit = description.flags.has(Flag::NativeLowPrecision);
     add_metadata(module, description);
     return assemble(description, module);
+  }
+}
+
+Container emit_library(std::span<const Export> exports, const Target& target) {
+  const ir::Shader& first = *exports[0].shader;
+  const LiveResources live = live_resources(exports);
+  // Access qualifiers are common enough to be worth a look in advance.
+  const bool is_qualified = std::ranges::any_of(first.arrays, [](const ir::Array& field) { return field.access != 0; });
+  for (uint32_t least_model = 0;;) {
+    ModuleDescription shared(first, live, target);
+    shared.model = least_model;
+    if (is_qualified) shared.need_model(6, "an access qualifier", 0);
+    ir::Vec<ShaderDescription> shaders(first.arena());
+    shaders.reserve(exports.size());
+    for (const Export& one : exports) {
+      shaders.emplace_back(shared, *one.shader, *one.liveness).export_name = one.name;
+      require_declared_features(shaders.back());
+    }
+    Module module(first.arena());
+    ModuleContext context(shared, module);
+    for (ShaderDescription& description : shaders) lower_shader(context, description);
+    if (context.must_start_over()) {
+      least_model = shared.model;
+      continue;
+    }
+    Flags flags;
+    for (ShaderDescription& description : shaders) {
+      check_limits(description);
+      settle_flags(description);
+      flags.add(description.flags);
+    }
+    module.native_16_bit = flags.has(Flag::NativeLowPrecision);
+    add_library_metadata(module, shaders, flags);
+    return assemble_library(shaders, flags, module);
   }
 }
 

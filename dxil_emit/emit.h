@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "ir/analysis/liveness.h"
 #include "ir/arena.h"
@@ -26,6 +27,16 @@ struct Container {
 // Writes the live part of a shader that the linker has laid out, leaving the digest for `sign`. Throws ir::Error,
 // naming the feature and the version, if the shader needs more than the target allows.
 Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Target& target);
+
+// One function of a DXIL library.
+struct Export {
+  const ir::Shader* shader;
+  const ir::Liveness* liveness;
+  std::string_view name;  // An identifier.
+};
+
+// The same for a ray-tracing stage. The exports must all be linked from one shader, and there must be at least one.
+Container emit_library(std::span<const Export> exports, const Target& target);
 
 // What signatures call it, as a string literal. D3D12 ignores case.
 const char* semantic_name(ir::Semantic semantic);

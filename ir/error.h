@@ -24,6 +24,7 @@ enum class ErrorKind : uint8_t { Invalid, Unsupported, OverLimit, Internal };
 struct Error : std::exception {
   ErrorKind kind = ErrorKind::Internal;
   std::optional<Stage> stage;       // Filled in on the way out, by the layer that knows it.
+  std::optional<uint32_t> shader;   // Which of a ray-tracing pipeline's, whose stages may repeat.
   std::optional<uint32_t> library;  // Set where `word` counts in a library and not in the stage's module.
   uint32_t word = 0;                // The offset of the SPIR-V instruction at fault; 0 where there is none.
   std::array<char, 512> message{};
@@ -43,6 +44,17 @@ decltype(auto) within_stage(Stage stage, Work&& work) {
     return work();
   } catch (Error& error) {
     if (!error.stage) error.stage = stage;
+    throw;
+  }
+}
+
+// The same, for the shader with this index.
+template <class Work>
+decltype(auto) within_shader(Stage stage, uint32_t index, Work&& work) {
+  try {
+    return within_stage(stage, work);
+  } catch (Error& error) {
+    if (!error.shader) error.shader = index;
     throw;
   }
 }

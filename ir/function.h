@@ -48,6 +48,7 @@ struct Inst {
   PortId port() const { return PortId(imm); }
   ResourceId resource() const { return ResourceId(imm); }
   ArrayId array() const { return ArrayId(imm); }
+  RayVariableId ray_variable() const { return RayVariableId(imm); }
   FunctionId callee() const { return FunctionId(imm); }
 };
 static_assert(sizeof(Inst) == 24);

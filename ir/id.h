@@ -27,6 +27,7 @@ class Id {
 using PortId = Id<struct PortTag>;  // In `inputs` or `outputs`, as the context says.
 using ResourceId = Id<struct ResourceTag>;
 using ArrayId = Id<struct ArrayTag>;
+using RayVariableId = Id<struct RayVariableTag>;
 using FunctionId = Id<struct FunctionTag>;
 
 constexpr FunctionId kEntryPoint{0};

@@ -32,6 +32,7 @@ enum class ResourceOrigin : uint8_t {
   PushConstants,
   RuntimeData,    // Added by the linker.
   HeapTable,      // Added by the linker: the heap indices of the descriptors of `set`.
+  ShaderRecord,   // What follows the handle in a ray-tracing shader's entry of the binding table.
   BufferAddress,  // Stands for all buffers that addresses reach. Always in the heap.
 };
 
@@ -69,18 +70,20 @@ enum class ArrayStorage : uint8_t {
   Local,    // Each function that names it has its own.
   Private,  // One for the invocation, which all functions see.
   Constant,
-  Shared,   // One for the workgroup.
-  Payload,  // One member of the task payload, as i32; the payload is the `needed` ones, in order.
+  Shared,    // One for the workgroup.
+  Payload,   // One member of the task payload, as i32; the payload is the `needed` ones, in order.
+  RayField,  // One field of a ray variable (rays.h).
 };
 
 // A flat array of scalars. The builder keeps constant indices in range.
 struct Array {
   ArrayStorage storage = ArrayStorage::Local;
   Type type = Type::I32;
-  bool needed = true;  // The linker's, for a payload: stores to a member that is not needed are dead.
+  bool needed = true;  // The linker's, for a payload or a ray field: stores to one that is not needed are dead.
+  uint8_t access = 0;  // The linker's, for a ray field: who reads and writes it, or 0 to say nothing.
   uint32_t length = 0;
   uint32_t first_constant = 0;  // Where a Constant array's elements start in Shader::array_data.
-  NameId name{};                // Of a payload member.
+  NameId name{};                // Of a payload member or a ray field.
 };
 
 }  // namespace dovetail::ir

@@ -23,11 +23,11 @@ constexpr Effects kPure = 0;
 
 // The places that hold state.
 constexpr Effects kReadsArray = 1 << 0;
-constexpr Effects kReadsStorage = 1 << 1;  // Storage buffers and images, which may all alias.
-constexpr Effects kReadsOutput = 1 << 2;   // Output ports, and the primitives made of them.
-constexpr Effects kReadsRayQuery = 1 << 3;
-constexpr Effects kReadsHelper = 1 << 4;  // Whether the invocation is a helper, whose stores do nothing.
-constexpr Effects kReadsLane = 1 << 5;    // Which lane of which wave runs the invocation.
+constexpr Effects kReadsStorage = 1 << 1;   // Storage buffers and images, which may all alias.
+constexpr Effects kReadsOutput = 1 << 2;    // Output ports, and the primitives made of them.
+constexpr Effects kReadsRayQuery = 1 << 3;  // Also hit objects, and how far the current ray reaches.
+constexpr Effects kReadsHelper = 1 << 4;    // Whether the invocation is a helper, whose stores do nothing.
+constexpr Effects kReadsLane = 1 << 5;      // Which lane of which wave runs the invocation.
 constexpr uint32_t kWriteShift = 6;
 constexpr Effects kWritesArray = kReadsArray << kWriteShift;
 constexpr Effects kWritesStorage = kReadsStorage << kWriteShift;
@@ -68,6 +68,7 @@ constexpr uint32_t kSamples = 1 << 27;       // Filters a texture.
 constexpr uint32_t kCompares = 1 << 28;      // Takes a comparison sampler.
 constexpr uint32_t kWave = 1 << 29;          // Needs D3D12's wave operations.
 constexpr uint32_t kOnRayQuery = 1 << 30;
+constexpr uint32_t kOnHitObject = 1U << 31;
 
 // What an instruction's `imm` names.
 enum class Immediate : uint8_t {
@@ -78,6 +79,7 @@ enum class Immediate : uint8_t {
   Output,
   Resource,
   Array,
+  RayVariable,
   Function,
   Parameter,
   Element,  // Of a tuple.
@@ -125,6 +127,12 @@ constexpr StageMask kAny = kAllStages, kVertex = mask_of(Stage::Vertex), kHull =
                     kDomain = mask_of(Stage::TessEval), kGeometry = mask_of(Stage::Geometry),
                     kTask = mask_of(Stage::Task), kMesh = mask_of(Stage::Mesh), kPixel = mask_of(Stage::Fragment),
                     kGroups = kWorkgroupStages, kQuads = kPixel | kGroups;
+constexpr StageMask kRays = stages_with(kRayTracing), kRayGeneration = mask_of(Stage::RayGeneration),
+                    kIntersection = mask_of(Stage::Intersection), kAnyHit = mask_of(Stage::AnyHit),
+                    kHits = stages_with(kTakesAttributes), kOnShape = kHits | kIntersection,
+                    kOnRay = kOnShape | mask_of(Stage::Miss),
+                    kTracers = mask_of(Stage::RayGeneration, Stage::ClosestHit, Stage::Miss),
+                    kCallers = kTracers | mask_of(Stage::Callable);
 
 // An atomic or a barrier may be how an invocation learns that any shared or storage memory has changed.
 constexpr Effects kSynchronises = kReadsMemory | kWritesMemory | kSeesOthers;
@@ -135,6 +143,9 @@ constexpr Effects kArrayAtomic = kSynchronises;
 constexpr Effects kFence = kSynchronises | kReadsOutput | kWritesOutput | kConvergent | kWaitsForGroup;
 constexpr Effects kSnapshot = kUnique | kGuarded;  // Of a place whose writes the builder does not follow.
 constexpr Effects kWaveEffects = kConvergent | kReadsHelper | kReadsLane;
+// Another shader runs, and afterwards the invocation may be in another wave.
+constexpr Effects kRunsShaders = kSynchronises | kReadsLane | kWritesLane;
+constexpr Effects kChangesRay = kReadsRayQuery | kWritesRayQuery;
 constexpr Effects kAnyEffect = kReadsAnything | kWritesAnything | kSeesOthers | kConvergent | kDerivative;
 
 inline constexpr std::array kRows = {

@@ -10,6 +10,7 @@
 #include "ir/function.h"
 #include "ir/interface.h"
 #include "ir/memory.h"
+#include "ir/rays.h"
 #include "ir/stage.h"
 
 namespace dovetail::ir {
@@ -33,6 +34,7 @@ struct Modes {
   uint32_t output_vertices = 0;  // Of a patch; the most of a geometry or mesh shader.
   uint32_t output_primitives = 0;  // The most of a mesh shader.
   uint32_t invocations = 1;        // Of a geometry shader.
+  uint32_t hit_objects = 0;
   std::array<uint32_t, 4> capture_strides{};
   TessDomain domain = TessDomain::None;
   TessSpacing spacing = TessSpacing::None;
@@ -45,9 +47,12 @@ struct Modes {
   bool early_fragment_tests = false;
   bool sample_rate = false;  // The module asks for it, whether or not the input that does so survives.
   bool helpers_in_wave_ops = false;
-  bool exact_floats = false;      // Only exact rewrites, in every pass.
-  bool keeps_non_finite = false;  // Infinities and NaNs must come out as written, though rounding is free.
-  bool fast_math = false;         // Rewrites may treat floats as real numbers.
+  bool skips_primitives = false;   // The flags of some ray may skip all triangles or all boxes.
+  bool forces_two_states = false;  // They may make an opacity micromap's four states two.
+  bool queries_micromaps = false;  // A ray query may meet opacity micromaps.
+  bool exact_floats = false;       // Only exact rewrites, in every pass.
+  bool keeps_non_finite = false;   // Infinities and NaNs must come out as written, though rounding is free.
+  bool fast_math = false;          // Rewrites may treat floats as real numbers.
 };
 
 using Ports = Table<PortId, Port>;
@@ -82,6 +87,7 @@ struct Shader {
   Table<ResourceId, Resource> resources;
   Table<ArrayId, Array> arrays;
   Vec<Value> array_data;
+  Table<RayVariableId, RayVariable> ray_variables;
   String names;
 
   // The linker's. Patch elements are outputs of tessellation control, inputs of evaluation, and a mesh shader's

@@ -18,6 +18,9 @@ enum StageTrait : uint8_t {
   kBeforeRasteriser = 1 << 0,  // A graphics stage that feeds another, or the rasteriser.
   kHasWorkgroups = 1 << 1,
   kRegroupsLanes = 1 << 2,  // An invocation may move to another wave while it runs.
+  kRayTracing = 1 << 3,     // A pipeline may have many shaders of it.
+  kIsCalled = 1 << 4,       // It takes a payload or callable data.
+  kTakesAttributes = 1 << 5,
 };
 
 struct StageInfo {
@@ -39,6 +42,7 @@ constexpr const StageInfo& info(Stage stage) { return kStageRows[static_cast<siz
 constexpr const char* name_of(Stage stage) { return info(stage).name; }
 constexpr bool has_any(Stage stage, unsigned traits) { return (info(stage).traits & traits) != 0; }
 constexpr bool has_workgroups(Stage stage) { return has_any(stage, kHasWorkgroups); }
+constexpr bool is_ray_tracing(Stage stage) { return has_any(stage, kRayTracing); }
 
 // All stages, in the order in which data flows through them.
 inline constexpr auto kStagesInOrder = [] {

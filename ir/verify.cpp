@@ -236,6 +236,9 @@ class FunctionVerifier {
       case Immediate::Output: return check_port(inst, shader_.outputs, operands);
       case Immediate::Array: return check_array(inst, operands[0]);
       case Immediate::Resource: return require(shader_.resources.contains(inst.resource()), "no such resource");
+      case Immediate::RayVariable:
+        require(shader_.ray_variables.contains(inst.ray_variable()), "no such variable");
+        break;
       case Immediate::Function: return check_call(inst, operands);
       default: break;
     }
@@ -289,6 +292,8 @@ class FunctionVerifier {
     const Resource& resource = resource_at(0);
     const bool is_texture = resource.kind <= ResourceKind::TextureCubeArray;
     bool suits = resource.kind <= ResourceKind::RawBuffer;
+    if (inst.op == Op::TraceRay)
+      return require(resource.kind == ResourceKind::AccelerationStructure, "it traces no acceleration structure");
     if (inst.op == Op::LoadConstants) suits = resource.kind == ResourceKind::ConstantBuffer;
     if (inst.op == Op::LoadBuffer || inst.op == Op::StoreBuffer) suits = resource.kind == ResourceKind::RawBuffer;
     if (inst.op == Op::LoadTexel || inst.op == Op::StoreTexel) suits = resource.kind <= ResourceKind::TypedBuffer;
@@ -343,6 +348,16 @@ void verify_array(const Shader& shader, ArrayId id) {
   }
 }
 
+void verify_ray_variable(const Shader& shader, RayVariableId id) {
+  const RayVariable& variable = shader.ray_variables[id];
+  for (uint32_t at = 0; at < variable.fields; ++at) {
+    const ArrayId field = variable.field(at);
+    require_of("ray variable", id,
+               shader.arrays.contains(field) && shader.arrays[field].storage == ArrayStorage::RayField,
+               "one of its fields is no ray field");
+  }
+}
+
 void verify_entry(const Shader& shader, FunctionId id) {
   require_of("function", id, shader.functions.contains(id) && shader.functions[id].size() != 0, "it is missing");
   require_of("function", id, shader.functions[id].parameters.empty() && shader.functions[id].result == Type::Void,
@@ -355,6 +370,7 @@ void verify_shader(const Shader& shader) {
   verify_ports(shader, "input", shader.inputs);
   verify_ports(shader, "output", shader.outputs);
   for (const ArrayId id : shader.arrays.ids()) verify_array(shader, id);
+  for (const RayVariableId id : shader.ray_variables.ids()) verify_ray_variable(shader, id);
   verify_entry(shader, kEntryPoint);
   if (shader.patch_function) verify_entry(shader, shader.patch_function);
   for (const FunctionId id : shader.functions.ids()) {

@@ -20,6 +20,9 @@ uint8_t register_type(ir::ComponentType type, uint32_t validator);
 size_t pipeline_state_bound(const ShaderDescription& description);
 void write_pipeline_state(ContainerWriter& out, const ShaderDescription& description);
 
+// RDAT, which a library has in place of all those.
+Buffer<uint32_t> make_runtime_data(std::span<const ShaderDescription> shaders);
+
 // Which outputs depend on the view index and on which inputs: as metadata, and as the tables that end PSV0.
 void find_view_state(ShaderDescription& description);
 size_t view_tables_bound(const ShaderDescription& description);

@@ -77,6 +77,16 @@ ShaderDescription::ShaderDescription(ModuleDescription& outer, const ir::Shader&
       view_state(source.arena()),
       view_tables(source.arena()) {}
 
+std::span<const ir::RayVariableId> ShaderDescription::parameters() const {
+  return std::span(incoming).first(has_any(shader.stage, ir::kTakesAttributes) ? 2
+                                   : has_any(shader.stage, ir::kIsCalled)      ? 1
+                                                                               : 0);
+}
+
+uint32_t ShaderDescription::parameter_bytes(size_t position) const {
+  return incoming[position] ? 4 * shader.ray_variables[incoming[position]].fields : 0;
+}
+
 ResourceTable::ResourceTable(const ir::Shader& shader, const LiveResources& live)
     : all(shader.resources), uses(all.size(), shader.arena()), declarations(shader.arena()) {
   for (uint32_t resource_class = 0; resource_class + 1 < class_starts.size(); ++resource_class) {
@@ -137,6 +147,30 @@ uint32_t constant_bytes(const ir::Resource& resource) { return ((std::max(resour
 uint32_t component_count(const ir::Resource& resource) {
   if (resource.component_type == ir::ComponentType::I64 || resource.component_type == ir::ComponentType::U64) return 1;
   return resource.components == 0 ? 4 : resource.components;
+}
+
+// The validator takes a resource's component count from its type, and otherwise only asks that it be a struct.
+TypeId resource_struct(TypeTable& types, const ir::Resource& resource, bool is_numbered) {
+  using ir::ComponentType, ir::Type;
+  TypeId member = types.of(Type::I32);
+  if (resource.resource_class == ir::ResourceClass::Cbv) {
+    member = types.array(types.of(Type::F32), constant_bytes(resource) / 4);
+  } else if (is_typed(resource.kind)) {
+    const ComponentType component = resource.component_type;
+    if (component >= ComponentType::F32) member = types.of(Type::F32);
+    if (component == ComponentType::I64 || component == ComponentType::U64) member = types.of(Type::I64);
+    if (component_count(resource) > 1) member = types.vector(member, component_count(resource));
+  }
+  return types.structure(StructName::Resource, {&member, 1}, is_numbered ? member : 0);
+}
+
+TypeId ray_struct(TypeTable& types, const ir::Shader& shader, const ir::RayVariable& variable) {
+  Buffer<TypeId> members(shader.arena(), variable.fields);
+  for (uint32_t at = 0; at < variable.fields; ++at) members.push_back(types.of(shader.arrays[variable.field(at)].type));
+  const StructName name = variable.channel == ir::RayChannel::Payload    ? StructName::RayPayload
+                          : variable.channel == ir::RayChannel::Callable ? StructName::CallableData
+                                                                         : StructName::HitAttributes;
+  return types.structure(name, members, variable.layout + 1U);
 }
 
 }  // namespace dovetail::dxil

@@ -60,6 +60,7 @@ enum class Flag : uint8_t {
 class Flags {
  public:
   void set(Flag flag, bool wanted = true) { bits_ |= wanted ? bit(flag) : 0; }
+  void add(const Flags& others) { bits_ |= others.bits_; }
   bool has(Flag flag) const { return (bits_ & bit(flag)) != 0; }
   bool take(Flag flag) { return (std::exchange(bits_, bits_ & ~bit(flag)) & bit(flag)) != 0; }
   uint64_t bits() const { return bits_; }
@@ -96,7 +97,11 @@ struct ResourceUse {
   uint32_t range = 0;  // Its number within its class, if it is declared.
   bool is_live = false;
   bool has_atomic64 = false;
-  Ref variable = Ref::None;  // In a DXIL library, the global that stands for it.
+  // In a DXIL library, the global that stands for it, and that global as metadata names it.
+  Ref variable = Ref::None;
+  Ref symbol = Ref::None;
+  TypeId element = 0;  // What is loaded from it.
+  std::string_view name;
 };
 
 // The resources of a module. Its shaders are all linked from one stage, so they number them alike.
@@ -137,11 +142,16 @@ struct ShaderDescription {
   ShaderDescription(ModuleDescription& outer, const ir::Shader& source, const ir::Liveness& live);
 
   void need_model(uint32_t minor, const char* feature, uint32_t word) { module.need_model(minor, feature, word); }
+  // Of a ray-tracing shader: the variables that it takes a pointer to, and the size of one, or 0.
+  std::span<const ir::RayVariableId> parameters() const;
+  uint32_t parameter_bytes(size_t position) const;
 
   ModuleDescription& module;
   const ir::Shader& shader;
   const ir::Liveness& liveness;
   std::string_view symbol = "main";  // Of the entry point.
+  std::string_view export_name;      // In a library, the symbol before it is mangled.
+  std::array<ir::RayVariableId, 2> incoming;
   Ref entry = Ref::None;
   Ref patch_function = Ref::None;
   Flags flags;
@@ -172,6 +182,10 @@ constexpr bool is_cube(ir::ResourceKind kind) {
 uint32_t last_register(const ir::Resource& resource);
 uint32_t constant_bytes(const ir::Resource& resource);
 uint32_t component_count(const ir::Resource& resource);
+// `is_numbered` gives each shape a name of its own.
+TypeId resource_struct(TypeTable& types, const ir::Resource& resource, bool is_numbered);
+// Its name is the same in every library of a pipeline.
+TypeId ray_struct(TypeTable& types, const ir::Shader& shader, const ir::RayVariable& variable);
 
 // Before lowering: raises the model for what the shader declares.
 void require_declared_features(ShaderDescription& description);

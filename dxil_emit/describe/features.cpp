@@ -17,7 +17,7 @@ constexpr uint32_t kNewestValidator = 9;
 
 void require_resource_features(ShaderDescription& description, const ir::Resource& resource) {
   if (resource.in_heap) description.need_model(6, "access through the descriptor heaps", resource.word);
-  if (resource.kind == ir::ResourceKind::AccelerationStructure) {
+  if (resource.kind == ir::ResourceKind::AccelerationStructure && !ir::is_ray_tracing(description.shader.stage)) {
     description.need_model(5, "an acceleration structure", resource.word);
   }
   if (resource.resource_class == ResourceClass::Uav && is_multisampled(resource.kind)) {
@@ -79,7 +79,8 @@ void settle_resource_flags(ShaderDescription& description) {
   }
   const Stage stage = description.shader.stage;
   const bool always_has_uavs =
-      stage == Stage::Fragment || (validator < 8 ? stage == Stage::Compute : has_workgroups(stage));
+      stage == Stage::Fragment ||
+      (validator < 8 ? stage == Stage::Compute : has_any(stage, ir::kHasWorkgroups | ir::kRayTracing));
   flags.set(Flag::ManyUavs, uavs > D3D12_PS_CS_UAV_REGISTER_COUNT);
   flags.set(Flag::UavsAtEveryStage, uavs != 0 && !always_has_uavs);
   flags.set(Flag::TiledResources, flags.take(Flag::LodClamp) && validator >= 8);
@@ -97,6 +98,10 @@ void require_declared_features(ShaderDescription& description) {
   }
   if (shader.stage == Stage::Mesh) description.need_model(5, "a mesh shader", 0);
   if (shader.stage == Stage::Task) description.need_model(5, "a task shader", 0);
+  if (ir::is_ray_tracing(shader.stage)) description.need_model(3, "a ray-tracing shader", 0);
+  if (shader.modes.forces_two_states)
+    description.need_model(9, "the ray flag that gives opacity micromaps two states", 0);
+  description.unlisted.set(Flag::RayQueries, shader.modes.skips_primitives);
   if (shader.modes.wave_size != 0) description.need_model(6, "a required subgroup size", 0);
   if (shader.modes.denorms != ir::DenormMode::Any) description.need_model(2, "control of denormals", 0);
   for (const ir::ResourceId id : shader.resources.ids()) {

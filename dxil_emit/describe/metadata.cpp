@@ -17,6 +17,10 @@ enum EntryTag : uint32_t {
   kDomainTag = 2,
   kHullTag = 3,
   kThreadsTag = 4,
+  kBindingSpaceTag = 5,
+  kPayloadSizeTag = 6,
+  kAttributeSizeTag = 7,
+  kShaderKindTag = 8,
   kMeshTag = 9,
   kTaskTag = 10,
   kWaveSizeTag = 11,
@@ -45,6 +49,39 @@ class MetadataBuilder {
       : module_(module), description_(description), modes_(description.shader.modes), list_(module.arena) {}
 
   void build() {
+    const Node resources = begin_module();
+    if (!description_.view_state.empty()) name("dx.viewIdState", view_state());
+    const Node signatures =
+        tuple_or_null({signature(description_.inputs), signature(description_.outputs), signature(description_.patch)});
+    name("dx.entryPoints", module_.tuple({module_.node(description_.entry), module_.string(description_.symbol),
+                                          signatures, resources, entry_properties()}));
+  }
+
+  // The first entry point has no function, and holds what is the module's.
+  void build_library(std::span<const ShaderDescription> shaders, const Flags& flags) {
+    const Node resources = begin_module();
+    annotate_functions(shaders);
+    annotate_payloads();
+    Properties properties(module_);
+    if (flags.bits() != 0) properties.add(kFlagsTag, module_.node(module_.scalar(Type::I64, flags.bits())));
+    const Node binding_space = numbers(0U);
+    properties.add(kBindingSpaceTag, binding_space);
+    list_.push_back(module_.tuple({Node::Null, module_.string(""), Node::Null, resources, properties.finish()}));
+    for (const ShaderDescription& one : shaders) {
+      Properties own(module_);
+      own.add(kShaderKindTag, number(info(one.shader.stage).dxil_kind));
+      if (one.incoming[0]) own.add(kPayloadSizeTag, number(one.parameter_bytes(0)));
+      if (one.incoming[1]) own.add(kAttributeSizeTag, number(one.parameter_bytes(1)));
+      own.add(kBindingSpaceTag, binding_space);
+      list_.push_back(
+          module_.tuple({module_.node(one.entry), module_.string(one.symbol), Node::Null, Node::Null, own.finish()}));
+    }
+    module_.name_nodes("dx.entryPoints", list_);
+  }
+
+ private:
+  // Returns the resources.
+  Node begin_module() {
     const uint32_t model = description_.module.model;
     const Node version = numbers(1U, model);
     name("dx.version", version);
@@ -54,14 +91,50 @@ class MetadataBuilder {
     const Node resources = tuple_or_null({resource_list(ResourceClass::Srv), resource_list(ResourceClass::Uav),
                                           resource_list(ResourceClass::Cbv), resource_list(ResourceClass::Sampler)});
     if (resources != Node::Null) name("dx.resources", resources);
-    if (!description_.view_state.empty()) name("dx.viewIdState", view_state());
-    const Node signatures =
-        tuple_or_null({signature(description_.inputs), signature(description_.outputs), signature(description_.patch)});
-    name("dx.entryPoints", module_.tuple({module_.node(description_.entry), module_.string(description_.symbol),
-                                          signatures, resources, entry_properties()}));
+    return resources;
   }
 
- private:
+  // For the result and each parameter: its direction, and neither a field annotation nor semantic indices.
+  void annotate_functions(std::span<const ShaderDescription> shaders) {
+    enum : uint32_t { kIn, kOut, kInOut, kFunctionsTag = 1 };
+    const Node none = module_.tuple(std::span<const Node>());
+    std::array<Node, 3> parts{};
+    for (size_t at = 0; at <= description_.parameters().size(); ++at) {
+      parts[at] = module_.tuple({number(std::array{kOut, kInOut, kIn}[at]), none, none});
+    }
+    const Node annotation = module_.tuple({parts.data(), description_.parameters().size() + 1});
+    list_.push_back(number(kFunctionsTag));
+    for (const ShaderDescription& one : shaders) {
+      list_.push_back(module_.node(one.entry));
+      list_.push_back(annotation);
+    }
+    name("dx.typeAnnotations", finish_list());
+  }
+
+  // The shaders of a library differ only in their attributes, so the first has all the payloads.
+  void annotate_payloads() {
+    constexpr uint32_t kStructTag = 0, kAccessTag = 0;
+    const ir::Shader& shader = description_.shader;
+    Buffer<Node> structs(module_.arena);
+    Buffer<uint8_t> is_listed(module_.arena);
+    for (const ir::RayVariableId id : shader.ray_variables.ids()) {
+      const ir::RayVariable& variable = shader.ray_variables[id];
+      const bool is_used = variable.incoming || description_.liveness.ray_variables[id] != 0;
+      if (!is_used || shader.arrays[variable.field(0)].access == 0) continue;
+      if (variable.layout >= is_listed.size()) is_listed.append(variable.layout + 1 - is_listed.size(), 0);
+      if (std::exchange(is_listed[variable.layout], 1) != 0) continue;
+      for (uint32_t at = 0; at < variable.fields; ++at) {
+        // DXIL gives each user four bits, where the IR has two.
+        const uint32_t access = shader.arrays[variable.field(at)].access;
+        list_.push_back(
+            numbers(kAccessTag, (access & 3) | (access & 0xc) << 2 | (access & 0x30) << 4 | (access & 0xc0) << 6));
+      }
+      const Node type = module_.node(module_.undef_of(ray_struct(module_.types, shader, variable)));
+      structs.push_back(module_.tuple({number(kStructTag), type, finish_list()}));
+    }
+    if (!structs.empty()) module_.name_nodes("dx.dxrPayloadAnnotations", structs);
+  }
+
   void name(std::string_view text, Node node) { module_.name_nodes(text, {&node, 1}); }
   Node byte(uint32_t value) { return module_.node(module_.i8(static_cast<uint8_t>(value))); }
   Node boolean(bool value) { return module_.node(module_.boolean(value)); }
@@ -91,25 +164,13 @@ class MetadataBuilder {
     return known != Node::Null ? known : known = make();
   }
 
-  // The validator takes a resource's component count from its type, and otherwise only asks that it be a struct.
   TypeId resource_type(const ir::Resource& resource) {
-    using ir::ComponentType;
-    TypeTable& types = module_.types;
-    TypeId member = types.of(Type::I32);
-    if (resource.resource_class == ResourceClass::Cbv) {
-      member = types.array(types.of(Type::F32), constant_bytes(resource) / 4);
-    } else if (is_typed(resource.kind)) {
-      const ComponentType component = resource.component_type;
-      if (component >= ComponentType::F32) member = types.of(Type::F32);
-      if (component == ComponentType::I64 || component == ComponentType::U64) member = types.of(Type::I64);
-      if (component_count(resource) > 1) member = types.vector(member, component_count(resource));
-    }
-    const TypeId one = types.structure(StructName::Resource, {member});
-    return types.pointer(resource.count == 1 ? one : types.array(one, resource.count));
+    const TypeId one = resource_struct(module_.types, resource, false);
+    return module_.types.pointer(resource.count == 1 ? one : module_.types.array(one, resource.count));
   }
 
   Node resource_symbol(const ir::Resource& resource, const ResourceUse& use) {
-    if (use.variable != Ref::None) return module_.node(use.variable);
+    if (use.symbol != Ref::None) return module_.node(use.symbol);
     const TypeId type = resource_type(resource);
     if (std::exchange(last_resource_type_, type) != type) last_symbol_ = module_.node(module_.undef_of(type));
     return last_symbol_;
@@ -132,12 +193,13 @@ class MetadataBuilder {
   Node resource_node(ir::ResourceId id) {
     const ir::Resource& resource = description_.shader.resources[id];
     const ResourceUse& use = description_.module.resources.uses[id];
-    std::array<Node, 11> fields = {number(use.range),
-                                   resource_symbol(resource, use),
-                                   once(empty_name_, [&] { return module_.string(""); }),
-                                   number(resource.space),
-                                   number(resource.base_register),
-                                   number(resource.count == ir::kUnbounded ? ~0U : resource.count)};
+    std::array<Node, 11> fields = {
+        number(use.range),
+        resource_symbol(resource, use),
+        !use.name.empty() ? module_.string(use.name) : once(empty_name_, [&] { return module_.string(""); }),
+        number(resource.space),
+        number(resource.base_register),
+        number(resource.count == ir::kUnbounded ? ~0U : resource.count)};
     size_t count = 6;
     const auto finish = [&](std::initializer_list<Node> rest) {
       for (const Node field : rest) fields[count++] = field;
@@ -265,6 +327,10 @@ class MetadataBuilder {
 
 void add_metadata(Module& module, const ShaderDescription& description) {
   MetadataBuilder(module, description).build();
+}
+
+void add_library_metadata(Module& module, std::span<const ShaderDescription> shaders, const Flags& flags) {
+  MetadataBuilder(module, shaders[0]).build_library(shaders, flags);
 }
 
 }  // namespace dovetail::dxil

@@ -7,5 +7,6 @@
 namespace dovetail::dxil {
 
 void add_metadata(Module& module, const ShaderDescription& description);
+void add_library_metadata(Module& module, std::span<const ShaderDescription> shaders, const Flags& flags);
 
 }  // namespace dovetail::dxil

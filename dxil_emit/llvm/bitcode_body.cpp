@@ -5,7 +5,7 @@ namespace dovetail::dxil {
 namespace {
 
 constexpr uint32_t kInfoBlock = 0, kFunctionBlock = 12, kAttachmentBlock = 16;
-constexpr uint32_t kBlockCount = 1, kReturn = 10, kBranch = 11, kSwitch = 12, kPhi = 16;
+constexpr uint32_t kBlockCount = 1, kReturn = 10, kBranch = 11, kSwitch = 12, kUnreachable = 15, kPhi = 16;
 constexpr uint32_t kIdWidth = 4;
 
 // Those of DXC's abbreviations that shaders use often.
@@ -86,8 +86,8 @@ class BodyWriter {
           out.put(unabbreviated(Record::Call) + vbr6(header.values() + 3));
           out.put(kNoAttributesAndExplicitType + vbr6(literals[0]));
           for (; values != literals; ++values) out.put(distance(*values));
-          if ((header.word & Header::kPrecise) != 0) {
-            attachments_.push_back({instruction, Attachment::Precise, module_.precise_node});
+          if ((header.word & Header::kMarked) != 0) {
+            attachments_.push_back({instruction, Attachment::Precise, module_.marked_node});
           }
           break;
         }
@@ -106,6 +106,9 @@ class BodyWriter {
           constexpr Bits kInBounds{1, 1};
           out.put(id(kShortElementPointer) + kInBounds + Bits{literals[0], type_width_} + vbr6(header.values()));
           for (; values != literals; ++values) out.put(distance(*values));
+          if ((header.word & Header::kMarked) != 0) {
+            attachments_.push_back({instruction, Attachment::NonUniform, module_.marked_node});
+          }
           break;
         }
         case Record::Alloca: {
@@ -156,6 +159,8 @@ class BodyWriter {
         out_.put(vbr6(number_of(edge.label)));
         out_.put(vbr6(target_of(edge)));
       }
+    } else if (block.terminator == Terminator::Unreachable) {
+      out_.record(kUnreachable, {});
     } else if (block.operand == Ref::None) {
       out_.record(kReturn, {});
     } else {

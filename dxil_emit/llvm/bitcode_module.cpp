@@ -143,7 +143,14 @@ class ModuleWriter {
 
   // The operands that list one set's attributes.
   void list_attributes(Attributes set, Buffer<uint32_t>& operands) const {
-    enum : uint32_t { kNoDuplicate = 12, kNoInline = 14, kNoUnwind = 18, kReadNone = 20, kReadOnly = 21 };
+    enum : uint32_t {
+      kNoDuplicate = 12,
+      kNoInline = 14,
+      kNoReturn = 17,
+      kNoUnwind = 18,
+      kReadNone = 20,
+      kReadOnly = 21
+    };
     enum : uint32_t { kWellKnown = 0, kKey = 3, kKeyAndValue = 4 };
     const auto add = [&](uint32_t attribute) {
       operands.push_back(kWellKnown);
@@ -155,6 +162,7 @@ class ModuleWriter {
     };
     if (set == Attributes::NoDuplicate) add(kNoDuplicate);
     if (set == Attributes::Callee) add(kNoInline);
+    if (set == Attributes::NoReturn) add(kNoReturn);
     if (set != Attributes::Entry) add(kNoUnwind);
     if (set == Attributes::ReadNone) add(kReadNone);
     if (set == Attributes::ReadOnly) add(kReadOnly);
@@ -202,9 +210,10 @@ class ModuleWriter {
     const BitWriter::OpenBlock block = out_.enter(kTypeBlock, 4);
     out_.define_abbreviation(field::literal(kStructName), field::kArray, field::kChar6);
     out_.record(kCount, {module_.types.records().size()});
-    for (const TypeTable::Entry& record : module_.types.records()) {
+    for (TypeId id = 0; id < module_.types.records().size(); ++id) {
+      const TypeTable::Entry& record = module_.types.records()[id];
       if (record.name != StructName::None) {
-        const std::string_view name = name_of(record.name);
+        const std::string_view name = module_.struct_name(id);
         if (!is_char6(name)) ir::fail(ir::ErrorKind::Internal, 0, "the name of a struct cannot be encoded");
         out_.put(out_.id(kFirstAbbreviation) + vbr6(ir::size32(name)));
         put_char6(name);
@@ -237,7 +246,7 @@ class ModuleWriter {
   }
 
   void write_constants() {
-    enum : uint32_t { kSetType = 1, kNull, kUndef, kInteger, kFloat = 6, kAggregate, kData = 22 };
+    enum : uint32_t { kSetType = 1, kNull, kUndef, kInteger, kFloat = 6, kAggregate, kCast = 11, kData = 22 };
     enum : uint32_t { kShortSetType = kFirstAbbreviation, kShortInteger, kShortNull };
     const BitWriter::OpenBlock block = out_.enter(kConstantBlock, 4);
     out_.define_abbreviation(field::literal(kSetType), field::fixed(numbering_.type_width));
@@ -251,6 +260,10 @@ class ModuleWriter {
       }
       if (value.kind == ValueKind::Undef) {
         out_.begin_record(kUndef, 0);
+      } else if (value.kind == ValueKind::Cast) {
+        constexpr uint32_t kBitcast = 11;
+        const auto source = static_cast<size_t>(value.bits);
+        out_.record(kCast, {kBitcast, module_.values[source].type, numbering_.values[source]});
       } else if (value.kind >= ValueKind::Data) {
         const bool is_data = value.kind == ValueKind::Data;
         out_.begin_record(is_data ? kData : kAggregate, value.count);
@@ -304,7 +317,7 @@ class ModuleWriter {
     constexpr uint32_t kKind = 6;
     const BitWriter::OpenBlock block = out_.enter(kMetadataBlock, 3);
     auto kind = static_cast<uint32_t>(Attachment::Precise);
-    for (const std::string_view name : {"dx.precise", "dx.controlflow.hints", "llvm.loop"}) {
+    for (const std::string_view name : {"dx.precise", "dx.controlflow.hints", "llvm.loop", "dx.nonuniform"}) {
       if ((module_.attachments >> kind & 1) != 0) {
         out_.begin_record(kKind, ir::size32(name) + 1);
         out_.put(vbr6(kind));

@@ -41,7 +41,7 @@ enum class Record : uint8_t {
 // The first word of an instruction on the tape.
 struct Header {
   static constexpr uint32_t kHasResult = 1 << 6;
-  static constexpr uint32_t kPrecise = 1 << 7;
+  static constexpr uint32_t kMarked = 1 << 7;  // A call is precise, and an element's index is non-uniform.
 
   static constexpr Header make(Record record, uint32_t flags, size_t values, size_t literals) {
     return {static_cast<uint32_t>(static_cast<uint32_t>(record) | flags | literals << 8 | values << 11)};
@@ -73,7 +73,7 @@ struct Phi {
 };
 
 // `Merged` ends a block that runs on into the next one, and `Removed` marks one that nothing reaches any more.
-enum class Terminator : uint8_t { Jump, Branch, Switch, Return, Merged, Removed };
+enum class Terminator : uint8_t { Jump, Branch, Switch, Return, Unreachable, Merged, Removed };
 
 struct BasicBlock {
   uint32_t begin = 0;  // On the tape.
@@ -93,6 +93,7 @@ struct BasicBlock {
   Terminator terminator = Terminator::Return;
   ir::Type selector = ir::Type::Void;
   bool is_header = false;
+  bool never_ends = false;  // It calls something that does not return.
 };
 
 struct Body {

@@ -76,10 +76,29 @@ Ref Module::add_function(Function function) {
   return function.value;
 }
 
-std::string_view Module::digits(uint32_t number) {
+std::string_view Module::digits(uint32_t number) const {
   const std::span<char> text = arena.make_span<char>(10);
   const char* end = std::to_chars(text.data(), text.data() + text.size(), number).ptr;
   return {text.data(), static_cast<size_t>(end - text.data())};
+}
+
+std::string_view Module::join(std::initializer_list<std::string_view> pieces) const {
+  size_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
+  char* const text = arena.make_span<char>(size).data();
+  char* end = text;
+  for (const std::string_view piece : pieces) end = std::ranges::copy(piece, end).out;
+  return {text, size};
+}
+
+std::string_view Module::struct_name(TypeId type) const {
+  const TypeTable::Entry& record = types.records()[type];
+  return record.number == 0 ? name_of(record.name) : join({name_of(record.name), digits(record.number)});
+}
+
+void Module::will_mark(Attachment attachment) {
+  if (marked_node == Node::Null) marked_node = tuple({number(1)});
+  will_attach(attachment);
 }
 
 Node Module::string(std::string_view text) {

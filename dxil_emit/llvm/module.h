@@ -21,13 +21,14 @@ namespace dovetail::dxil {
 using Symbol = std::array<std::string_view, 3>;
 
 // The sets of function attributes that DXIL uses.
-enum class Attributes : uint8_t { NoUnwind, ReadNone, ReadOnly, NoDuplicate, Entry, Callee };
-constexpr uint32_t kAttributeSets = 6;
+enum class Attributes : uint8_t { NoUnwind, ReadNone, ReadOnly, NoDuplicate, NoReturn, Entry, Callee };
+constexpr uint32_t kAttributeSets = 7;
 
-enum class ValueKind : uint8_t { Variable, Function, Undef, Integer, Float, Data, Aggregate };
+enum class ValueKind : uint8_t { Variable, Function, Undef, Integer, Float, Cast, Data, Aggregate };
 
 struct ModuleValue {
-  uint64_t bits;  // Of an integer, sign-extended; of a float; or where the elements of Data or an Aggregate start.
+  uint64_t bits;  // Of an integer, sign-extended; of a float; the index of what is cast; or where the elements of Data
+                  // or an Aggregate start.
   TypeId type;
   Node node;       // The metadata that wraps it.
   uint32_t count;  // Of elements.
@@ -70,7 +71,7 @@ struct NamedNode {
 };
 
 // What instructions may have attached. The ids are the module's own, and lie past those that LLVM fixes.
-enum class Attachment : uint8_t { Precise = 16, BranchHint, LoopHint };
+enum class Attachment : uint8_t { Precise = 16, BranchHint, LoopHint, NonUniform };
 
 // LLVM writes an alignment as its logarithm plus one.
 constexpr uint32_t encode_alignment(uint32_t bytes) { return bytes == 8 ? 4 : bytes == 4 ? 3 : 2; }
@@ -94,6 +95,7 @@ class Module {
     return known != kNotMade ? known : known = undef_of(types.of(type));
   }
   Ref undef_of(TypeId type) { return add_value(ValueKind::Undef, type); }
+  Ref cast(Ref pointer, TypeId to) { return add_value(ValueKind::Cast, to, module_index(pointer)); }
   Ref aggregate(TypeId type, std::initializer_list<Ref> members);
   // Makes an array (Data or Aggregate) of the last `count` entries of `elements`.
   Ref finish_array(ValueKind kind, TypeId type, uint32_t count);
@@ -107,7 +109,10 @@ class Module {
   Ref add_variable(Variable variable);
   // Bodies must be added in the order of their functions.
   Ref add_function(Function function);
-  std::string_view digits(uint32_t number);
+  std::string_view digits(uint32_t number) const;
+  // In the arena.
+  std::string_view join(std::initializer_list<std::string_view> pieces) const;
+  std::string_view struct_name(TypeId type) const;
 
   // Metadata.
   Node string(std::string_view text);
@@ -122,6 +127,7 @@ class Module {
   Node self_tuple(std::initializer_list<Node> operands);
   void name_nodes(std::string_view name, std::span<const Node> operands);
   void will_attach(Attachment attachment) { attachments |= 1U << static_cast<uint32_t>(attachment); }
+  void will_mark(Attachment attachment);
 
   ir::Arena& arena;
   TypeTable types;
@@ -135,13 +141,13 @@ class Module {
   Buffer<std::string_view> strings;
   Buffer<NamedNode> named_nodes;
   uint32_t attachments = 0;
-  Node precise_node = Node::Null;
-  std::string_view denorm_mode;  // These two go into the attributes of the functions that the module defines.
+  Node marked_node = Node::Null;  // What a precise or a non-uniform instruction has attached.
+  std::string_view denorm_mode;   // These two go into the attributes of the functions that the module defines.
   bool helpers_in_wave_ops = false;
   bool native_16_bit = false;
 
  private:
-  static constexpr uint32_t kSmallConstants = 260;  // Every opcode is below this.
+  static constexpr uint32_t kSmallConstants = 290;  // Every opcode is below this.
   static constexpr Ref kNotMade{};
 
   Ref add_value(ValueKind kind, TypeId type, uint64_t bits = 0, uint32_t count = 0) {

@@ -31,7 +31,8 @@ std::string_view name_of(StructName name) {
       {"", "dx.types.Handle", "dx.types.ResRet.f32", "dx.types.ResRet.i32", "dx.types.ResRet.i16",
        "dx.types.CBufRet.f32", "dx.types.CBufRet.i32", "dx.types.Dimensions", "dx.types.fouri32",
        "dx.types.splitdouble", "dx.types.SamplePos", "dx.types.ResBind", "dx.types.ResourceProperties",
-       "struct.Payload", "Res"});
+       "struct.Payload", "Res", "struct.RayPayload", "struct.CallableData", "struct.HitAttributes",
+       "dx.types.HitObject"});
   return kNames[static_cast<size_t>(name)];
 }
 
@@ -67,36 +68,38 @@ TypeId TypeTable::vector(TypeId element, uint32_t length) {
   return intern(kVector, StructName::None, std::array{length, element});
 }
 
-TypeId TypeTable::structure(StructName name, std::span<const TypeId> members) {
-  return intern(name == StructName::None ? kLiteralStruct : kNamedStruct, name, members);
+TypeId TypeTable::structure(StructName name, std::span<const TypeId> members, uint32_t number) {
+  return intern(name == StructName::None ? kLiteralStruct : kNamedStruct, name, members, number);
 }
 
 TypeId TypeTable::function(std::span<const TypeId> result_and_parameters) {
   return intern(kFunction, StructName::None, result_and_parameters);
 }
 
-TypeId TypeTable::add(uint8_t code, StructName name, std::span<const uint32_t> operands) {
-  records_.push_back({code, name, operands_.size(), ir::size32(operands)});
+TypeId TypeTable::add(uint8_t code, StructName name, std::span<const uint32_t> operands, uint32_t number) {
+  records_.push_back({code, name, number, operands_.size(), ir::size32(operands)});
   uint32_t* stored = operands_.extend(operands.size());
   for (const uint32_t operand : operands) *stored++ = operand;
   return records_.size() - 1;
 }
 
-TypeId& TypeTable::slot_for(uint8_t code, StructName name, std::span<const uint32_t> wanted) {
-  uint32_t hash = code + (static_cast<uint32_t>(name) << 8);
+TypeId& TypeTable::slot_for(uint8_t code, StructName name, std::span<const uint32_t> wanted, uint32_t number) {
+  uint32_t hash = code + (static_cast<uint32_t>(name) << 8) + (number << 16);
   for (const uint32_t operand : wanted) hash = hash * 33 + operand;
   for (auto at = static_cast<uint32_t>(hash * uint64_t{0x9e3779b97f4a7c15} >> 40);; ++at) {
     TypeId& slot = table_[at & (table_.size() - 1)];
     if (slot == kUnknown) return slot;
     const Entry& record = records_[slot];
-    if (record.code == code && record.name == name && std::ranges::equal(operands(record), wanted)) return slot;
+    if (record.code == code && record.name == name && record.number == number &&
+        std::ranges::equal(operands(record), wanted))
+      return slot;
   }
 }
 
-TypeId TypeTable::intern(uint8_t code, StructName name, std::span<const uint32_t> operands) {
+TypeId TypeTable::intern(uint8_t code, StructName name, std::span<const uint32_t> operands, uint32_t number) {
   if (records_.size() * 2 > table_.size()) rehash();
-  TypeId& slot = slot_for(code, name, operands);
-  if (slot == kUnknown) slot = add(code, name, operands);
+  TypeId& slot = slot_for(code, name, operands, number);
+  if (slot == kUnknown) slot = add(code, name, operands, number);
   return slot;
 }
 
@@ -105,7 +108,7 @@ void TypeTable::rehash() {
   table_.clear();
   table_.append(size, kUnknown);
   for (TypeId id = 0; id < records_.size(); ++id) {
-    slot_for(records_[id].code, records_[id].name, operands(records_[id])) = id;
+    slot_for(records_[id].code, records_[id].name, operands(records_[id]), records_[id].number) = id;
   }
 }
 

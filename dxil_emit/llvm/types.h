@@ -33,6 +33,10 @@ enum class StructName : uint8_t {
   ResourceProperties,
   Payload,
   Resource,
+  RayPayload,
+  CallableData,
+  HitAttributes,
+  HitObject,
 };
 std::string_view name_of(StructName name);
 
@@ -41,6 +45,7 @@ class TypeTable {
   struct Entry {
     uint8_t code;  // Structs and functions are written with a zero before their operands: not packed, not variadic.
     StructName name;
+    uint32_t number;  // Unless it is 0, it follows the name.
     uint32_t first_operand;
     uint32_t operand_count;
   };
@@ -56,7 +61,8 @@ class TypeTable {
   TypeId pointer(TypeId pointee, AddressSpace space = AddressSpace::Private);
   TypeId array(TypeId element, uint32_t length);
   TypeId vector(TypeId element, uint32_t length);
-  TypeId structure(StructName name, std::span<const TypeId> members);
+  // Structs of one name need numbers of their own wherever a function is named after them.
+  TypeId structure(StructName name, std::span<const TypeId> members, uint32_t number = 0);
   TypeId structure(StructName name, std::initializer_list<TypeId> members) {
     return structure(name, std::span(members.begin(), members.size()));
   }
@@ -73,9 +79,9 @@ class TypeTable {
 
   TypeId make_basic(ir::Type type);
   TypeId make_byte();
-  TypeId add(uint8_t code, StructName name, std::span<const uint32_t> operands);
-  TypeId intern(uint8_t code, StructName name, std::span<const uint32_t> operands);
-  TypeId& slot_for(uint8_t code, StructName name, std::span<const uint32_t> wanted);
+  TypeId add(uint8_t code, StructName name, std::span<const uint32_t> operands, uint32_t number = 0);
+  TypeId intern(uint8_t code, StructName name, std::span<const uint32_t> operands, uint32_t number = 0);
+  TypeId& slot_for(uint8_t code, StructName name, std::span<const uint32_t> wanted, uint32_t number);
   void rehash();
 
   Buffer<Entry> records_;

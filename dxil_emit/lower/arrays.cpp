@@ -54,7 +54,8 @@ Arrays::Arrays(ShaderContext& context)
   for (const ir::ArrayId id : places_.ids()) {
     const ir::Array& array = shader_.arrays[id];
     Place& place = places_[id];
-    if (description_.liveness.arrays[id] == 0 || place.member != kNoIndex) continue;
+    if (description_.liveness.arrays[id] == 0 || place.member != kNoIndex || array.storage == ArrayStorage::RayField)
+      continue;
     place.type = module_.types.array(module_.types.of(array.type), array.length);
     if (array.storage == ArrayStorage::Local) continue;
     Variable variable{

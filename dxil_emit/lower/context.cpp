@@ -18,8 +18,9 @@ FunctionContext::FunctionContext(ShaderContext& outer, ir::FunctionId function_i
       id(function_id),
       function(shader.functions[id]),
       marks(description.liveness.functions[id].data()),
-      body(module.bodies.emplace_back(module.arena, kTapeWordsPerInstruction * function.size(),
-                                      ir::size32(function.parameters))),
+      body(module.bodies.emplace_back(
+          module.arena, kTapeWordsPerInstruction * function.size(),
+          id == ir::kEntryPoint ? ir::size32(description.parameters()) : ir::size32(function.parameters))),
       inst(function.code.data()),
       values_(module.arena),
       constants_(outer.constants.begin()),
@@ -57,23 +58,31 @@ Ref FunctionContext::add(Ref a, Ref b) {
   return known_b == 0 ? a : body.add(Record::Binary, Header::kHasResult, {a, b}, {ir::info(Op::IAdd).code});
 }
 
-Ref FunctionContext::call(const Intrinsic& callee, Type overload, uint32_t opcode, std::span<const Ref> arguments,
-                          bool precise) {
-  const Declarations::Callee declared = in_module.declarations.get(callee, overload);
-  const bool has_result = callee.signature[0] != 'v';
-  uint32_t flags = has_result ? Header::kHasResult : 0;
-  if (precise) [[unlikely]] {
-    flags |= Header::kPrecise;
-    if (module.precise_node == Node::Null) module.precise_node = module.tuple({module.number(1)});
-    module.will_attach(Attachment::Precise);
-  }
+inline Ref FunctionContext::add_call(Declarations::Callee declared, uint32_t flags, uint32_t opcode,
+                                     std::span<const Ref> arguments) {
   uint32_t* words = body.tape.extend(arguments.size() + 4);
   *words++ = Header::make(Record::Call, flags, arguments.size() + 2, 1).word;
   *words++ = static_cast<uint32_t>(declared.value);
   *words++ = static_cast<uint32_t>(module.i32(opcode));
   for (const Ref argument : arguments) *words++ = static_cast<uint32_t>(argument);
   *words = declared.type;
-  return has_result ? body.new_value() : Ref::None;
+  return (flags & Header::kHasResult) != 0 ? body.new_value() : Ref::None;
+}
+
+Ref FunctionContext::call(const Intrinsic& callee, Type overload, uint32_t opcode, std::span<const Ref> arguments,
+                          bool precise) {
+  const Declarations::Callee declared = in_module.declarations.get(callee, overload);
+  uint32_t flags = callee.signature[0] != 'v' ? Header::kHasResult : 0;
+  if (precise) [[unlikely]] {
+    flags |= Header::kMarked;
+    module.will_mark(Attachment::Precise);
+  }
+  return add_call(declared, flags, opcode, arguments);
+}
+
+Ref FunctionContext::call_for_struct(const Intrinsic& callee, TypeId overload, std::span<const Ref> arguments) {
+  const uint32_t flags = callee.signature[0] != 'v' ? Header::kHasResult : 0;
+  return add_call(in_module.declarations.get_for_struct(callee, overload), flags, callee.opcode, arguments);
 }
 
 Ref FunctionContext::call(const Inst& one) {

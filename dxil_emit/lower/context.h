@@ -133,6 +133,7 @@ class FunctionContext {
     return call(intrinsic(one.op), one.type, intrinsic(one.op).opcode, arguments, false);
   }
   Ref call(const Inst& one);
+  Ref call_for_struct(const Intrinsic& callee, TypeId overload, std::span<const Ref> arguments);
 
   ModuleContext& in_module;
   ShaderContext& in_shader;
@@ -148,6 +149,7 @@ class FunctionContext {
   bool last_sample_needs_flag = false;
 
  private:
+  Ref add_call(Declarations::Callee declared, uint32_t flags, uint32_t opcode, std::span<const Ref> arguments);
   Ref make_constant(Value constant);
   void note_wide_type(Type type);
 

@@ -31,9 +31,28 @@ ControlFlow::ControlFlow(FunctionContext& context, CaseLog& cases)
 
 void ControlFlow::finish() {
   resolve_phis();
+  if (has_dead_ends_) cut_dead_ends();
   simplify_blocks(module_.arena, body_);
   for (const BasicBlock& block : body_.blocks) {
     if (block.terminator == Terminator::Switch) context_.note_type(block.selector);
+  }
+}
+
+void ControlFlow::note_no_return() { has_dead_ends_ = body_.blocks.back().never_ends = true; }
+
+// Such a block ends in `unreachable`, as in DXC's output, unless that would leave another block without a way in.
+void ControlFlow::cut_dead_ends() {
+  for (BasicBlock& block : body_.blocks) {
+    if (!block.never_ends) continue;
+    if (block.terminator == Terminator::Jump) {
+      BasicBlock& target = body_.blocks[body_.edges[block.first_edge].to];
+      if (target.in_count == 1 || target.is_header) continue;
+      --target.in_count;
+      block.edge_count = 0;
+    } else if (block.terminator != Terminator::Return) {
+      continue;
+    }
+    block.terminator = Terminator::Unreachable;
   }
 }
 

@@ -32,6 +32,8 @@ class ControlFlow {
   Ref lower_phi(uint32_t index, const Inst& inst);
   // For an `xor` of booleans.
   bool folds_into_branches(uint32_t index, const Inst& inst);
+  // After a call that does not return.
+  void note_no_return();
   // After the last instruction.
   void finish();
 
@@ -44,6 +46,7 @@ class ControlFlow {
   void lower_end(const Inst& inst);
   void lower_repeat(const Inst& inst);
   void lower_switch(const Inst& inst);
+  void cut_dead_ends();
   void resolve_phis();
   Node take_branch_hint();
 
@@ -57,6 +60,7 @@ class ControlFlow {
   Buffer<uint8_t> used_as_value_;  // Found only for functions that have a negation.
   uint32_t loop_ = kNoIndex;
   uint8_t pending_hints_ = 0;
+  bool has_dead_ends_ = false;
 };
 
 }  // namespace dovetail::dxil

@@ -34,16 +34,42 @@ constexpr std::array<Intrinsic, kDxOpCount> kEmitterIntrinsics = {{
     {"annotateHandle", "h:hA", ReadNone, false, 216},
     {"createHandleFromBinding", "h:Bib", ReadNone, false, 217},
     {"createHandleFromHeap", "h:ibb", ReadNone, false, 218},
+    {"createHandleForLib", "h:s", ReadOnly, false, 160},
+    {"allocateRayQuery2", "i:ii", NoUnwind, false, 258},
     {"textureStoreSample", "v:hiiiTTTTci", NoUnwind, true, 225},
 }};
 
 // What DXC's hctdb.py says of each operation.
 constexpr Attributes attributes_of(Op op) {
   if (op == Op::Barrier) return NoDuplicate;
+  if (op == Op::IgnoreHit || op == Op::AcceptHit) return NoReturn;
+  if (op == Op::ObjectFromQuery) return ReadOnly;
+  if (ir::has_any(op, ir::kOnHitObject) && !ir::has_any(op, ir::kWritesMemory)) return ReadNone;
   if (op == Op::RayQuery || ir::has_any(op, ir::kSideEffect | ir::kConvergent)) return NoUnwind;
   const bool reads = ir::info(op).operands().starts_with('h') || ir::has_any(op, ir::kUnique) || op == Op::WaveLane ||
                      op == Op::SamplePosition || op == Op::IsResident;
   return reads ? ReadOnly : ReadNone;
+}
+
+// DXIL's is not the IR's where a struct or a hit object is passed.
+constexpr std::string_view signature_of(Op op) {
+  switch (op) {
+    case Op::TraceRay: return "v:hiiiiiffffffffp";
+    case Op::CallShader: return "v:ip";
+    case Op::ReportHit: return "b:fip";
+    case Op::ObjectTrace: return "H:hiiiiiffffffffp";
+    case Op::ObjectFromQuery: return "H:iip";
+    case Op::ObjectMakeMiss: return "H:iiffffffff";
+    case Op::ObjectMakeNop: return "H:";
+    case Op::ObjectSetIndex: return "H:Hi";
+    case Op::ObjectInvoke:
+    case Op::ObjectAttributes: return "v:Hp";
+    case Op::Reorder: return "v:Hii";
+    case Op::ObjectScalar: return "T:H";
+    case Op::ObjectVector: return "T:Hi";
+    case Op::ObjectMatrix: return "T:Hii";
+    default: return ir::info(op).signature;
+  }
 }
 
 constexpr std::array<Intrinsic, ir::kOpCount + kDxOpCount> make_table() {
@@ -52,7 +78,8 @@ constexpr std::array<Intrinsic, ir::kOpCount + kDxOpCount> make_table() {
     const auto op = static_cast<Op>(index);
     const ir::OpInfo& row = ir::info(op);
     if (row.form != ir::Form::Intrinsic) continue;
-    table[index] = {row.dxil_class, row.signature, attributes_of(op), row.overloads != ir::op_table::kNone, row.code};
+    table[index] = {row.dxil_class, signature_of(op), attributes_of(op), row.overloads != ir::op_table::kNone,
+                    row.code};
   }
   std::ranges::copy(kEmitterIntrinsics, table.begin() + ir::kOpCount);
 
@@ -85,7 +112,11 @@ TypeId properties_type(TypeTable& types) {
   return types.structure(StructName::ResourceProperties, {word, word});
 }
 
-TypeId Declarations::type_of(char letter, Type overload) {
+TypeId hit_object_type(TypeTable& types) {
+  return types.structure(StructName::HitObject, {types.pointer(types.byte())});
+}
+
+TypeId Declarations::type_of(char letter, Type overload, TypeId structure) {
   using enum StructName;
   TypeTable& types = module_.types;
   const TypeId word = types.of(Type::I32);
@@ -98,7 +129,9 @@ TypeId Declarations::type_of(char letter, Type overload) {
     case 'f':
     case 'F': return types.of(Type::F32);
     case 'h': return types.of(Type::Handle);
-    case 'p': return payload_pointer_;
+    case 's': return structure;
+    case 'p': return structure != kNoIndex ? types.pointer(structure) : payload_pointer_;
+    case 'H': return hit_object_type(types);
     case 'A': return properties_type(types);
     case 'B': return binding_type(types);
     case 'D': return types.structure(Dimensions, {word, word, word, word});
@@ -118,14 +151,29 @@ TypeId Declarations::type_of(char letter, Type overload) {
   }
 }
 
-uint16_t Declarations::declare(const Intrinsic& wanted, Type overload) {
+Declarations::Callee Declarations::add_callee(const Intrinsic& wanted, Type scalar, TypeId structure,
+                                              std::string_view suffix) {
   // The opcode takes the place of the signature's colon.
   std::array<TypeId, ir::kMaxFixedOperands + 2> types{};
-  for (size_t at = 0; at < wanted.signature.size(); ++at) types[at] = type_of(wanted.signature[at], overload);
+  for (size_t at = 0; at < wanted.signature.size(); ++at) types[at] = type_of(wanted.signature[at], scalar, structure);
   const TypeId type = module_.types.function({types.data(), wanted.signature.size()});
-  const Symbol name = {"dx.op.", wanted.name, wanted.overloaded ? suffix_of(overload) : ""};
-  callees_.push_back({module_.add_function({name, type, wanted.attributes, Linkage::Declared}), type});
+  return {module_.add_function({{"dx.op.", wanted.name, suffix}, type, wanted.attributes, Linkage::Declared}), type};
+}
+
+uint16_t Declarations::declare(const Intrinsic& wanted, Type overload) {
+  callees_.push_back(add_callee(wanted, overload, kNoIndex, wanted.overloaded ? suffix_of(overload) : ""));
   return static_cast<uint16_t>(callees_.size());
+}
+
+Declarations::Callee Declarations::get_for_struct(const Intrinsic& wanted, TypeId overload) {
+  if (overload >= last_overloads_.size()) last_overloads_.append(overload + 1 - last_overloads_.size(), kNoIndex);
+  uint32_t& last = last_overloads_[overload];
+  for (uint32_t at = last; at != kNoIndex; at = struct_overloads_[at].previous) {
+    if (struct_overloads_[at].family == wanted.family) return struct_overloads_[at].callee;
+  }
+  const Callee made = add_callee(wanted, Type::Void, overload, module_.join({".", module_.struct_name(overload)}));
+  struct_overloads_.push_back({made, std::exchange(last, struct_overloads_.size()), wanted.family});
+  return made;
 }
 
 }  // namespace dovetail::dxil

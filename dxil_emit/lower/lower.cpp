@@ -7,6 +7,7 @@
 #include "dxil_emit/lower/handles.h"
 #include "dxil_emit/lower/interface.h"
 #include "dxil_emit/lower/op_features.h"
+#include "dxil_emit/lower/rays.h"
 #include "dxil_emit/lower/textures.h"
 #include "ir/error.h"
 
@@ -52,7 +53,7 @@ Ref lower_barrier(FunctionContext& f, const Inst& inst) {
 class FunctionWalk {
  public:
   FunctionWalk(FunctionContext& context, Arrays& arrays, StageOps& stage_ops, CaseLog& cases)
-      : context_(context), arrays_(arrays), stage_ops_(stage_ops), flow_(context, cases) {}
+      : context_(context), arrays_(arrays), stage_ops_(stage_ops), flow_(context, cases), rays_(context) {}
 
   void run() {
     FunctionContext& f = context_;
@@ -102,6 +103,8 @@ class FunctionWalk {
       case Op::EvalCentroid: return interpolate(f, inst);
       case Op::LoadArray:
       case Op::StoreArray:
+        return f.shader.arrays[inst.array()].storage == ir::ArrayStorage::RayField ? rays_.access(inst)
+                                                                                   : arrays_.access(f, inst);
       case Op::ArrayAtomic:
       case Op::ArrayCompareSwap: return arrays_.access(f, inst);
       case Op::Handle: return lower_handle(f, inst);
@@ -134,6 +137,12 @@ class FunctionWalk {
       case Op::Barrier: return lower_barrier(f, inst);
       case Op::IsResident: return lower_residency_test(f, inst);
       case Op::RayTrace: resource_of(f, inst, 1, kinds_of(kinds::AccelerationStructure)); return f.call(inst);
+      case Op::RayQuery: return lower_ray_query(f, inst);
+      case Op::TraceRay:
+      case Op::CallShader:
+      case Op::ReportHit: return rays_.lower(inst);
+      case Op::IgnoreHit:
+      case Op::AcceptHit: flow_.note_no_return(); return f.call(inst);
       case Op::Coverage:
       case Op::InnerCoverage:
       case Op::DomainLocation:
@@ -143,7 +152,9 @@ class FunctionWalk {
       case Op::EndPrimitive:
       case Op::SetMeshCounts:
       case Op::EmitIndices: return stage_ops_.lower(f, inst);
-      default: return ir::has_any(inst.op, ir::kSamples) ? lower_sample(f, inst) : f.call(inst);
+      default:
+        if (ir::has_any(inst.op, ir::kOnHitObject)) return rays_.lower(inst);
+        return ir::has_any(inst.op, ir::kSamples) ? lower_sample(f, inst) : f.call(inst);
     }
   }
 
@@ -151,6 +162,7 @@ class FunctionWalk {
   Arrays& arrays_;
   StageOps& stage_ops_;
   ControlFlow flow_;
+  RayMemory rays_;
 };
 
 void declare_functions(ShaderContext& context) {
@@ -170,6 +182,7 @@ void declare_functions(ShaderContext& context) {
     types.clear();
     types.push_back(module.types.of(shader.functions[id].result));
     for (const Type parameter : shader.functions[id].parameters) types.push_back(module.types.of(parameter));
+    if (id == ir::kEntryPoint && ir::is_ray_tracing(shader.stage)) describe_ray_entry(module, description, types);
     const TypeId type = module.types.function(types);
     Ref& made = context.callees.back().value;
     context.callees.back().type = type;

@@ -14,7 +14,10 @@ const char* feature_name(Op op) {
     case Op::SampleCmpLevel: return "a depth comparison at an explicit level of detail";
     case Op::SampleCmpGrad: return "a depth comparison with gradients";
     case Op::SampleCmpBias: return "a depth comparison with a bias";
-    default: return ir::has_any(op, ir::kOnRayQuery) ? "a ray query" : ir::info(op).name;
+    case Op::HitGeometry: return "the index of a hit's geometry";
+    default:
+      if (ir::has_any(op, ir::kOnHitObject)) return "invocation reordering";
+      return ir::has_any(op, ir::kOnRayQuery) ? "a ray query" : ir::info(op).name;
   }
 }
 
@@ -47,6 +50,7 @@ void note_features(FunctionContext& f, const Inst& inst) {
     case Op::StartVertex:
     case Op::StartInstance: flags.set(Flag::CommandInfo); break;
     case Op::IsResident: flags.set(Flag::TiledResources); break;
+    case Op::HitGeometry:
     case Op::RayQuery: flags.set(Flag::RayQueries); break;
     default: break;
   }

@@ -35,6 +35,7 @@ class Marker {
     result_.outputs.resize(shader_.outputs.size());
     result_.resources.resize(shader_.resources.size());
     result_.arrays.resize(shader_.arrays.size());
+    result_.ray_variables.resize(shader_.ray_variables.size());
     result_.functions.resize(shader_.functions.size(), Marks(shader_.arena()));
     if (shader_.functions.empty()) return;
     reach(kEntryPoint);
@@ -127,7 +128,8 @@ class Marker {
       }
       case Op::StoreArray: {
         const Array& array = shader_.arrays[inst.array()];
-        const bool wanted = roots_ == Roots::Effects && array.storage == ArrayStorage::Payload && array.needed;
+        const bool is_passed_on = array.storage == ArrayStorage::Payload || array.storage == ArrayStorage::RayField;
+        const bool wanted = roots_ == Roots::Effects && is_passed_on && array.needed;
         return wanted || result_.arrays[inst.array()] != 0 || wait(site, array_stores_[inst.array()]);
       }
       case Op::Return:
@@ -188,6 +190,7 @@ class Marker {
         return release(places_[site.function].jumps[site.index]);
       case Immediate::Function: return reach(inst.callee());
       case Immediate::Resource: result_.resources[inst.resource()] = 1; return;
+      case Immediate::RayVariable: result_.ray_variables[inst.ray_variable()] = 1; return;
       case Immediate::Input: result_.inputs[inst.port()] = 1; return;
       case Immediate::Output:
         if (is_seed(site, Seed::Leaf)) return;

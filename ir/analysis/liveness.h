@@ -1,9 +1,9 @@
 // Dead code is an analysis here and not a rewrite: the copier and the emitter skip what it does not mark.
 //
-// The roots are side effects, except stores to an output or payload member that is not `needed` and stores to an
-// array that nothing live reads. Inside a loop, so is a load of what others may write: the loop may be waiting for it.
-// A region is live if anything in it is, and then so are its end and its exits. A
-// region that is not live can be skipped whole. Cost: linear.
+// The roots are side effects, except stores to an output, payload member or ray field that is not `needed` and stores
+// to an array that nothing live reads. Inside a loop, so is a load of what others may write: the loop may be waiting
+// for it. A region is live if anything in it is, and then so are its end and its exits. A region that is not live can
+// be skipped whole. Cost: linear.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,8 @@ namespace dovetail::ir {
 using Marks = Vec<uint8_t>;
 
 struct Liveness {
-  explicit Liveness(Arena& arena) : functions(arena), inputs(arena), outputs(arena), resources(arena), arrays(arena) {}
+  explicit Liveness(Arena& arena)
+      : functions(arena), inputs(arena), outputs(arena), resources(arena), arrays(arena), ray_variables(arena) {}
 
   const Marks& entry() const { return functions[kEntryPoint]; }
 
@@ -27,6 +28,7 @@ struct Liveness {
   Table<PortId, uint8_t> outputs;
   Table<ResourceId, uint8_t> resources;
   Table<ArrayId, uint8_t> arrays;
+  Table<RayVariableId, uint8_t> ray_variables;
 };
 
 // The opener of the outermost region that an exit, repeat or switch names.

@@ -57,6 +57,7 @@ constexpr std::array kModeFields = {
     FIELD(Modes, output_vertices),
     FIELD(Modes, output_primitives),
     FIELD(Modes, invocations),
+    FIELD(Modes, hit_objects),
     FIELD(Modes, capture_strides),
     ENUM(Modes, domain, "none isolines triangles quads"),
     ENUM(Modes, spacing, "none equal - fractional_odd fractional_even"),
@@ -69,6 +70,9 @@ constexpr std::array kModeFields = {
     FIELD(Modes, early_fragment_tests),
     FIELD(Modes, sample_rate),
     FIELD(Modes, helpers_in_wave_ops),
+    FIELD(Modes, skips_primitives),
+    FIELD(Modes, forces_two_states),
+    FIELD(Modes, queries_micromaps),
     FIELD(Modes, exact_floats),
     FIELD(Modes, keeps_non_finite),
     FIELD(Modes, fast_math),
@@ -99,7 +103,7 @@ constexpr std::array kPortFields = {
 };
 
 constexpr std::array kResourceFields = {
-    ENUM(Resource, origin, "descriptor push_constants runtime_data heap_table buffer_address"),
+    ENUM(Resource, origin, "descriptor push_constants runtime_data heap_table shader_record buffer_address"),
     ENUM(Resource, kind, kResourceKindWords),
     ENUM(Resource, resource_class, "srv uav cbv sampler"),
     ENUM(Resource, component_type, kComponentWords),
@@ -122,11 +126,22 @@ constexpr std::array kResourceFields = {
 };
 
 constexpr std::array kArrayFields = {
-    ENUM(Array, storage, "local private constant shared payload"),
+    ENUM(Array, storage, "local private constant shared payload ray_field"),
     ENUM(Array, type, kTypeWords),
     FIELD(Array, needed),
+    FIELD(Array, access),
     FIELD(Array, length),
     FIELD(Array, name),
+};
+
+constexpr std::array kRayVariableFields = {
+    ENUM(RayVariable, channel, "payload callable attributes"),
+    FIELD(RayVariable, incoming),
+    FIELD(RayVariable, layout),
+    FIELD(RayVariable, first_field),
+    FIELD(RayVariable, fields),
+    FIELD(RayVariable, name),
+    FIELD(RayVariable, word),
 };
 
 constexpr std::array kElementFields = {
@@ -204,6 +219,7 @@ std::span<const Field> fields_of(const Modes& /*modes*/) { return kModeFields; }
 std::span<const Field> fields_of(const Port& /*port*/) { return kPortFields; }
 std::span<const Field> fields_of(const Resource& /*resource*/) { return kResourceFields; }
 std::span<const Field> fields_of(const Array& /*array*/) { return kArrayFields; }
+std::span<const Field> fields_of(const RayVariable& /*variable*/) { return kRayVariableFields; }
 std::span<const Field> fields_of(const SignatureElement& /*element*/) { return kElementFields; }
 
 std::string_view keyword_of(Immediate immediate) {
@@ -212,6 +228,7 @@ std::string_view keyword_of(Immediate immediate) {
     case Immediate::Output: return "output";
     case Immediate::Resource: return "resource";
     case Immediate::Array: return "array";
+    case Immediate::RayVariable: return "ray_variable";
     case Immediate::Function: return "function";
     case Immediate::Parameter:
     case Immediate::Element:

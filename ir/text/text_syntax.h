@@ -48,6 +48,7 @@ std::span<const Field> fields_of(const Modes& modes);
 std::span<const Field> fields_of(const Port& port);
 std::span<const Field> fields_of(const Resource& resource);
 std::span<const Field> fields_of(const Array& array);
+std::span<const Field> fields_of(const RayVariable& variable);
 std::span<const Field> fields_of(const SignatureElement& element);
 
 // Calls `visit(keyword, table)` for each table of declarations.
@@ -57,6 +58,7 @@ void for_each_table(AnyShader& shader, Visit&& visit) {
   visit("output", shader.outputs);
   visit("resource", shader.resources);
   visit("array", shader.arrays);
+  visit("ray_variable", shader.ray_variables);
   visit("input_element", shader.input_signature);
   visit("output_element", shader.output_signature);
   visit("patch_element", shader.patch_signature);

@@ -17,6 +17,12 @@ constexpr auto kPublicStages = [] {
   bits[ir::Stage::Mesh] = DOVETAIL_STAGE_MESH;
   bits[ir::Stage::Fragment] = DOVETAIL_STAGE_FRAGMENT;
   bits[ir::Stage::Compute] = DOVETAIL_STAGE_COMPUTE;
+  bits[ir::Stage::RayGeneration] = 0x100;
+  bits[ir::Stage::AnyHit] = 0x200;
+  bits[ir::Stage::ClosestHit] = 0x400;
+  bits[ir::Stage::Miss] = 0x800;
+  bits[ir::Stage::Intersection] = 0x1000;
+  bits[ir::Stage::Callable] = 0x2000;
   return bits;
 }();
 static_assert(std::ranges::count(kPublicStages, 0U) == 0, "a stage has no public bit");

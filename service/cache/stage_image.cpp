@@ -12,11 +12,11 @@ namespace {
 // The bindings stop compiling when a struct gains a member, which would otherwise be lost in the cache.
 template <class Shader, class Archive>
 void transfer(Shader& shader, Archive& archive) {
-  auto& [stage, modes, constants, functions, patch_function, inputs, outputs, resources, arrays, array_data, names,
-         input_signature, output_signature, patch_signature] = shader;
+  auto& [stage, modes, constants, functions, patch_function, inputs, outputs, resources, arrays, array_data,
+         ray_variables, names, input_signature, output_signature, patch_signature] = shader;
   archive.values(stage, modes, patch_function);
-  archive.tables(inputs, outputs, resources, arrays, array_data, names, input_signature, output_signature,
-                 patch_signature);
+  archive.tables(inputs, outputs, resources, arrays, array_data, ray_variables, names, input_signature,
+                 output_signature, patch_signature);
   ir::Constants::for_each_table(constants, [&](auto& table) { archive.tables(table); });
   archive.function_count(functions);
   for (auto& function : functions) {

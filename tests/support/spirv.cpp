@@ -51,7 +51,7 @@ std::string disassemble(const Spirv& module) {
 Spirv compile_glsl(ir::Stage stage, std::string_view source, const std::vector<std::string>& flags) {
   std::vector<std::string> command = {DOVETAIL_GLSLANG, "-V"};
   if (std::ranges::find(flags, "--target-env") == flags.end()) {
-    const bool needs_spirv_1_4 = stage == ir::Stage::Task || stage == ir::Stage::Mesh;
+    const bool needs_spirv_1_4 = stage == ir::Stage::Task || stage == ir::Stage::Mesh || ir::is_ray_tracing(stage);
     command.insert(command.end(), {"--target-env", needs_spirv_1_4 ? "vulkan1.2" : "vulkan1.1"});
   }
   command.insert(command.end(), flags.begin(), flags.end());
@@ -62,8 +62,9 @@ Spirv compile_glsl(ir::Stage stage, std::string_view source, const std::vector<s
 Spirv optimise_spirv(const Spirv& module) { return run_tool({DOVETAIL_SPIRV_OPT, "-O"}, "in.spv", as_text(module)); }
 
 std::string_view glsl_suffix(ir::Stage stage) {
-  constexpr std::array<std::string_view, ir::kStageCount> kSuffixes = {"vert", "tesc", "tese", "geom",
-                                                                       "task", "mesh", "frag", "comp"};
+  constexpr std::array<std::string_view, ir::kStageCount> kSuffixes = {"vert",  "tesc",  "tese",  "geom", "task",
+                                                                       "mesh",  "frag",  "comp",  "rgen", "rint",
+                                                                       "rahit", "rchit", "rmiss", "rcall"};
   return kSuffixes[static_cast<size_t>(stage)];
 }
 
