@@ -1,6 +1,7 @@
 #include "dxil_emit/emit.h"
 
 #include "dxil_emit/container/container.h"
+#include "dxil_emit/container/extra_parts.h"
 #include "dxil_emit/container/parts.h"
 #include "dxil_emit/describe/description.h"
 #include "dxil_emit/describe/metadata.h"
@@ -9,9 +10,6 @@
 
 namespace dovetail::dxil {
 namespace {
-
-constexpr uint32_t kProgramHeaderBytes = 24;
-constexpr uint32_t kLibraryKind = 6;
 
 // Runs `write` on room for `bound` bytes, and keeps as many as it used.
 template <class Write>
@@ -33,18 +31,6 @@ void claim_user_outputs(Signature& outputs) {
     const ir::SignatureElement& element = outputs.elements[id];
     if (element.semantic == ir::Semantic::User) outputs.used[id] = static_cast<uint8_t>((1U << element.columns) - 1);
   }
-}
-
-void write_program(ContainerWriter& out, const ShaderDescription& description, const Module& module) {
-  const uint8_t* header = out.position();
-  uint8_t* bitcode = out.position() + kProgramHeaderBytes;
-  uint8_t* end = write_bitcode(module, out.room().subspan(kProgramHeaderBytes));
-  const ir::Stage stage = description.shader.stage;
-  const uint32_t kind = ir::is_ray_tracing(stage) ? kLibraryKind : info(stage).dxil_kind;
-  out.words(kind << 16 | 6 << 4 | description.module.model, (end - header) / 4);
-  out.text("DXIL");
-  out.words(1 << 8 | description.module.model, 16, end - bitcode);  // The offset counts from the magic word.
-  out.move_to(end);
 }
 
 Container assemble(const ShaderDescription& description, const Module& module) {
@@ -99,6 +85,7 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
     ShaderDescription description(shared, shader, liveness);
     require_declared_features(description);
     Module module(shader.arena());
+    module.records_origins = target.source != nullptr;
     ModuleContext context(shared, module);
     lower_shader(context, description);
     if (context.must_start_over()) {
@@ -113,8 +100,9 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
     }
     find_view_state(description);
     module.native_16_bit = description.flags.has(Flag::NativeLowPrecision);
-    add_metadata(module, description);
-    return assemble(description, module);
+    const auto describe = [&] { add_metadata(module, description); };
+    describe();
+    return with_extra_parts(assemble(description, module), description, module, target, describe);
   }
 }
 
@@ -134,6 +122,7 @@ Container emit_library(std::span<const Export> exports, const Target& target) {
       require_declared_features(shaders.back());
     }
     Module module(first.arena());
+    module.records_origins = target.source != nullptr;
     ModuleContext context(shared, module);
     for (ShaderDescription& description : shaders) lower_shader(context, description);
     if (context.must_start_over()) {
@@ -147,8 +136,9 @@ Container emit_library(std::span<const Export> exports, const Target& target) {
       flags.add(description.flags);
     }
     module.native_16_bit = flags.has(Flag::NativeLowPrecision);
-    add_library_metadata(module, shaders, flags);
-    return assemble_library(shaders, flags, module);
+    const auto describe = [&] { add_library_metadata(module, shaders, flags); };
+    describe();
+    return with_extra_parts(assemble_library(shaders, flags, module), shaders[0], module, target, describe);
   }
 }
 

@@ -6,16 +6,20 @@
 #include <span>
 #include <string_view>
 
+#include "dxil_emit/container/hash.h"
 #include "ir/analysis/liveness.h"
 #include "ir/arena.h"
 #include "ir/shader.h"
+#include "ir/source_map.h"
 
 namespace dovetail::dxil {
 
 // Minor versions.
 struct Target {
   uint32_t max_shader_model = 8;
-  std::optional<uint32_t> validator;  // By default, the oldest that describes the shader truly: at least 4.
+  std::optional<uint32_t> validator;      // By default, the oldest that describes the shader truly: at least 4.
+  bool patchable = false;                 // Add the table that the patcher reads.
+  const ir::SourceMap* source = nullptr;  // Add names, and debug information from this.
 };
 
 struct Container {
@@ -43,8 +47,5 @@ const char* semantic_name(ir::Semantic semantic);
 
 // Wraps one part, such as a root signature, in a container of its own, leaving the digest for `sign`.
 ir::Vec<uint8_t> wrap_part(ir::Arena& arena, const char* four_cc, std::span<const uint8_t> part);
-
-// Fills in each container's digest. Several are hashed side by side, so pass all of a pipeline's at once.
-void sign(std::span<const std::span<uint8_t>> containers);
 
 }  // namespace dovetail::dxil

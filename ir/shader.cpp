@@ -13,6 +13,7 @@ Shader::Shader(Arena& arena, Stage shader_stage)
       array_data(arena),
       ray_variables(arena),
       names(1, '\0', arena),
+      patchables(arena),
       input_signature(arena),
       output_signature(arena),
       patch_signature(arena) {}
@@ -30,6 +31,7 @@ Shader::Shader(const Shader& other, Arena& arena)
       array_data(other.array_data, arena),
       ray_variables(other.ray_variables, arena),
       names(other.names, arena),
+      patchables(other.patchables, arena),
       input_signature(other.input_signature, arena),
       output_signature(other.output_signature, arena),
       patch_signature(other.patch_signature, arena) {

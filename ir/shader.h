@@ -10,6 +10,7 @@
 #include "ir/function.h"
 #include "ir/interface.h"
 #include "ir/memory.h"
+#include "ir/patchable.h"
 #include "ir/rays.h"
 #include "ir/stage.h"
 
@@ -89,6 +90,7 @@ struct Shader {
   Vec<Value> array_data;
   Table<RayVariableId, RayVariable> ray_variables;
   String names;
+  Vec<PatchableConstant> patchables;
 
   // The linker's. Patch elements are outputs of tessellation control, inputs of evaluation, and a mesh shader's
   // per-primitive outputs. A fragment shader has all its inputs in `input_signature`, whatever their rate.

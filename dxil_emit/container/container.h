@@ -9,12 +9,10 @@
 #include <string_view>
 #include <utility>
 
+#include "dxil_emit/container/hash.h"
 #include "ir/error.h"
 
 namespace dovetail::dxil {
-
-constexpr size_t kDigestOffset = 4;
-constexpr size_t kDigestBytes = 16;
 
 class ContainerWriter {
  public:

@@ -3,14 +3,13 @@
 //
 // Each of MD5's steps waits for the one before, which leaves most of a core idle. Two containers hashed in lockstep
 // fill the gaps.
+#include "dxil_emit/container/hash.h"
+
 #include <array>
 #include <bit>
 #include <cstring>
 #include <optional>
 #include <utility>
-
-#include "dxil_emit/container/container.h"
-#include "dxil_emit/emit.h"
 
 namespace dovetail::dxil {
 namespace {
@@ -54,7 +53,7 @@ inline void step(State& state, const uint8_t* block) {
 // One container on its way through the hash.
 class Lane {
  public:
-  explicit Lane(std::span<uint8_t> container) : digest_(container.data() + kDigestOffset) {
+  Lane(std::span<const uint8_t> container, uint8_t* digest) : digest_(digest) {
     const std::span<const uint8_t> data = container.subspan(kDigestOffset + kDigestBytes);
     const size_t rest = data.size() % kBlockBytes;
     next_ = data.data();
@@ -66,7 +65,8 @@ class Lane {
     uint8_t* leftover = fits ? last + 4 : tail_.data();
     std::memcpy(leftover, data.data() + data.size() - rest, rest);
     leftover[rest] = 0x80;
-    const std::array<uint32_t, 2> lengths = {ir::size32(data) << 3, ir::size32(data) << 1 | 1};
+    const auto size = static_cast<uint32_t>(data.size());
+    const std::array<uint32_t, 2> lengths = {size << 3, size << 1 | 1};
     std::memcpy(last, lengths.data(), 4);
     std::memcpy(last + kBlockBytes - 4, &lengths[1], 4);
     tail_at_ = fits ? kBlockBytes : 0;
@@ -112,15 +112,31 @@ void hash_blocks(std::index_sequence<kSteps...> /*steps*/, Lane& first, Lane& se
   second.add(two);
 }
 
+constexpr auto kSteps = std::make_index_sequence<kSines.size()>();
+
+// Until either is done.
+void hash_both(Lane& first, Lane& second) {
+  while (!first.is_done() && !second.is_done()) hash_blocks(kSteps, first, second);
+}
+
 }  // namespace
 
+bool sign_and_check(std::span<uint8_t> variant, std::span<const uint8_t> original) {
+  std::array<uint8_t, kDigestBytes> expected{};
+  Lane signing(variant, variant.data() + kDigestOffset);
+  Lane checking(original, expected.data());
+  hash_both(signing, checking);
+  signing.write_digest();
+  checking.write_digest();
+  return std::memcmp(expected.data(), original.data() + kDigestOffset, kDigestBytes) == 0;
+}
+
 void sign(std::span<const std::span<uint8_t>> containers) {
-  constexpr auto kSteps = std::make_index_sequence<kSines.size()>();
   std::optional<Lane> waiting;
   for (const std::span<uint8_t> container : containers) {
-    Lane lane(container);
+    Lane lane(container, container.data() + kDigestOffset);
     if (waiting) {
-      while (!lane.is_done() && !waiting->is_done()) hash_blocks(kSteps, lane, *waiting);
+      hash_both(lane, *waiting);
       if (!waiting->is_done()) std::swap(lane, *waiting);
       waiting->write_digest();
     }

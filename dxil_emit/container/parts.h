@@ -6,8 +6,13 @@
 
 #include "dxil_emit/container/container.h"
 #include "dxil_emit/describe/description.h"
+#include "dxil_emit/llvm/module.h"
 
 namespace dovetail::dxil {
+
+// DXIL, and the two parts with debug information.
+constexpr uint32_t kProgramHeaderBytes = 24;
+void write_program(ContainerWriter& out, const ShaderDescription& description, const Module& module);
 
 // ISG1, OSG1 or PSG1.
 void choose_spellings(const ShaderDescription& description, Signature& signature);

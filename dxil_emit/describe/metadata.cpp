@@ -190,16 +190,20 @@ class MetadataBuilder {
                                                                             : once(component_nodes_[component], make);
   }
 
+  Node resource_name(const ir::Resource& resource) {
+    if (module_.names_resources) return module_.string(description_.shader.name(resource.name));
+    return once(empty_name_, [&] { return module_.string(""); });
+  }
+
   Node resource_node(ir::ResourceId id) {
     const ir::Resource& resource = description_.shader.resources[id];
     const ResourceUse& use = description_.module.resources.uses[id];
-    std::array<Node, 11> fields = {
-        number(use.range),
-        resource_symbol(resource, use),
-        !use.name.empty() ? module_.string(use.name) : once(empty_name_, [&] { return module_.string(""); }),
-        number(resource.space),
-        number(resource.base_register),
-        number(resource.count == ir::kUnbounded ? ~0U : resource.count)};
+    std::array<Node, 11> fields = {number(use.range),
+                                   resource_symbol(resource, use),
+                                   !use.name.empty() ? module_.string(use.name) : resource_name(resource),
+                                   number(resource.space),
+                                   number(resource.base_register),
+                                   number(resource.count == ir::kUnbounded ? ~0U : resource.count)};
     size_t count = 6;
     const auto finish = [&](std::initializer_list<Node> rest) {
       for (const Node field : rest) fields[count++] = field;

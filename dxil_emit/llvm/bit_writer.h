@@ -127,10 +127,11 @@ class BitWriter {
     id_width_ = open.outer_id_width;
   }
 
+  uint32_t position() const { return static_cast<uint32_t>(next_ - start_) * 8 + pending_width_; }
   uint8_t* end() const { return next_; }
 
  private:
-  void align() { put({0, (0 - static_cast<uint32_t>(next_ - start_) * 8 - pending_width_) & 31}); }
+  void align() { put({0, (0 - position()) & 31}); }
 
   uint8_t* start_;
   uint8_t* next_;

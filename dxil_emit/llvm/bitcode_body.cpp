@@ -1,4 +1,7 @@
 // A function block: the tape's instructions, with each basic block's phis before them and its terminator after.
+#include <algorithm>
+#include <array>
+
 #include "dxil_emit/llvm/bitcode.h"
 
 namespace dovetail::dxil {
@@ -39,6 +42,10 @@ class BodyWriter {
     for (const BasicBlock& block : body_.blocks) {
       if (block.terminator == Terminator::Removed) continue;
       for (const Phi& phi : body_.phis.slice(block.first_phi, block.phi_count)) write_phi(block, phi);
+      if (module_.writes_locations) [[unlikely]] {
+        write_with_locations(block);
+        continue;
+      }
       write_instructions(body_.tape.begin() + block.begin, body_.tape.begin() + block.end);
       if (block.terminator != Terminator::Merged) write_terminator(block);
     }
@@ -130,6 +137,30 @@ class BodyWriter {
     out_ = out;
     next_value_ = next_value;
     instruction_ = instruction;
+  }
+
+  void write_with_locations(const BasicBlock& block) {
+    const Buffer<Origin>& origins = body_.origins;
+    for (uint32_t at = block.begin; at != block.end;) {
+      const Header header{body_.tape[at]};
+      const uint32_t next = at + 1 + header.values() + header.literals();
+      write_instructions(body_.tape.begin() + at, body_.tape.begin() + next);
+      const Origin* after = std::ranges::upper_bound(origins, at, {}, &Origin::position);
+      if (after != origins.begin()) write_location(after[-1]);
+      at = next;
+    }
+    if (block.terminator == Terminator::Merged) return;
+    write_terminator(block);
+    const Origin* first = std::ranges::lower_bound(origins, block.end, {}, &Origin::position);
+    if (first != origins.end()) write_location(*first);
+  }
+
+  // Of the instruction just written.
+  void write_location(const Origin& origin) {
+    constexpr uint32_t kLocation = 35, kFields = 4;
+    if (origin.line == 0) return;
+    out_.put(id(BitWriter::kUnabbreviated) + vbr6(kLocation) + vbr6(kFields));
+    out_.put_operands(std::array{origin.line, origin.column, static_cast<uint32_t>(origin.scope), 0U});
   }
 
   void write_phi(const BasicBlock& block, const Phi& phi) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <string_view>
 
+#include "dxil_emit/container/patch_table.h"
 #include "dxil_emit/llvm/bitcode.h"
 #include "ir/error.h"
 
@@ -91,7 +92,9 @@ class ModuleWriter {
     write_metadata();
     write_attachment_kinds();
     write_symbols();
-    for (const Body& body : module_.bodies) write_body(out_, module_, numbering_, body);
+    if (module_.writes_bodies) {
+      for (const Body& body : module_.bodies) write_body(out_, module_, numbering_, body);
+    }
     out_.leave(block);
     return out_.end();
   }
@@ -237,9 +240,10 @@ class ModuleWriter {
     }
     for (const Function& function : module_.functions) {
       constexpr Bits kFiveZeros{0, 5 * 6};
+      const Linkage linkage = module_.writes_bodies ? function.linkage : Linkage::Declared;
       out_.begin_record(kFunction, 15);
-      out_.put(vbr6(function.type) + vbr6(0) + vbr6(function.linkage == Linkage::Declared ? 1 : 0));
-      out_.put(vbr6(function.linkage == Linkage::Internal ? kInternal : kExternal) +
+      out_.put(vbr6(function.type) + vbr6(0) + vbr6(linkage == Linkage::Declared ? 1 : 0));
+      out_.put(vbr6(linkage == Linkage::Internal ? kInternal : kExternal) +
                vbr6(attribute_lists_[static_cast<size_t>(function.attributes)]) + kFiveZeros);
       out_.put(kFiveZeros);
     }
@@ -270,6 +274,10 @@ class ModuleWriter {
         for (const uint64_t element : module_.elements.slice(static_cast<size_t>(value.bits), value.count)) {
           out_.put_wide(is_data ? element : number_of(static_cast<Ref>(element)), 6);
         }
+      } else if (value.kind == ValueKind::Patchable) {
+        out_.put(out_.id(kShortInteger));
+        *module_.patch_sites[value.count].bit = out_.position();
+        out_.put({patch_table::encode_site(static_cast<uint32_t>(value.bits)), patch_table::kSiteBits});
       } else if (value.bits == 0) {
         out_.put(out_.id(kShortNull));
       } else if (value.kind == ValueKind::Integer) {
@@ -360,7 +368,8 @@ size_t body_bound(const Body& body) {
   // A 32-bit operand takes at most 6 bytes. The other 4 pay for what a call or a cast adds, and for attachments.
   size_t bytes = 64 + size_t{10} * body.tape.size() + size_t{48} * body.edges.size();
   for (const BasicBlock& block : body.blocks) bytes += 48 + block.phi_count * (16 + size_t{12} * block.in_count);
-  return bytes;
+  // A location takes at most 20 bytes, and an instruction at least two words.
+  return body.origins.empty() ? bytes : bytes + size_t{10} * body.tape.size() + size_t{20} * body.blocks.size();
 }
 
 }  // namespace

@@ -96,6 +96,15 @@ struct BasicBlock {
   bool never_ends = false;  // It calls something that does not return.
 };
 
+// Where the instructions from one position on the tape come from. Debug information fills in the last three.
+struct Origin {
+  uint32_t position;
+  uint32_t word;
+  uint32_t line = 0;
+  uint32_t column = 0;
+  Node scope = Node::Null;
+};
+
 struct Body {
   Body(ir::Arena& arena, uint32_t expected_words, uint32_t parameters)
       : tape(arena, expected_words),
@@ -103,6 +112,7 @@ struct Body {
         edges(arena),
         phis(arena),
         phi_operands(arena),
+        origins(arena),
         parameter_count(parameters),
         value_count(parameters) {}
 
@@ -121,6 +131,7 @@ struct Body {
   Buffer<Edge> edges;
   Buffer<Phi> phis;
   Buffer<Ref> phi_operands;
+  Buffer<Origin> origins;  // If the module records them.
   uint32_t parameter_count;
   uint32_t value_count;
   uint32_t block_count = 1;  // Of those that `simplify_blocks` leaves.

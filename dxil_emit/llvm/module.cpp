@@ -25,7 +25,8 @@ Module::Module(ir::Arena& memory)
       nodes(memory, 96),
       node_operands(memory, 256),
       strings(memory, 12),
-      named_nodes(memory) {}
+      named_nodes(memory),
+      patch_sites(memory) {}
 
 Ref Module::make_i32(uint32_t value) {
   const Ref made = add_value(ValueKind::Integer, types.of(Type::I32), sign_extend(value, 32));
@@ -48,6 +49,11 @@ Ref Module::scalar(Type type, uint64_t bits) {
   if (type == Type::Bool) return boolean(bits != 0);
   if (ir::is_float(type)) return add_value(ValueKind::Float, types.of(type), bits);
   return add_value(ValueKind::Integer, types.of(type), sign_extend(bits, ir::bit_width(type)));
+}
+
+Ref Module::patchable(uint32_t word, uint32_t value) {
+  patch_sites.push_back({word, arena.make<uint32_t>()});
+  return add_value(ValueKind::Patchable, types.of(Type::I32), value, patch_sites.size() - 1);
 }
 
 Ref Module::negative_zero(Type type) {
@@ -114,6 +120,12 @@ Node Module::tuple(std::span<const Node> operands) {
   const Node made = add_node(NodeKind::Tuple, node_operands.size(), ir::size32(operands));
   Node* stored = node_operands.extend(operands.size());
   for (const Node operand : operands) *stored++ = operand;
+  return made;
+}
+
+Node Module::record(NodeKind kind, std::initializer_list<uint32_t> fields) {
+  const Node made = add_node(kind, node_operands.size(), ir::size32(fields));
+  for (const uint32_t field : fields) node_operands.push_back(static_cast<Node>(field));
   return made;
 }
 

@@ -24,7 +24,7 @@ using Symbol = std::array<std::string_view, 3>;
 enum class Attributes : uint8_t { NoUnwind, ReadNone, ReadOnly, NoDuplicate, NoReturn, Entry, Callee };
 constexpr uint32_t kAttributeSets = 7;
 
-enum class ValueKind : uint8_t { Variable, Function, Undef, Integer, Float, Cast, Data, Aggregate };
+enum class ValueKind : uint8_t { Variable, Function, Undef, Integer, Float, Patchable, Cast, Data, Aggregate };
 
 struct ModuleValue {
   uint64_t bits;  // Of an integer, sign-extended; of a float; the index of what is cast; or where the elements of Data
@@ -56,12 +56,28 @@ struct Function {
 };
 
 // LLVM's record codes.
-enum class NodeKind : uint8_t { String = 1, Value = 2, Tuple = 3, Distinct = 5 };
+enum class NodeKind : uint8_t {
+  String = 1,
+  Value = 2,
+  Tuple = 3,
+  Distinct = 5,
+  File = 16,
+  SubroutineType = 19,
+  CompileUnit,
+  Subprogram,
+  LexicalBlockFile = 23
+};
 
 struct NodeRecord {
   NodeKind kind;
   uint32_t first;  // In `node_operands` or `strings`, or the value.
   uint32_t count;
+};
+
+// A constant that the patcher may change. The writer says where it has put it, from the start of the bitcode.
+struct PatchSite {
+  uint32_t word;
+  uint32_t* bit;
 };
 
 struct NamedNode {
@@ -89,6 +105,8 @@ class Module {
   Ref i8(uint8_t value) { return small_i8_[value] != kNotMade ? small_i8_[value] : make_i8(value); }
   Ref boolean(bool value);
   Ref scalar(ir::Type type, uint64_t bits);
+  // An i32 that is never taken for known, and has a place of its own.
+  Ref patchable(uint32_t word, uint32_t value);
   Ref negative_zero(ir::Type type);
   Ref undef(ir::Type type) {
     Ref& known = undef_[static_cast<size_t>(type)];
@@ -125,6 +143,8 @@ class Module {
   Node tuple(std::initializer_list<Node> operands) { return tuple(std::span(operands.begin(), operands.size())); }
   // A distinct tuple whose first operand is itself, as LLVM's hints are.
   Node self_tuple(std::initializer_list<Node> operands);
+  // One of debug information, whose fields are numbers and nodes.
+  Node record(NodeKind kind, std::initializer_list<uint32_t> fields);
   void name_nodes(std::string_view name, std::span<const Node> operands);
   void will_attach(Attachment attachment) { attachments |= 1U << static_cast<uint32_t>(attachment); }
   void will_mark(Attachment attachment);
@@ -140,11 +160,17 @@ class Module {
   Buffer<Node> node_operands;
   Buffer<std::string_view> strings;
   Buffer<NamedNode> named_nodes;
+  Buffer<PatchSite> patch_sites;
   uint32_t attachments = 0;
   Node marked_node = Node::Null;  // What a precise or a non-uniform instruction has attached.
   std::string_view denorm_mode;   // These two go into the attributes of the functions that the module defines.
   bool helpers_in_wave_ops = false;
   bool native_16_bit = false;
+  // For debug information. The module is then written three times, with more of it each time.
+  bool records_origins = false;
+  bool names_resources = false;
+  bool writes_bodies = true;
+  bool writes_locations = false;
 
  private:
   static constexpr uint32_t kSmallConstants = 290;  // Every opcode is below this.

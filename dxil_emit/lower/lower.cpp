@@ -31,6 +31,13 @@ Ref lower_extract(FunctionContext& f, const Inst& inst) {
   return f.body.add(Record::Extract, Header::kHasResult, {tuple}, {inst.imm});
 }
 
+// The sum keeps it from being a literal, of which the validator refuses some as divisors, indices and the like.
+Ref lower_patchable(FunctionContext& f, const Inst& inst) {
+  const auto word = static_cast<uint32_t>(f.bits(inst.operands[0]));
+  const Ref value = f.module.patchable(word, static_cast<uint32_t>(f.bits(inst.operands[1])));
+  return f.body.add(Record::Binary, Header::kHasResult, {value, f.module.i32(0)}, {ir::info(Op::IAdd).code});
+}
+
 Ref lower_function_call(FunctionContext& f, const Inst& inst) {
   const Operands operands = f.operands(inst);
   const uint32_t flags = inst.type != Type::Void ? Header::kHasResult : 0;
@@ -61,9 +68,13 @@ class FunctionWalk {
     check_system_values(f);
     const Inst* code = f.function.code.data();
     const uint8_t* marks = f.marks;
+    const bool records_origins = f.module.records_origins;
     for (uint32_t index = 0, size = f.function.size(); index < size; ++index) {
       if (marks[index] == 0) continue;
       f.inst = &code[index];
+      if (records_origins) [[unlikely]] {
+        f.body.origins.push_back({f.body.tape.size(), code[index].word});
+      }
       f.define(index, lower_instruction(f, index, code[index]));
     }
     flow_.finish();
@@ -94,6 +105,7 @@ class FunctionWalk {
       case Op::Param: return flow_.lower_phi(index, inst);
       case Op::Arg: return static_cast<Ref>(inst.imm);
       case Op::Call: return lower_function_call(f, inst);
+      case Op::Patchable: return lower_patchable(f, inst);
       case Op::Opaque: return lower_opaque(f);
       case Op::LoadInput: return load_input(f, inst);
       case Op::LoadOutput: return load_output(f, inst);

@@ -13,9 +13,9 @@ namespace {
 template <class Shader, class Archive>
 void transfer(Shader& shader, Archive& archive) {
   auto& [stage, modes, constants, functions, patch_function, inputs, outputs, resources, arrays, array_data,
-         ray_variables, names, input_signature, output_signature, patch_signature] = shader;
+         ray_variables, names, patchables, input_signature, output_signature, patch_signature] = shader;
   archive.values(stage, modes, patch_function);
-  archive.tables(inputs, outputs, resources, arrays, array_data, ray_variables, names, input_signature,
+  archive.tables(inputs, outputs, resources, arrays, array_data, ray_variables, names, patchables, input_signature,
                  output_signature, patch_signature);
   ir::Constants::for_each_table(constants, [&](auto& table) { archive.tables(table); });
   archive.function_count(functions);
