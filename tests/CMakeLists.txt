@@ -13,7 +13,7 @@ dovetail_set_defaults(dovetail_test_support)
 # The validator's objects are not of the classes that we declare for them, which COM allows and the sanitizer does not.
 set_source_files_properties(../cli/dxil_validator.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-sanitize=vptr>)
 target_link_libraries(dovetail_test_support PUBLIC dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit
-                                                   dovetail_service dovetail_mesa)
+                                                   dovetail_service dovetail_mesa dovetail_adapter)
 target_link_libraries(dovetail_test_support PUBLIC GTest::gmock ${DOVETAIL_SPIRV_TOOLS} ${CMAKE_DL_LIBS})
 target_include_directories(dovetail_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(dovetail_test_support
@@ -51,7 +51,7 @@ endforeach()
 
 # A layer's folder is the target LAYER_test, which a unity build compiles at once, since GoogleTest's headers cost
 # more than most files do. LAYER/NAME_test.cpp alone is the target LAYER_NAME_test.
-foreach(layer ir translator linker dxil_emit service cli)
+foreach(layer ir translator linker dxil_emit service adapter cli)
   file(GLOB test_sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}_test.cpp")
     target_sources(${layer}_test_object PRIVATE ${test_sources})
@@ -70,11 +70,20 @@ foreach(layer ir translator linker dxil_emit service cli)
   endforeach()
 endforeach()
 
-# The embedding guide's example, compiled as it stands there.
+# The embedding guide's examples, compiled as they stand there.
 set(guide "${PROJECT_SOURCE_DIR}/docs/embedding.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${guide}")
-file(READ "${guide}" example)
-string(REGEX MATCH "```c\n([^`]*)```" example "${example}")
+file(READ "${guide}" guide)
+string(REGEX MATCH "```cpp\n([^`]*)```" example "${guide}")
+file(GENERATE OUTPUT adapter_example.cpp CONTENT "${CMAKE_MATCH_1}")
+add_library(adapter_example OBJECT "${CMAKE_CURRENT_BINARY_DIR}/adapter_example.cpp")
+dovetail_set_defaults(adapter_example)
+set_target_properties(adapter_example PROPERTIES UNITY_BUILD OFF)
+target_include_directories(adapter_example SYSTEM PRIVATE ${DOVETAIL_DIRECTX_INCLUDES})
+target_compile_options(adapter_example PRIVATE $<$<NOT:$<BOOL:${WIN32}>>:-include wsl/winadapter.h>)
+target_link_libraries(adapter_example PRIVATE dovetail::vulkan)
+
+string(REGEX MATCH "```c\n([^`]*)```" example "${guide}")
 file(GENERATE OUTPUT embedding_example.c CONTENT "${CMAKE_MATCH_1}")
 add_executable(embedding_example "${CMAKE_CURRENT_BINARY_DIR}/embedding_example.c")
 dovetail_set_defaults(embedding_example)

@@ -8,7 +8,7 @@ else()
   # Against Microsoft's headers, as on Windows. The test compiles the same files against vkd3d's.
   add_library(sample_layer OBJECT commands.cpp descriptors.cpp fixed_function.cpp layouts.cpp pipelines.cpp)
   target_include_directories(sample_layer SYSTEM PRIVATE ${DOVETAIL_DIRECTX_INCLUDES})
-  target_link_libraries(sample_layer PRIVATE dovetail::dovetail)
+  target_link_libraries(sample_layer PRIVATE dovetail::vulkan)
 
   add_library(sample_scene STATIC scene/landscape.cpp scene/objects.cpp)
   foreach(target sample_layer sample_scene)
@@ -44,7 +44,8 @@ add_custom_target(sample_shaders ALL DEPENDS ${modules})
 separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
 add_test(NAME sample_layer
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/harness/run" "${PROJECT_BINARY_DIR}/tests/d3dcheck/checker" . .
-                 $<TARGET_FILE:sample_scene> $<TARGET_LINKER_FILE:dovetail> "-Wl,-rpath,$<TARGET_FILE_DIR:dovetail>"
+                 $<TARGET_FILE:sample_scene> $<TARGET_LINKER_FILE:dovetail_vulkan> $<TARGET_LINKER_FILE:dovetail>
+                 "-Wl,-rpath,$<TARGET_FILE_DIR:dovetail>:$<TARGET_FILE_DIR:dovetail_vulkan>"
                  ${PNG_LIBRARIES} ${flags})
 set_tests_properties(sample_layer PROPERTIES FIXTURES_REQUIRED d3dcheck SKIP_RETURN_CODE 77 LABELS d3dcheck
                                              ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")

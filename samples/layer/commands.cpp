@@ -47,9 +47,12 @@ void flush_bindings(VkCommandBuffer commands, VkPipelineBindPoint point, const R
 
 void flush_draw_state(VkCommandBuffer commands) {
   List* list = commands->list;
-  const DrawState& state = commands->bound[VK_PIPELINE_BIND_POINT_GRAPHICS].pipeline->draw;
+  const VkPipeline_T& pipeline = *commands->bound[VK_PIPELINE_BIND_POINT_GRAPHICS].pipeline;
+  const DrawState& state = pipeline.draw;
   list->IASetPrimitiveTopology(state.topology);
-  list->RSSetViewports(1, &state.viewport);
+  VkViewport viewports[DOVETAIL_VK_MAX_VIEWPORTS];
+  const UINT count = dovetail_vk_get_viewports(pipeline.object.get(), nullptr, viewports);
+  list->RSSetViewports(count, reinterpret_cast<const D3D12_VIEWPORT*>(viewports));
   list->RSSetScissorRects(1, &state.scissor);
   for (UINT slot = 0; slot < kMaxVertexBindings; ++slot) {
     D3D12_VERTEX_BUFFER_VIEW& view = commands->vertex_buffers[slot];
@@ -84,8 +87,10 @@ void cmd_bind_vertex_buffers(VkCommandBuffer commands, uint32_t first, uint32_t 
 
 void cmd_draw(VkCommandBuffer commands, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
               uint32_t first_instance) {
-  flush_bindings(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                 dovetail_graphics_runtime_data{.first_vertex = first_vertex, .first_instance = first_instance});
+  dovetail_graphics_runtime_data data{.first_vertex = first_vertex, .first_instance = first_instance};
+  dovetail_vk_fill_runtime_data(commands->bound[VK_PIPELINE_BIND_POINT_GRAPHICS].pipeline->object.get(), nullptr,
+                                &data);
+  flush_bindings(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, data);
   flush_draw_state(commands);
   commands->list->DrawInstanced(vertices, instances, first_vertex, first_instance);
 }

@@ -9,7 +9,7 @@ namespace layer {
 namespace {
 
 const dovetail_root_signature& tables_of(const VkDescriptorSet_T& set) {
-  return *dovetail_layout_root_signature(set.layout.get());
+  return *dovetail_vk_root_signature(set.layout.object.get());
 }
 
 Table take(FreeDescriptors& free, uint32_t count) {
@@ -20,7 +20,7 @@ Table take(FreeDescriptors& free, uint32_t count) {
 }
 
 VkDescriptorSet allocate(VkDescriptorPool pool, VkDescriptorSetLayout layout) {
-  VkDescriptorSet_T& set = pool->sets.emplace_back(VkDescriptorSet_T{layout->alone});
+  VkDescriptorSet_T& set = pool->sets.emplace_back(VkDescriptorSet_T{{layout->object}});
   const dovetail_root_signature& root = tables_of(set);
   for (const dovetail_root_parameter& parameter : std::span(root.parameters, root.parameter_count)) {
     if (parameter.type == DOVETAIL_PARAMETER_VIEW_TABLE) set.views = take(pool->views, parameter.size);

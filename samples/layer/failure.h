@@ -22,15 +22,15 @@ inline void check(HRESULT result, const char* call) {
   if (FAILED(result)) throw std::runtime_error(std::string(call) + " failed");
 }
 
-// The module, layout, cache or pipeline that `desc` describes.
-template <class Desc>
-auto create_or_throw(const Desc& desc) {
+// Calls one of Dovetail's create functions.
+template <class Create, class... Arguments>
+Adapted adapt(Create create, const Arguments&... arguments) {
+  dovetail_vk_object* object = nullptr;
   dovetail_error error;
-  auto object = dovetail::create(desc, &error);
-  if (object) return object;
-  if (error.kind == DOVETAIL_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-  const char* stage = dovetail_stage_name(error.stage);
-  throw std::runtime_error(stage != nullptr ? std::string(stage) + " shader: " + error.message : error.message);
+  const dovetail_status status = create(arguments..., &object, &error);
+  if (status == DOVETAIL_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+  if (status != DOVETAIL_OK) throw std::runtime_error(error.message);
+  return {{object, dovetail_vk_destroy}};
 }
 
 template <class Action>

@@ -1,7 +1,5 @@
 #include "samples/layer/fixed_function.h"
 
-#include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "samples/layer/failure.h"
@@ -92,8 +90,9 @@ D3D12_RENDER_TARGET_BLEND_DESC describe_blend(const VkPipelineColorBlendAttachme
 
 // Vulkan may leave out the state of attachments that are absent.
 void describe_attachments(const VkGraphicsPipelineCreateInfo& info, D3D12_GRAPHICS_PIPELINE_STATE_DESC& desc) {
-  const auto* formats =
-      find_in_chain<VkPipelineRenderingCreateInfo>(info.pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+  const auto* formats = static_cast<const VkPipelineRenderingCreateInfo*>(info.pNext);
+  while (formats != nullptr && formats->sType != VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)
+    formats = static_cast<const VkPipelineRenderingCreateInfo*>(formats->pNext);
   if (formats == nullptr) return;
   refuse_if(formats->viewMask != 0, "multiview");
   desc.BlendState.IndependentBlendEnable = TRUE;
@@ -128,13 +127,8 @@ D3D12_GRAPHICS_PIPELINE_STATE_DESC describe_fixed_function(const VkGraphicsPipel
 }
 
 DrawState describe_draw_state(const VkGraphicsPipelineCreateInfo& info) {
-  const VkViewport& viewport = info.pViewportState->pViewports[0];
   const auto [corner, size] = info.pViewportState->pScissors[0];
   DrawState state{.topology = topology_of(info).exact,
-                  // A viewport of D3D12 runs one way only. The shaders flip what ran the other way.
-                  .viewport = {viewport.x, std::min(viewport.y, viewport.y + viewport.height), viewport.width,
-                               std::abs(viewport.height), std::min(viewport.minDepth, viewport.maxDepth),
-                               std::max(viewport.minDepth, viewport.maxDepth)},
                   .scissor = {corner.x, corner.y, static_cast<LONG>(corner.x + size.width),
                               static_cast<LONG>(corner.y + size.height)}};
   const VkPipelineVertexInputStateCreateInfo& input = *info.pVertexInputState;

@@ -2,13 +2,14 @@
 // Each function has the signature of the Vulkan command that it is named after. objects.h defines the handles.
 #pragma once
 
-#include <vulkan/vulkan_core.h>
+#include <dovetail_vulkan.h>
 
 namespace layer {
 
 using Allocator = const VkAllocationCallbacks*;  // Ignored.
 
 // layouts.cpp
+void start_device(VkDevice device, const dovetail_device& limits);  // The part of vkCreateDevice that is ours.
 VkResult create_descriptor_set_layout(VkDevice device, const VkDescriptorSetLayoutCreateInfo* info, Allocator,
                                       VkDescriptorSetLayout* layout);
 VkResult create_pipeline_layout(VkDevice device, const VkPipelineLayoutCreateInfo* info, Allocator,

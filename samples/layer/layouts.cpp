@@ -2,6 +2,7 @@
 #include "samples/layer/layouts.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "samples/layer/failure.h"
@@ -10,30 +11,25 @@
 namespace layer {
 namespace {
 
-dovetail_binding_desc describe_binding(const VkDescriptorSetLayoutBinding& binding) {
+void check_binding(const VkDescriptorSetLayoutBinding& binding) {
   const VkDescriptorType type = binding.descriptorType;
   refuse_if(type > VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && type != VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER &&
                 type != VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
             "texel buffers, dynamic buffers, input attachments and the descriptors of extensions");
   refuse_if(type <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER && binding.pImmutableSamplers != nullptr,
             "immutable samplers");
-  return {.binding = binding.binding,
-          .type = DOVETAIL_DESCRIPTOR_FROM_VK(type),
-          .count = binding.descriptorCount,
-          .stages = binding.stageFlags};
-}
-
-dovetail::Layout create_layout(std::span<const dovetail_binding_desc> bindings,
-                               std::span<const VkPushConstantRange> push_constants) {
-  dovetail_layout_desc desc{.bindings = bindings.data(), .binding_count = static_cast<uint32_t>(bindings.size())};
-  for (const VkPushConstantRange& range : push_constants) {
-    desc.push_constant_size = std::max(desc.push_constant_size, range.offset + range.size);
-    desc.push_constant_stages |= range.stageFlags;
-  }
-  return create_or_throw(desc);
 }
 
 }  // namespace
+
+void start_device(VkDevice device, const dovetail_device& limits) {
+  const auto find_object = [](void* /*user*/, VkObjectType /*type*/, uint64_t handle) {
+    return std::bit_cast<Adapted*>(handle)->object.get();
+  };
+  const dovetail_vk_device_desc desc{
+      .struct_size = sizeof desc, .find_object = find_object, .device = limits, .one_pixel_points = 1};
+  device->object = adapt(dovetail_vk_create_device, &desc).object;
+}
 
 Com<ID3D12RootSignature> create_root_signature(VkDevice device, const dovetail_root_signature& serialized) {
   ID3D12RootSignature* made = nullptr;
@@ -45,26 +41,16 @@ Com<ID3D12RootSignature> create_root_signature(VkDevice device, const dovetail_r
 VkResult create_descriptor_set_layout(VkDevice device, const VkDescriptorSetLayoutCreateInfo* info, Allocator,
                                       VkDescriptorSetLayout* layout) {
   return create_handle(device, layout, [&] {
-    VkDescriptorSetLayout_T made;
-    for (const VkDescriptorSetLayoutBinding& binding : std::span(info->pBindings, info->bindingCount)) {
-      // To Vulkan a count of zero means no descriptor; to Dovetail, the default of one.
-      if (binding.descriptorCount != 0) made.bindings.push_back(describe_binding(binding));
-    }
-    made.alone = create_layout(made.bindings, {});
-    return made;
+    std::ranges::for_each(std::span(info->pBindings, info->bindingCount), check_binding);
+    return VkDescriptorSetLayout_T{adapt(dovetail_vk_create_set_layout, device->object.get(), info)};
   });
 }
 
 VkResult create_pipeline_layout(VkDevice device, const VkPipelineLayoutCreateInfo* info, Allocator,
                                 VkPipelineLayout* layout) {
   return create_handle(device, layout, [&] {
-    std::vector<dovetail_binding_desc> bindings;
-    for (uint32_t set = 0; set < info->setLayoutCount; ++set) {
-      for (const dovetail_binding_desc& binding : info->pSetLayouts[set]->bindings)
-        bindings.emplace_back(binding).set = set;
-    }
-    VkPipelineLayout_T made{create_layout(bindings, {info->pPushConstantRanges, info->pushConstantRangeCount})};
-    made.root_signature = create_root_signature(device, *dovetail_layout_root_signature(made.layout.get()));
+    VkPipelineLayout_T made{adapt(dovetail_vk_create_pipeline_layout, device->object.get(), info)};
+    made.root_signature = create_root_signature(device, *dovetail_vk_root_signature(made.object.get()));
     return made;
   });
 }

@@ -1,7 +1,7 @@
 // What Vulkan's handles point to. Vulkan leaves these structs to the implementation, so no handle needs a cast.
 #pragma once
 
-#include <vulkan/vulkan_core.h>
+#include <dovetail_vulkan.h>
 
 #include <array>
 #include <deque>
@@ -38,9 +38,13 @@ struct FreeDescriptors {
 // The state that a Vulkan pipeline holds and that D3D12 sets on the command list.
 struct DrawState {
   D3D_PRIMITIVE_TOPOLOGY topology{};
-  D3D12_VIEWPORT viewport{};
   D3D12_RECT scissor{};
   std::array<uint32_t, kMaxVertexBindings> strides{};
+};
+
+// The base of each handle that Dovetail has an object for.
+struct Adapted {
+  std::shared_ptr<dovetail_vk_object> object;
 };
 
 struct BindPoint {
@@ -52,43 +56,35 @@ struct BindPoint {
 
 // ---- Made by this part of the layer.
 
-struct VkShaderModule_T {
-  dovetail::Module module;
-};
+struct VkShaderModule_T : layer::Adapted {};
 
 struct VkPipelineCache_T {
   dovetail::Cache cache;
 };
 
-struct VkDescriptorSetLayout_T {
-  std::vector<dovetail_binding_desc> bindings;
-  // A layout of this set alone. A set's tables are the same in every layout, so this says how to fill them.
-  std::shared_ptr<const dovetail_layout> alone;
-};
+struct VkDescriptorSetLayout_T : layer::Adapted {};
 
-struct VkPipelineLayout_T {
-  dovetail::Layout layout;
+struct VkPipelineLayout_T : layer::Adapted {
   layer::Com<ID3D12RootSignature> root_signature;
 };
 
-struct VkPipeline_T {
-  dovetail::Pipeline translated;
+struct VkPipeline_T : layer::Adapted {
+  const dovetail_pipeline* translated = nullptr;
   layer::Com<ID3D12RootSignature> root_signature;
   layer::Com<ID3D12PipelineState> state;
   layer::DrawState draw;
 };
 
 struct VkDescriptorSet_T {
-  std::shared_ptr<const dovetail_layout> layout;
+  layer::Adapted layout;
   layer::Table views;
   layer::Table samplers;
 };
 
 // ---- Made by the rest of a layer, which has no business with shaders. Here the harness stands in for it.
 
-struct VkDevice_T {
+struct VkDevice_T : layer::Adapted {
   ID3D12Device* d3d12 = nullptr;
-  dovetail_device limits{};
 
   virtual ~VkDevice_T() = default;
   // Says why a call failed.

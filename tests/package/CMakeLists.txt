@@ -22,6 +22,11 @@ if(TARGET dovetail::spirv_to_dxil)
   endforeach()
 endif()
 
+if(TARGET dovetail::vulkan)
+  add_executable(vulkan_client vulkan_client.c)
+  target_link_libraries(vulkan_client PRIVATE dovetail::vulkan)
+endif()
+
 if(TARGET dovetail::spirv2dxil)
   dovetail_add_pipeline(unlit ALL MODULES model.vert.spv unlit.frag.spv ROOT_SIGNATURE root.bin)
 endif()

@@ -66,7 +66,8 @@ class OnD3D12 : public scene::Driver {
     sampler = &sampler_;
 
     device_.d3d12 = d3d_.device;
-    device_.limits.max_shader_model = DOVETAIL_VERSION_OF(6, 5);  // vkd3d lacks the resource handles of 6.6.
+    layer::start_device(device,
+                        {.max_shader_model = DOVETAIL_VERSION_OF(6, 5)});  // vkd3d lacks the resource handles of 6.6.
     const auto views = d3d_.descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, scene::kPoolSize);
     const auto samplers = d3d_.descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, scene::kPoolSize);
     pool_ = {all_of(views), all_of(samplers)};
