@@ -33,9 +33,11 @@ Value swap_whole(Builder& b, const Location& at, Value expected, Value desired) 
   return b.emit(Op::ArrayCompareSwap, desired.type(), {x, expected, desired}, at.array);
 }
 
-// For what DXIL has no atomic: guess the old bits, and try again with the real ones until the guess holds.
+// For what DXIL has no atomic: guess the old bits, and try again with the real ones until the guess holds. In a
+// helper it may never hold, since an atomic there returns anything (D3D11.3 functional specification, 16.13).
 template <class Change>
 Value update(Builder& b, const Location& at, ir::Type bits, Change&& change) {
+  const Value is_helper = b.shader().stage == ir::Stage::Fragment ? b.emit(Op::IsHelper, ir::Type::Bool, {}) : Value();
   const Value done = b.open_block();
   b.open_loop();
   const Value guess = b.param(b.zero(at.shift ? ir::Type::I64 : bits));
@@ -43,7 +45,8 @@ Value update(Builder& b, const Location& at, ir::Type bits, Change&& change) {
   Value updated = change(old);
   if (at.shift) updated = b.binary(Op::Xor, guess, word_in_cell(b, b.binary(Op::Xor, old, updated), at.shift));
   const Value found = swap_whole(b, at, guess, updated);
-  b.exit_if(b.binary(Op::IEq, found, guess), done);
+  const Value holds = b.binary(Op::IEq, found, guess);
+  b.exit_if(is_helper ? b.bit_or(holds, is_helper) : holds, done);
   b.repeat({&found, 1});
   b.end();
   b.end();
@@ -60,6 +63,14 @@ Value update_float(Builder& b, const Location& at, Op op, Value operand) {
   const ir::Type bits = ir::integer_type(ir::bit_width(operand.type()));
   return update(b, at, bits,
                 [&](Value old) { return b.bitcast(bits, b.binary(op, b.bitcast(operand.type(), old), operand)); });
+}
+
+// A view of floats has only the two exchanges (HLSL Shader Model 6.6 Atomic Operations, Float Capabilities).
+Value load_atomically(Builder& b, const Location& at, ir::Type bits) {
+  const Value zero = b.zero(bits);
+  const bool holds_floats =
+      at.handle && b.shader().resources[b.function()[at.handle].resource()].component_type == ir::ComponentType::F32;
+  return holds_floats ? swap_whole(b, at, zero, zero) : emit_atomic(b, at, AtomicOp::Or, zero);
 }
 
 AtomicOp integer_operation(const Instruction& inst) {
@@ -85,7 +96,7 @@ Value operate(Context& c, const Instruction& inst, const Location& at, ir::Type 
   }
   const auto operand = [&](uint32_t word) { return b.bitcast(bits, c.scalar(inst[word])); };
   switch (inst.opcode()) {
-    case OpAtomicLoad: return emit_atomic(b, at, AtomicOp::Or, b.zero(bits));
+    case OpAtomicLoad: return load_atomically(b, at, bits);
     case OpAtomicStore: return emit_atomic(b, at, AtomicOp::Exchange, operand(op_atomic_store::kValue));
     case OpAtomicIIncrement: return emit_atomic(b, at, AtomicOp::Add, b.constant(bits, 1));
     case OpAtomicIDecrement: return emit_atomic(b, at, AtomicOp::Add, b.constant(bits, ~uint64_t{0}));

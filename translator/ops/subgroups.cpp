@@ -248,9 +248,9 @@ void translate_subgroup(Context& c, const Instruction& inst) {
     case OpGroupNonUniformShuffleDown: return relative(Op::IAdd);
     case OpGroupNonUniformRotateKHR: return read_lane(c, inst, first, Op::WaveReadLane, rotated_lane(c, inst));
     case OpGroupNonUniformQuadBroadcast: {
-      // DXIL wants a constant here, and SPIR-V 1.5 does not.
+      // Unlike a read from a lane of the wave, the quad operation reaches helpers.
       const Value index = b.with(Op::And, c.index(inst[op_group::kLane]), 3);
-      if (index.is_constant() && has_quad_operations(c)) return read_lane(c, inst, first, Op::QuadReadLane, index);
+      if (has_quad_operations(c)) return read_lane(c, inst, first, Op::QuadReadLane, index);
       return read_lane(c, inst, first, Op::WaveReadLane, b.bit_or(b.with(Op::And, lane(b), ~3U), index));
     }
     case OpGroupNonUniformQuadSwap:

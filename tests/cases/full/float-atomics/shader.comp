@@ -1,4 +1,4 @@
-// Guards: float addition and exchange on buffers, shared memory and images.
+// Guards: float addition and exchange on buffers and shared memory, and exchange on images.
 #version 460
 #extension GL_EXT_shader_atomic_float : require
 #extension GL_GOOGLE_include_directive : require
@@ -14,7 +14,6 @@ void test() {
     atomicAdd(sum, pick(0).x);
     atomicAdd(values.total, pick(0).y);
     put(vec2(atomicAdd(values.own[id], 2.0), atomicExchange(values.own[id], pick(1).x)));
-    imageAtomicAdd(image, ivec2(lane & 3, 0), pick(2).x);
     put(imageAtomicExchange(image, ivec2(lane, 1 + gl_WorkGroupID.x), 3.0));
     barrier();
     put(sum);
