@@ -44,9 +44,11 @@ void check_workgroup(const ShaderDescription& description) {
   check_most(uint64_t{x} * y * z, compute ? D3D12_CS_THREAD_GROUP_MAX_THREADS_PER_GROUP : kMeshThreads,
              "the number of invocations in a workgroup");
   check_most(description.payload_bytes, kPayloadBytes, "the task payload's size in bytes");
-  check_most(description.shared_bytes,
+  // The mesh shader specification, DispatchMesh: the payload counts as workgroup memory in both stages.
+  check_most(description.shared_bytes + (stage == Stage::Mesh ? description.payload_bytes : 0),
              stage == Stage::Mesh ? ir::limits::kMeshWorkgroupBytes : ir::limits::kWorkgroupBytes,
-             "the size of workgroup memory in bytes");
+             description.payload_bytes != 0 ? "the size of workgroup memory and the task payload in bytes"
+                                            : "the size of workgroup memory in bytes");
 }
 
 void check_wave_size(const ir::Shader& shader) {

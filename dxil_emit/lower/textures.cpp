@@ -51,8 +51,8 @@ void gather_coordinates(FunctionContext& f, const Inst& inst, size_t first, size
   }
 }
 
-// All of them or none.
-void gather_offsets(FunctionContext& f, const Inst& inst, size_t first, size_t slots, size_t count, Ref* arguments) {
+// DXC gives a load all of them or none, and a sample or gather zeros for none.
+void gather_load_offsets(FunctionContext& f, const Inst& inst, size_t first, size_t slots, size_t count, Ref* arguments) {
   const Operands offsets = f.operands(inst).subspan(first, count);
   const bool any = std::ranges::any_of(offsets, [](Value offset) { return static_cast<bool>(offset); });
   gather_coordinates(f, inst, first, slots, any ? count : 0, Type::I32, arguments);
@@ -115,7 +115,7 @@ Ref load_texel(FunctionContext& f, const Inst& inst) {
   arguments[0] = handle;
   arguments[kLevel] = is_uav && !is_multisampled(image.kind) ? unused : f.use_or_zero(operands[kLevel], Type::I32);
   gather_coordinates(f, inst, kTexel, 3, shape.coordinates, Type::I32, arguments.data());
-  gather_offsets(f, inst, kTexelOffsets, 3, shape.axes, arguments.data());
+  gather_load_offsets(f, inst, kTexelOffsets, 3, shape.axes, arguments.data());
   require_linked(
       arguments[kTexelOffsets] == unused || (!is_uav && are_immediate(f, {&arguments[kTexelOffsets], shape.axes})),
       inst, "has an offset that it cannot take");
@@ -163,7 +163,7 @@ Ref lower_sample(FunctionContext& f, const Inst& inst) {
   Arguments arguments;
   f.gather_arguments(inst, 0, kCoordinates, arguments.data());
   gather_coordinates(f, inst, kCoordinates, 4, shape_of(texture.kind).coordinates, Type::F32, arguments.data());
-  gather_offsets(f, inst, kOffsets, 3, offset_count(texture.kind), arguments.data());
+  gather_coordinates(f, inst, kOffsets, 3, offset_count(texture.kind), Type::I32, arguments.data());
   f.gather_arguments(inst, kAfterOffsets, count, arguments.data());
   if (inst.op == Op::SampleBias || inst.op == Op::SampleCmpBias) {
     Ref& bias = arguments[count - 2];
@@ -183,7 +183,7 @@ Ref lower_gather(FunctionContext& f, const Inst& inst) {
   Arguments arguments;
   f.gather_arguments(inst, 0, kCoordinates, arguments.data());
   gather_coordinates(f, inst, kCoordinates, 4, shape_of(texture.kind).coordinates, Type::F32, arguments.data());
-  gather_offsets(f, inst, kOffsets, 2, offset_count(texture.kind), arguments.data());
+  gather_coordinates(f, inst, kOffsets, 2, offset_count(texture.kind), Type::I32, arguments.data());
   f.gather_arguments(inst, kOffsets + 2, count, arguments.data());
   return f.call(inst, {arguments.data(), count});
 }

@@ -122,6 +122,18 @@ TEST(EmitRefuses, ALargePayload) {
   expect_emit_error(text, "payload's size");
 }
 
+TEST(EmitRefuses, AMeshWhosePayloadFillsItsWorkgroupMemory) {
+  const auto with_shared_words = [](const std::string& length) {
+    return computing(R"(
+        mesh output_vertices=3 output_primitives=1 output_primitive=triangles
+        array @p storage=payload length=4096
+        array @s storage=shared length=)" + length,
+                     "%y = load_array @s, %x");
+  };
+  EXPECT_EQ(container_problems(emitted(with_shared_words("3072")).bytes), "");
+  expect_emit_error(with_shared_words("3073"), "and the task payload in bytes is 28676");
+}
+
 TEST(EmitRefuses, AMeshOfPoints) {
   const std::string text = R"(
       mesh workgroup_size=32 output_vertices=3 output_primitives=1 output_primitive=points

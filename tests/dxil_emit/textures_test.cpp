@@ -21,7 +21,7 @@ TEST(EmitTexture, Bias) {
 
 TEST(EmitTexture, Level) {
   const std::string code = "%r = sample_level.f32 %t, %s, %f, %f, _, _, _, _, _, 1.0";
-  expect_emitted(sampling_2d(code), {}, "sampleLevel");
+  expect_emitted(sampling_2d(code), {}, "i32 0, i32 0, i32 undef, float 1.0");
 }
 
 TEST(EmitTexture, Clamp) {
