@@ -151,7 +151,7 @@ constexpr uint8_t kUnallocated = 0xff;
 // A rectangle of a signature. Only tessellation factors have more than one row. The emitter works out usage masks.
 struct SignatureElement {
   Semantic semantic = Semantic::User;
-  uint8_t semantic_index = 0;
+  uint16_t semantic_index = 0;
   ComponentType type = ComponentType::F32;
   Interpolation interpolation = Interpolation::Undefined;
   uint8_t row = kUnallocated;

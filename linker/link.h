@@ -39,9 +39,13 @@ struct LinkedStage {
   ir::Liveness liveness;
 };
 
-// One element of the input layout: TEXCOORD<location>.
+// One element of the input layout.
 struct VertexInput {
+  // Of TEXCOORD.
+  uint16_t semantic_index() const { return static_cast<uint16_t>(location + ir::limits::kLocations * piece); }
+
   uint8_t location;
+  uint8_t piece;       // See VertexConversion.
   uint8_t row;         // Its register.
   uint8_t components;  // A mask of those that are read.
   ir::ComponentType type;
@@ -51,7 +55,7 @@ struct VertexInput {
 struct StreamOutput {
   uint8_t stream;
   std::optional<ir::Semantic> semantic;  // None for a gap.
-  uint8_t semantic_index;
+  uint16_t semantic_index;
   uint8_t first_component;
   uint8_t components;
   uint8_t buffer;

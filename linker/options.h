@@ -53,15 +53,18 @@ struct BindingLayout {
   bool is_fixed = false;  // A binding keeps its registers even if another is declared there: at most one may survive.
 };
 
-// How to make a vertex format that D3D12 lacks out of one that it has.
+// How to make a vertex format that D3D12 lacks, or cannot fetch from where it lies, out of those that it has.
 struct VertexConversion {
-  // What the Vulkan format holds. Unless `packed`, only the scaled ones matter: they are fetched as integers.
-  enum class Number : uint8_t { Native, UScaled, SScaled, UNorm, SNorm, UInt, SInt };
+  // What the Vulkan format holds. Without pieces, only the scaled ones matter: they are fetched as integers.
+  enum class Number : uint8_t { Native, UScaled, SScaled, UNorm, SNorm, UInt, SInt, Float };
 
   Number number = Number::Native;
-  bool packed = false;         // 2-10-10-10, fetched as one 32-bit unsigned integer.
   bool swap_red_blue = false;  // The first and third components change places.
-  bool no_alpha = false;       // Three components fetched as four: the fourth reads as 1.
+  uint8_t components = 4;      // If fewer than are fetched: the others read as 0, and the fourth as 1.
+  // If not 0, the bytes are fetched as unsigned integers of this size, the pieces, and the shader decodes them. The
+  // `component` of a port that fetches one is the piece's number.
+  uint8_t piece_bytes = 0;
+  uint8_t bits = 0;  // Of a component in those bytes. The last one of a 10- or 11-bit format has what is left of 32.
 };
 
 // One bit for each viewport. With `from_runtime_data`, the mask comes from there.

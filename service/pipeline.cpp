@@ -18,6 +18,7 @@
 #include "service/cache/pipeline_image.h"
 #include "service/cache/shared_bytes.h"
 #include "service/cache/stage_image.h"
+#include "service/layout/binding_tier.h"
 #include "service/layout/root_signature.h"
 #include "service/result/features.h"
 #include "service/result/reflection.h"
@@ -113,6 +114,7 @@ SharedBytes build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& 
   for (const linker::LinkedStage& stage : linked.stages) containers.push_back(emit_stage(desc, stage));
 
   const dovetail_pipeline pipeline = describe_pipeline(arena, desc, linked, containers);
+  check_binding_tier(*pipeline.root_signature, desc.device);
   sign_all(containers, pipeline);
   return pack_pipeline(desc.cache != nullptr ? desc.cache->source() : arena.source(), pipeline);
 }

@@ -8,7 +8,7 @@ find_program(DOVETAIL_LLI lli-14 REQUIRED)
 
 # Tests reach into the layers, so this archive holds their objects.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(dovetail_test_support STATIC ${support_sources} ../cli/dxil_validator.cpp)
+add_library(dovetail_test_support STATIC ${support_sources} ../cli/dxil_validator.cpp d3dcheck/linkage.cpp)
 dovetail_set_defaults(dovetail_test_support)
 # The validator's objects are not of the classes that we declare for them, which COM allows and the sanitizer does not.
 set_source_files_properties(../cli/dxil_validator.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-sanitize=vptr>)

@@ -82,13 +82,15 @@ void add_specialization(Reading& r, Value text) {
 
 void add_vertex_format(Reading& r, Value text) {
   constexpr std::string_view kPrefix = "VK_FORMAT_";
-  auto [location, name] = assignment(text, 31);
+  const size_t at_sign = text.find('@');
+  const uint32_t offset = at_sign == std::string::npos ? 0 : number(text.substr(at_sign + 1), 0, 2047, " after @");
+  auto [location, name] = assignment(text.substr(0, at_sign), 31);
   for (char& letter : name) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
   if (name.starts_with(kPrefix)) name.erase(0, kPrefix.size());
   const uint32_t format = dovetail_find_vertex_format(name.c_str());
   if (format == 0) fail_usage("expected the name of a vertex format, such as R8G8_SSCALED");
   std::erase_if(r.run.vertex_attributes, [at = location](const auto& known) { return known.location == at; });
-  r.run.vertex_attributes.push_back({location, 0, format, 0});
+  r.run.vertex_attributes.push_back({location, 0, format, offset});
 }
 
 void set_color_mask(Reading& r, Value text) {
@@ -178,6 +180,8 @@ constexpr std::initializer_list<Option> kOptions = {
     {kTarget, "--device-subgroup-size", "N",
      "The SubgroupSize that shaders before SPIR-V 1.6 see: the device's largest",
      [](Reading& r, Value v) { r.run.device.subgroup_size = number(v, 4, 128); }},
+    {kTarget, "--binding-tier", "1|2|3", "Refuse a root signature that this tier cannot bind; by default 3",
+     [](Reading& r, Value v) { r.run.device.binding_tier = number(v, 1, 3); }},
     {kTarget, "--layout", "FILE", "The pipeline layout, as JSON", set_path<&Invocation::layout>},
     {kTarget, "--bindless", nullptr, "Reach all descriptors through shader model 6.6's heaps",
      turn_on<&Invocation::bindless>},
@@ -196,7 +200,10 @@ constexpr std::initializer_list<Option> kOptions = {
     {kTarget, "--apart", nullptr, "Lay out signatures by location, to fit stages from other runs",
      turn_on<&dovetail_options::stages_apart>},
 
-    {kState, "--vertex-format", "LOCATION=NAME", "A VkFormat, such as 1=R8G8_SSCALED; repeatable", add_vertex_format},
+    {kState, "--vertex-format", "LOCATION=NAME[@OFFSET]", "A VkFormat, such as 1=R8G8_SSCALED@2; repeatable",
+     add_vertex_format},
+    {kState, "--unaligned-vertices", nullptr, "Vertex strides and buffer offsets may be no multiples of 4",
+     turn_on<&State::unaligned_bindings, UINT32_MAX>},
     {kState, "--zero-based-ids", nullptr, "Assume that the first vertex and instance are zero",
      turn_on<&State::draw_bases, DOVETAIL_BASES_ZERO>},
     {kState, "--native-draw-bases", nullptr, "Read them with shader model 6.8's operations",

@@ -71,8 +71,9 @@ Json describe_input(const dovetail_input_element& element) {
   Json described;
   described["semantic_name"] = element.semantic_name;
   described["semantic_index"] = element.semantic_index;
-  described["location"] = element.semantic_index;
+  described["location"] = element.semantic_index % 32;
   described["dxgi_format"] = element.format;
+  described["offset"] = element.byte_offset;
   return described;
 }
 

@@ -52,7 +52,8 @@ void gather_coordinates(FunctionContext& f, const Inst& inst, size_t first, size
 }
 
 // DXC gives a load all of them or none, and a sample or gather zeros for none.
-void gather_load_offsets(FunctionContext& f, const Inst& inst, size_t first, size_t slots, size_t count, Ref* arguments) {
+void gather_load_offsets(FunctionContext& f, const Inst& inst, size_t first, size_t slots, size_t count,
+                         Ref* arguments) {
   const Operands offsets = f.operands(inst).subspan(first, count);
   const bool any = std::ranges::any_of(offsets, [](Value offset) { return static_cast<bool>(offset); });
   gather_coordinates(f, inst, first, slots, any ? count : 0, Type::I32, arguments);

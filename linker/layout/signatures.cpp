@@ -1,7 +1,7 @@
 #include "linker/layout/signatures.h"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "ir/limits.h"
 #include "linker/cross_stage/matching.h"
@@ -31,34 +31,45 @@ void check_one_type(const SignatureElement& element, const Port& port, const cha
   }
 }
 
-// One element and one row for each location that is read, in order of location.
-void lay_out_vertex_inputs(Unit& unit, Vec<VertexInput>& layout) {
+// One element and one row for each location that is read, or each piece of it, in their order.
+void lay_out_vertex_inputs(const PipelineState& state, Unit& unit, Vec<VertexInput>& layout) {
   Shader& shader = *unit.shader;
-  std::array<VertexInput, ir::limits::kLocations> attributes{};
+  const auto is_in_pieces = [&](const Port& port) {
+    return state.vertex_conversions[port.location % ir::limits::kLocations].piece_bytes != 0;
+  };
+  const auto column_of = [&](const Port& port) { return is_in_pieces(port) ? uint8_t{0} : port.component; };
+  const auto find_input = [&](const Port& port) -> VertexInput& {
+    const std::pair place(port.location, is_in_pieces(port) ? port.component : uint8_t{0});
+    const auto place_of = [](const VertexInput& input) { return std::pair(input.location, input.piece); };
+    const auto found = std::ranges::lower_bound(layout, place, {}, place_of);
+    if (found != layout.end() && place_of(*found) == place) return *found;
+    return *layout.insert(found, {.location = place.first, .piece = place.second});
+  };
   for (const PortId i : shader.inputs.ids()) {
     const Port& port = shader.inputs[i];
     if (port.built_in != BuiltIn::None || !unit.reads(i)) continue;
-    VertexInput& attribute = attributes[port.location % ir::limits::kLocations];
-    attribute = {port.location, 0, static_cast<uint8_t>(attribute.components | 1U << port.component),
-                 declared_type(port)};
+    VertexInput& input = find_input(port);
+    input.components |= 1U << column_of(port);
+    input.type = declared_type(port);
   }
-  for (VertexInput& attribute : attributes) {
-    if (attribute.components == 0) continue;
-    attribute.row = static_cast<uint8_t>(layout.size());
-    layout.push_back(attribute);
-    shader.input_signature.push_back(
-        {.semantic_index = attribute.location, .type = attribute.type, .row = attribute.row});
+  if (layout.size() > ir::limits::kLocations) {
+    fail(ErrorKind::OverLimit, 0, "unaligned vertex attributes need %u input elements, but D3D12 allows at most %u",
+         size32(layout), ir::limits::kLocations);
+  }
+  for (VertexInput& input : layout) {
+    input.row = static_cast<uint8_t>(shader.input_signature.size());
+    shader.input_signature.push_back({.semantic_index = input.semantic_index(), .type = input.type, .row = input.row});
   }
   for (const PortId i : shader.inputs.ids()) {
     if (!unit.reads(i)) continue;
     Port& port = shader.inputs[i];
     SignatureElement shape{.type = ComponentType::U32, .row = static_cast<uint8_t>(shader.input_signature.size())};
     if (port.built_in == BuiltIn::None) {
-      shape.semantic_index = port.location;
+      shape.semantic_index = find_input(port).semantic_index();
     } else {
       shape.semantic = port.built_in == BuiltIn::VertexIndex ? Semantic::VertexId : Semantic::InstanceId;
     }
-    place_port(shader.input_signature, port, shape, 0, port.component);
+    place_port(shader.input_signature, port, shape, 0, column_of(port));
     check_one_type(shader.input_signature[port.element], port, "vertex attribute");
   }
 }
@@ -182,7 +193,7 @@ void list_unallocated_inputs(Unit& unit) {
 
 void lay_out_inputs(Pipeline& pipeline, Unit& unit) {
   if (unit.stage() == Stage::Vertex) {
-    lay_out_vertex_inputs(unit, pipeline.result.vertex_inputs);
+    lay_out_vertex_inputs(pipeline.state, unit, pipeline.result.vertex_inputs);
   } else if (unit.producer == nullptr) {
     place_inputs_by_location(pipeline.state, unit);
   } else {

@@ -30,12 +30,34 @@ Value to_float(Builder& b, Value integer, Number number) {
   return b.convert(is_signed(number) ? Op::SToF : Op::UToF, Type::F32, integer);
 }
 
-Value unpack(Builder& b, const Port& wanted, uint8_t component, Number number) {
-  const uint32_t bits = component == kAlpha ? 2 : 10;
-  const Value word = fetch(b, wanted, 0, Type::I32, false);
-  const Value field = b.emit(is_signed(number) ? Op::SBitExtract : Op::UBitExtract, Type::I32,
-                             {b.i32(bits), b.i32(10U * component), word});
+// The `count` bits of the attribute from `first` on, extended to 32.
+Value fetch_bits(Builder& b, const Port& wanted, const VertexConversion& conversion, uint32_t first, uint32_t count) {
+  const uint32_t piece_bits = 8U * conversion.piece_bytes;
+  const uint32_t start = first % piece_bits;
+  Value word;
+  uint32_t held = 0;
+  for (; held < start + count; held += piece_bits) {
+    const Value piece = fetch(b, wanted, static_cast<uint8_t>((first + held) / piece_bits), Type::I32, false);
+    word = word ? b.bit_or(word, b.shifted(Op::Shl, piece, held)) : piece;
+  }
+  const bool extends_sign = is_signed(conversion.number) && count != 32;
+  if (count == held && !extends_sign) return word;
+  return b.emit(extends_sign ? Op::SBitExtract : Op::UBitExtract, Type::I32, {b.i32(count), b.i32(start), word});
+}
+
+// The unsigned floats of 10 and 11 bits are halves without their sign and last digits.
+Value decode_float(Builder& b, Value field, uint32_t bits) {
+  if (bits == 32) return b.bitcast(Type::F32, field);
+  return b.emit(Op::UnpackHalf, Type::Void, {b.shifted(Op::Shl, field, bits == 16 ? 0 : 15 - bits)});
+}
+
+Value decode(Builder& b, const Port& wanted, uint8_t component, const VertexConversion& conversion) {
+  const Number number = conversion.number;
+  const uint32_t first = uint32_t{conversion.bits} * component;
+  const uint32_t bits = conversion.bits % 8 == 0 ? conversion.bits : std::min<uint32_t>(conversion.bits, 32 - first);
+  const Value field = fetch_bits(b, wanted, conversion, first, bits);
   if (number == Number::UInt || number == Number::SInt) return field;
+  if (number == Number::Float) return decode_float(b, field, bits);
   const Value scaled = to_float(b, field, number);
   if (number == Number::UScaled || number == Number::SScaled) return scaled;
   const uint32_t largest = (1U << (is_signed(number) ? bits - 1 : bits)) - 1;
@@ -45,10 +67,13 @@ Value unpack(Builder& b, const Port& wanted, uint8_t component, Number number) {
 
 Value convert(Builder& b, const Port& wanted, const VertexConversion& conversion) {
   uint8_t component = wanted.component;
-  if (component == kAlpha && conversion.no_alpha) return wanted.type == Type::F32 ? b.f32(1) : b.i32(1);
+  if (component >= conversion.components) {
+    const uint32_t absent = component == kAlpha ? 1 : 0;
+    return wanted.type == Type::F32 ? b.real(Type::F32, absent) : b.i32(absent);
+  }
   if (conversion.swap_red_blue && component % 2 == 0) component ^= 2U;
+  if (conversion.piece_bytes != 0) return decode(b, wanted, component, conversion);
   const Number number = conversion.number;
-  if (conversion.packed) return unpack(b, wanted, component, number);
   if (number != Number::UScaled && number != Number::SScaled) {
     return fetch(b, wanted, component, wanted.type, wanted.is_signed);
   }

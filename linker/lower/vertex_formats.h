@@ -1,4 +1,4 @@
-// Makes the vertex formats that D3D12 lacks out of those that it has.
+// Makes the vertex formats that D3D12 lacks, or cannot fetch from where they lie, out of those that it has.
 #pragma once
 
 #include "linker/pipeline.h"
@@ -10,8 +10,8 @@ Value load_attribute(Builder& b, Port wanted, const VertexConversion& conversion
 
 constexpr bool converts(const VertexConversion& conversion) {
   using Number = VertexConversion::Number;
-  return conversion.packed || conversion.swap_red_blue || conversion.no_alpha || conversion.number == Number::UScaled ||
-         conversion.number == Number::SScaled;
+  return conversion.piece_bytes != 0 || conversion.swap_red_blue || conversion.components != 4 ||
+         conversion.number == Number::UScaled || conversion.number == Number::SScaled;
 }
 
 }  // namespace dovetail::linker

@@ -194,7 +194,7 @@ linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir:
   options.report = desc.options.report != 0;
   if (desc.layout != nullptr) options.bindings = desc.layout->for_linker;
   read_state(desc.state, options.state);
-  set_vertex_conversions({desc.vertex_attributes, desc.vertex_attribute_count}, options.state);
+  set_vertex_conversions(desc, options.state);
   for (size_t i = 0; i < shaders.size(); ++i) {
     options.state.subgroup_size[shaders[i]->stage] = desc.stages[i].subgroup_size;
   }

@@ -3,14 +3,12 @@
 
 #include <dovetail.h>
 
-#include <span>
-
 #include "linker/link.h"
 
 namespace dovetail::service {
 
 // Checks the attributes, and tells the linker which to convert.
-void set_vertex_conversions(std::span<const dovetail_vertex_attribute> attributes, linker::PipelineState& state);
+void set_vertex_conversions(const dovetail_pipeline_desc& desc, linker::PipelineState& state);
 
 dovetail_input_element describe_vertex_input(const linker::VertexInput& input, const dovetail_pipeline_desc& desc);
 

@@ -446,8 +446,8 @@ typedef struct dovetail_vertex_attribute {
   uint32_t offset;
 } dovetail_vertex_attribute;
 
-/* The DXGI_FORMAT in which a VkFormat is fetched, or 0 if it cannot be a vertex format. Three 8- or 16-bit components
- * are fetched as four, so make the buffer's view one component longer. */
+/* The DXGI_FORMAT in which a VkFormat is fetched where D3D12 finds it aligned, or 0 if it cannot be a vertex format.
+ * Three 8- or 16-bit components are fetched as four, so make the buffer's view one component longer. */
 DOVETAIL_API uint32_t dovetail_vertex_fetch_format(uint32_t vk_format);
 
 /* The VkFormat of a vertex format's name without VK_FORMAT_, such as "R8G8_SSCALED", or 0. */
@@ -467,7 +467,8 @@ typedef struct dovetail_device {
   /* The subgroupSize that you report, which must be WaveLaneCountMax. Before SPIR-V 1.6, Vulkan promises shaders this
    * SubgroupSize. By default they see their wave's size. */
   uint32_t subgroup_size;
-  uint32_t reserved[3];
+  uint32_t binding_tier; /* A D3D12_RESOURCE_BINDING_TIER, which bounds the root signature. By default, 3. */
+  uint32_t reserved[2];
 } dovetail_device;
 
 /* Where VertexIndex and InstanceIndex get the draw's bases, which D3D12 leaves out. */
@@ -526,7 +527,9 @@ typedef struct dovetail_pipeline_state {
 
   dovetail_bool dispatch_base;    /* VK_PIPELINE_CREATE_DISPATCH_BASE_BIT. */
   dovetail_bool view_keeps_layer; /* With `view_index_from_runtime_data`: do not add the index to the layer. */
-  uint32_t reserved[10];
+  /* Bit n: the stride of vertex binding n, or the offset at which its buffer is bound, may be no multiple of 4. */
+  uint32_t unaligned_bindings;
+  uint32_t reserved[9];
 } dovetail_pipeline_state;
 
 #define DOVETAIL_FLATTEN_UP_TO(operations) ((uint32_t)(operations) + 1u)
@@ -598,7 +601,7 @@ typedef struct dovetail_shader {
  * for each component up to the last that is read. */
 typedef struct dovetail_input_element {
   const char* semantic_name;
-  uint32_t semantic_index; /* The Vulkan location. */
+  uint32_t semantic_index; /* The Vulkan location; plus 32 * n for the nth piece of an attribute that is unaligned. */
   uint32_t format;         /* A DXGI_FORMAT. */
   uint32_t input_slot;     /* The Vulkan binding. */
   uint32_t byte_offset;

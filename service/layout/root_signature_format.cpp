@@ -1,5 +1,5 @@
 // Writes a root signature as the RTS0 part of a container: a header, the parameters, their payloads, and the static
-// samplers. Offsets count from the start of the part.
+// samplers.
 #include <algorithm>
 #include <bit>
 #include <cstddef>
@@ -10,6 +10,7 @@
 #include "service/api/boundary.h"
 #include "service/cache/padding.h"
 #include "service/layout/root_signature.h"
+#include "service/layout/root_signature_records.h"
 
 namespace dovetail::service {
 namespace {
@@ -29,26 +30,6 @@ static_assert(sizeof(dovetail_input_element) == sizeof(D3D12_INPUT_ELEMENT_DESC)
 static_assert(offsetof(dovetail_input_element, per_instance) == offsetof(D3D12_INPUT_ELEMENT_DESC, InputSlotClass));
 static_assert(sizeof(dovetail_stream_output) == sizeof(D3D12_SO_DECLARATION_ENTRY));
 static_assert(offsetof(dovetail_stream_output, buffer) == offsetof(D3D12_SO_DECLARATION_ENTRY, OutputSlot));
-
-struct PartHeader {
-  D3D_ROOT_SIGNATURE_VERSION version;
-  uint32_t parameter_count;
-  uint32_t parameters_offset;
-  uint32_t sampler_count;
-  uint32_t samplers_offset;
-  uint32_t flags;
-};
-
-struct ParameterRecord {
-  D3D12_ROOT_PARAMETER_TYPE type;
-  D3D12_SHADER_VISIBILITY visibility;
-  uint32_t payload_offset;
-};
-
-struct TableRecord {
-  uint32_t range_count;
-  uint32_t ranges_offset;
-};
 
 // Compute shaders see only what is visible to all.
 D3D12_SHADER_VISIBILITY visibility_of(dovetail_stage stages) {

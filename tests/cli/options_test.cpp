@@ -38,6 +38,7 @@ TEST_F(Cli, PassesEachOptionOn) {
        {"", "-x 7", "--bindless", "--apart", "--zero-based-ids", "--native-draw-bases", "--flip-y 1",
         "--flip-y dynamic", "--flip-z 0xffff", "--depth-range minus-one-to-one", "--rasterizer-discard", "--depth-only",
         "--sample-shading", "--color-mask 0=rg", "--vertex-format 1=VK_FORMAT_r8g8_sscaled",
+        "--vertex-format 1=R8G8_SSCALED@1", "--vertex-format 1=R16G16_SNORM --unaligned-vertices",
         "--view-mask 3 --view-index-from-runtime-data"}) {
     const auto [known, added] = seen.emplace(output_of(option + std::string(" -o - v.spv -o - f.spv")), option);
     EXPECT_TRUE(added) << option << " gives the same as " << known->second;
@@ -111,6 +112,8 @@ TEST_F(Cli, NamesTheFaultAndChangesNoFile) {
       {"-o ./old.dxil f.spv", 2, "named for two outputs"},
       {"-o ./f.spv f.spv", 2, "both an input and an output"},
       {"--vertex-format 0=RGB", 2, "R8G8_SSCALED"},
+      {"--vertex-format 0=R8_UINT@", 2, "after @"},
+      {"--binding-tier 2 --bindless", 1, "binding tier 3"},
       {"--spec 2=1.5 c.spv", 2, "32-bit signed integer"},
       {"--spec 0=-1 c.spv", 2, "32-bit unsigned integer"},
       {"--spec 4=65520 c.spv", 2, "16-bit float"},

@@ -21,10 +21,4 @@ inline void set_word(std::string& bytes, size_t offset, uint32_t word) { std::me
 std::string prepare_container(const std::string& container, bool reencode);
 std::string reencode_bitcode(const std::string& bitcode);
 
-// A hull shader also passes patch constants; a mesh shader is linked by semantic and not by register.
-enum class Edge { Plain, FromHull, FromMesh };
-
-// Throws unless the input signature of `consumer`, the stage called `name`, is fed by `producer`.
-void check_linkage(const std::string& producer, const std::string& consumer, const std::string& name, Edge edge);
-
 }  // namespace d3dcheck

@@ -11,9 +11,6 @@ DXGI_FORMAT view_format(const Resource& resource) {
   return format == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : format;
 }
 
-// D3D12 has atomics only on integer views.
-DXGI_FORMAT as_integer(DXGI_FORMAT format) { return format == DXGI_FORMAT_R32_FLOAT ? DXGI_FORMAT_R32_UINT : format; }
-
 UINT buffer_elements(const Resource& resource) {
   return resource.bytes() / (resource.kind == Kind::Storage ? 4 : resource.image.format->bytes);
 }
@@ -134,8 +131,7 @@ Bindings bind_resources(const D3D12& d3d, const Scene& scene, const std::vector<
       d3d.device->CreateShaderResourceView(resources[index], &view, slot(D3D12_DESCRIPTOR_RANGE_TYPE_SRV, index));
     }
     if (kind == Kind::Storage || kind == Kind::StorageImage || kind == Kind::StorageTexels) {
-      D3D12_UNORDERED_ACCESS_VIEW_DESC view = describe_uav(resource);
-      if (scene.options.integer_views) view.Format = as_integer(view.Format);
+      const D3D12_UNORDERED_ACCESS_VIEW_DESC view = describe_uav(resource);
       d3d.device->CreateUnorderedAccessView(resources[index], nullptr, &view,
                                             slot(D3D12_DESCRIPTOR_RANGE_TYPE_UAV, count + index));
     }

@@ -3,8 +3,9 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <stdexcept>
 
-#include "tests/d3dcheck/container.h"
+#include "tests/d3dcheck/linkage.h"
 #include "tests/d3dcheck/scene.h"
 
 namespace d3dcheck {
@@ -79,20 +80,17 @@ size_t count_changes(const Scene& scene, const Outputs& want) {
   return count;
 }
 
-void check_every_edge(const Shaders& dxil) {
-  Stage previous = dxil[Mesh].empty() ? Vertex : Mesh;
-  for (const Stage stage : {TessCtrl, TessEval, Geometry, Fragment}) {
-    if (dxil[stage].empty()) continue;
-    const Edge edge = previous == Mesh ? Edge::FromMesh : Edge::Plain;
-    check_linkage(dxil[previous], dxil[stage], kStageNames[stage], previous == TessCtrl ? Edge::FromHull : edge);
-    previous = stage;
-  }
-}
-
 Exit check(const std::vector<std::string>& arguments) {
   Exit on_error = BadTest;
   try {
-    const Scene scene = make_scene(parse_options(arguments));
+    const Options options = parse_options(arguments);
+    if (options.linkage_only) {
+      on_error = Refused;
+      check_linkage(options.dxil);
+      std::puts("the signatures link");
+      return Match;
+    }
+    const Scene scene = make_scene(options);
     std::puts("running the SPIR-V");
     const Outputs want = run_vulkan(scene);
     const size_t changes = count_changes(scene, want);
@@ -103,7 +101,7 @@ Exit check(const std::vector<std::string>& arguments) {
 
     on_error = Refused;
     std::puts("running the DXIL");
-    if (!scene.options.no_linkage) check_every_edge(scene.options.dxil);
+    if (!scene.options.no_linkage) check_linkage(scene.options.dxil);
     const Outputs got = scene.options.round_trip ? run_round_trip(scene) : run_d3d12(scene);
     if (const size_t differences = count_differences(scene, want, got); differences > 0) {
       std::printf("mismatch: %zu words differ\n", differences);

@@ -12,6 +12,7 @@ namespace {
 const std::map<std::string, bool Options::*> kSwitches = {
     {"--allow-nan", &Options::allow_nan},
     {"--no-linkage", &Options::no_linkage},
+    {"--linkage-only", &Options::linkage_only},
     {"--no-reencode", &Options::no_reencode},
     {"--reference-only", &Options::reference_only},
     {"--round-trip", &Options::round_trip},
@@ -25,7 +26,6 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--stencil", &Options::stencil},
     {"--dual-source-blend", &Options::dual_source},
     {"--alpha-to-coverage", &Options::alpha_to_coverage},
-    {"--integer-views", &Options::integer_views},
     {"--addresses", &Options::addresses},
     {"--bindless", &Options::bindless},
 };
@@ -61,7 +61,7 @@ uint32_t channel_mask(const std::string& text) {
 std::vector<std::string> split_fields(const std::string& text) {
   std::vector<std::string> fields(1);
   for (const char letter : text) {
-    if (letter == '=' || letter == ':' || letter == ',')
+    if (letter == '=' || letter == ':' || letter == ',' || letter == '@')
       fields.emplace_back();
     else
       fields.back() += letter;
@@ -81,7 +81,9 @@ void set_option(Options& options, const std::string& name, const std::string& va
   else if (name == "--depth-range")
     options.minus_one_to_one = value == "minus-one-to-one";
   else if (name == "--vertex-format")
-    options.vertex_formats[field(0)] = fields.at(1);
+    options.vertex_formats[field(0)] = {fields.at(1), fields.size() > 2 ? field(2) : 0};
+  else if (name == "--input-element")
+    options.input_elements.push_back({field(0), field(1), field(2)});
   else if (name == "--spec")
     options.specialization[field(0)] = constant(fields.at(1));
   else if (name == "--added-stage")
@@ -128,7 +130,8 @@ Options parse_options(const std::vector<std::string>& arguments) {
     }
   }
   const std::array first_stages{options.has(Vertex), options.has(Compute), options.has(Mesh)};
-  if (std::ranges::count(first_stages, true) != 1 || options.has(TessCtrl) != options.has(TessEval))
+  const bool is_whole = std::ranges::count(first_stages, true) == 1 && options.has(TessCtrl) == options.has(TessEval);
+  if (!is_whole && !options.linkage_only)
     throw std::runtime_error("usage: d3dcheck [OPTION]... (STAGE FILE.spv FILE.dxil)...");
   for (size_t stage = 0; stage < StageCount && !options.reference_only; ++stage)
     if (!options.dxil_paths[stage].empty()) options.dxil[stage] = read_file(options.dxil_paths[stage]);

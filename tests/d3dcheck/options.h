@@ -26,15 +26,26 @@ struct StreamOutput {
   uint32_t buffer, index, first, count, stream;
 };
 
+struct VertexFormat {
+  std::string name = "R32G32B32A32_SFLOAT";
+  uint32_t offset = 0;
+};
+
+struct InputElement {
+  uint32_t index, dxgi_format, offset;
+};
+
 struct Options {
   Shaders spirv, dxil;
   std::array<std::string, StageCount> dxil_paths;
   double tolerance = 1e-4;
   bool allow_nan = false, no_linkage = false, no_reencode = false, reference_only = false, round_trip = false;
+  bool linkage_only = false;
 
   uint32_t patch_size = 3, first_vertex = 0, first_instance = 0, draws = 1, subgroup_size = 0;
   bool points = false, indexed = false, dispatch_base = false, lower_left = false;
-  std::map<uint32_t, std::string> vertex_formats;
+  std::map<uint32_t, VertexFormat> vertex_formats;
+  std::vector<InputElement> input_elements;  // If there are none, D3D12 fetches each location whole.
   std::map<uint32_t, uint32_t> specialization;
 
   uint32_t viewports = 1, flip_y = 0, flip_z = 0, view_mask = 0, samples = 1, layers = 1;
@@ -47,9 +58,12 @@ struct Options {
 
   std::set<uint32_t> comparison_samplers;
   std::map<Place, std::vector<Place>> registers;
-  bool integer_views = false, addresses = false, bindless = false;
+  bool addresses = false, bindless = false;
 
   bool has(Stage stage) const { return !spirv[stage].empty(); }
+  VertexFormat vertex_format(uint32_t location) const {
+    return vertex_formats.contains(location) ? vertex_formats.at(location) : VertexFormat{};
+  }
   uint32_t colour_mask(uint32_t target) const {
     if (!has(Fragment)) return 0;
     return colour_masks.contains(target) ? colour_masks.at(target) : 0xf;

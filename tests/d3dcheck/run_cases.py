@@ -60,9 +60,10 @@ class Case:
         self.cache = Cache(args.cache)
         self.environment = self.text("target-env") or "vulkan1.1"
         self.captures = "--stream-stride" in self.flags("checker-flags")
+        self.offsets_vertices = any("@" in word for word in self.flags("checker-flags"))
         self.refusal = self.text("expect-error") or (self.text("expect-error-apart") if args.apart else "")
         self.reflection = out / "reflection.json"
-        self.vkd3d = not (args.validate_only or args.round_trip)
+        self.vkd3d = not (args.validate_only or args.round_trip or args.linkage_only)
 
     def text(self, name: str) -> str:
         path = self.folder / name
@@ -96,7 +97,7 @@ class Case:
         flags += ["-v"] if os.environ.get("DXIL_LIBRARY") else []
         flags += ["--apart"] if self.args.apart else []
         flags += ["--bindless"] if self.args.bindless and "--bindless" not in flags else []
-        flags += ["--reflect", str(self.reflection)] if self.captures else []
+        flags += ["--reflect", str(self.reflection)] if self.captures or self.offsets_vertices else []
         command: list[str | Path] = [self.args.translator, *flags]
         for library in self.libraries():
             command += ["--library", library]
@@ -115,6 +116,14 @@ class Case:
             ["" if entry[key] is None else str(entry[key]) for key in fields] for entry in pipeline["stream_outputs"]
         ]
         return [word for row in rows for word in ("--stream-output", ",".join(row))]
+
+    def input_elements(self) -> list[str]:
+        """The same for the input layout, where attributes may be fetched in pieces."""
+        if not self.offsets_vertices:
+            return []
+        (pipeline,) = json.loads(self.reflection.read_text())["pipelines"]
+        rows = [f"{one['semantic_index']},{one['dxgi_format']},{one['offset']}" for one in pipeline["input_layout"]]
+        return [word for row in rows for word in ("--input-element", row)]
 
     def checker_command(self, shaders: list[Shader], *mode: str) -> Command:
         command: list[str | Path] = [self.args.checker, *mode, *self.flags("checker-flags")]
@@ -141,7 +150,8 @@ class Case:
 
     def translate(self, shaders: list[Shader]) -> None:
         # The vertex shader comes last, so that its stream outputs stay in the reflection file.
-        for group in [[shader] for shader in reversed(shaders)] if self.args.apart else [shaders]:
+        one_by_one = self.args.apart and not self.args.linkage_only
+        for group in [[shader] for shader in reversed(shaders)] if one_by_one else [shaders]:
             run("translator", self.translator_command(group))
         for shader in shaders:
             if not shader.dxil.exists():
@@ -153,9 +163,10 @@ class Case:
             module.write_bytes(bitcode(shader.dxil.read_bytes()))
             run("llvm-dis", ["llvm-dis-14", module, "-o", module.with_suffix(".ll")])
         if not runs:
+            run("checker", self.checker_command(shaders, "--linkage-only"))
             return "translated and checked, not run"
         mode = [] if self.vkd3d else ["--round-trip"]
-        return run("checker", self.checker_command(shaders, *mode, *self.stream_outputs()))
+        return run("checker", self.checker_command(shaders, *mode, *self.stream_outputs(), *self.input_elements()))
 
     def check(self) -> str:
         shaders = [self.compile(suffix, source) for suffix, source in sources(self.folder).items()]
@@ -166,11 +177,13 @@ class Case:
         if self.refusal:
             return self.check_refusal(shaders)
         self.translate(shaders)
+        if self.args.linkage_only:
+            return run("checker", self.checker_command(shaders, "--linkage-only"))
         runs = (self.vkd3d or "DXIL_SPIRV" in os.environ) and not self.text("not-run")
         # Every form of a shader means the same, so DXIL that has matched one of them need not run again.
         checker = Path(self.args.checker).parent / "root/usr/bin/d3dcheck"
         inputs = [*(shader.plain for shader in shaders), *sorted(self.out.glob("*.dxil")), *self.libraries()]
-        flags = [self.text("pipeline-flags"), self.text("checker-flags"), self.stream_outputs()]
+        flags = [self.text("pipeline-flags"), self.text("checker-flags"), self.stream_outputs(), self.input_elements()]
         key = [checker.stat().st_mtime, self.vkd3d, runs, flags, [path.read_bytes() for path in inputs]]
         passed = self.cache.folder / f"{digest(key)}.passed"
         if passed.exists() and not self.args.keep:
@@ -200,6 +213,7 @@ def parse_arguments() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--validate-only", action="store_true", help="do not use vkd3d; make a round trip if DXIL_SPIRV is set")
     mode("--round-trip", action="store_true", help="the same, but insist on DXIL_SPIRV")
+    mode("--linkage-only", action="store_true", help="only compare the signatures; --apart then takes every pipeline")
     mode("--reference-only", action="store_true", help="check the cases themselves: validate and run the SPIR-V")
     add("--keep", metavar="DIR", type=Path, help="leave the SPIR-V, DXIL and disassembly in DIR")
     add("-v", "--verbose", action="store_true", help="print the output of a step that fails")
@@ -216,6 +230,8 @@ def parse_arguments() -> argparse.Namespace:
 def choose_cases(args: argparse.Namespace) -> list[Path]:
     root: Path = args.cases.resolve()
     folders = [path for name in args.names or ["*"] for path in sorted(root.glob(name)) or [root / name]]
+    if args.linkage_only:
+        return [path for path in folders if len(sources(path)) > 1]
     return [path for path in folders if not args.apart or sources(path).keys() == {"vert", "frag"}]
 
 

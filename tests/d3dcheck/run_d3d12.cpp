@@ -35,11 +35,22 @@ struct Run {
 
   std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout() const {
     std::vector<D3D12_INPUT_ELEMENT_DESC> elements;
+    const auto add = [&](const InputElement& element) {
+      constexpr uint32_t kIndicesPerPiece = 32;
+      const uint32_t location = element.index % kIndicesPerPiece;
+      const UINT instanced = location >= kFirstInstancedLocation ? 1 : 0;
+      const auto format = static_cast<DXGI_FORMAT>(element.dxgi_format);
+      // D3D11.3 functional specification, 4.4.6, which vkd3d does not apply.
+      const uint32_t alignment = format == DXGI_FORMAT_R8_UINT ? 1 : format == DXGI_FORMAT_R16_UINT ? 2 : 4;
+      if (element.offset % alignment != 0) throw std::runtime_error("an input element is not aligned");
+      elements.push_back({"TEXCOORD", element.index, format, location, element.offset,
+                          static_cast<D3D12_INPUT_CLASSIFICATION>(instanced), instanced});
+    };
+    for (const InputElement& element : options.input_elements) add(element);
+    if (!elements.empty()) return elements;
     for (const size_t index : scene.all(Kind::Vertices)) {
       const uint32_t location = scene.resources[index].place.second;
-      const UINT instanced = location >= kFirstInstancedLocation ? 1 : 0;
-      elements.push_back({"TEXCOORD", location, static_cast<DXGI_FORMAT>(scene.resources[index].image.format->dxgi),
-                          location, 0, static_cast<D3D12_INPUT_CLASSIFICATION>(instanced), instanced});
+      add({location, scene.resources[index].image.format->dxgi, options.vertex_format(location).offset});
     }
     return elements;
   }

@@ -168,10 +168,8 @@ void add_bindless_tables(Scene& scene) {
 
 void add_vertex_buffers(Scene& scene) {
   for (uint32_t location = 0; location < kVertexLocations; ++location) {
-    const auto given = scene.options.vertex_formats.find(location);
     Resource& buffer = add(scene, Kind::Vertices, location);
-    buffer.image.format =
-        &format_named(given == scene.options.vertex_formats.end() ? "R32G32B32A32_SFLOAT" : given->second);
+    buffer.image.format = &format_named(scene.options.vertex_format(location).name);
     fill(buffer, kUniformBytes, buffer.image.format->fill);
   }
 }

@@ -83,8 +83,9 @@ struct VertexInput {
       const bool instanced = location >= kFirstInstancedLocation;
       bindings.push_back(
           {location, kVertexStride, instanced ? VK_VERTEX_INPUT_RATE_INSTANCE : VK_VERTEX_INPUT_RATE_VERTEX});
-      attributes.push_back(
-          {location, location, static_cast<VkFormat>(run.from_dxil ? format.vulkan_fetch : format.vulkan)});
+      attributes.push_back({location, location,
+                            static_cast<VkFormat>(run.from_dxil ? format.vulkan_fetch : format.vulkan),
+                            run.scene.options.vertex_format(location).offset});
     }
     info = {VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
             nullptr,

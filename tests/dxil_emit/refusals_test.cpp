@@ -127,7 +127,8 @@ TEST(EmitRefuses, AMeshWhosePayloadFillsItsWorkgroupMemory) {
     return computing(R"(
         mesh output_vertices=3 output_primitives=1 output_primitive=triangles
         array @p storage=payload length=4096
-        array @s storage=shared length=)" + length,
+        array @s storage=shared length=)" +
+                         length,
                      "%y = load_array @s, %x");
   };
   EXPECT_EQ(container_problems(emitted(with_shared_words("3072")).bytes), "");

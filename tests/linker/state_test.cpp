@@ -107,9 +107,10 @@ TEST(State, ConvertsVertexFormats) {
     return result;
   };
   const Values packed = {{"2.0", 2U << 30 | 511U << 20 | 0U << 10 | 512U}};
-  EXPECT_THAT(fetch({Number::SNorm, true}, packed), ElementsAre(-1, 0, 1, -1));
-  EXPECT_THAT(fetch({Number::UScaled, true, true}, packed), ElementsAre(511, 0, 512, 2));
-  EXPECT_THAT(fetch({.number = Number::SScaled, .no_alpha = true}, {{"2.0", -3}, {"2.1", 4}, {"2.2", 5}, {"2.3", 6}}),
+  EXPECT_THAT(fetch({.number = Number::SNorm, .piece_bytes = 4, .bits = 10}, packed), ElementsAre(-1, 0, 1, -1));
+  EXPECT_THAT(fetch({.number = Number::UScaled, .swap_red_blue = true, .piece_bytes = 4, .bits = 10}, packed),
+              ElementsAre(511, 0, 512, 2));
+  EXPECT_THAT(fetch({.number = Number::SScaled, .components = 3}, {{"2.0", -3}, {"2.1", 4}, {"2.2", 5}, {"2.3", 6}}),
               ElementsAre(-3, 4, 5, 1));
 }
 

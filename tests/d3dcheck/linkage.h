@@ -1,0 +1,13 @@
+// Whether D3D12 would create a pipeline of these stages. Microsoft's validator sees one shader at a time, and vkd3d
+// does not compare signatures, so nothing else here would notice.
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace d3dcheck {
+
+// Takes a pipeline's containers in any order, and passes over empty strings. Throws with every rule that is broken.
+void check_linkage(std::span<const std::string> containers);
+
+}  // namespace d3dcheck
