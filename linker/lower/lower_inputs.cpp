@@ -8,6 +8,7 @@
 #include "linker/lower/lower_resources.h"
 #include "linker/lower/operations.h"
 #include "linker/lower/points.h"
+#include "linker/lower/scratch.h"
 #include "linker/lower/vertex_formats.h"
 #include "linker/ports.h"
 
@@ -117,20 +118,25 @@ Value InputLowering::number_subgroups() {
   const Value thread = b_.emit(Op::LocalIndex, Type::I32, {});
   if (thread_count(shader_.modes) == shader_.modes.workgroup_size[0])
     return b_.binary(Op::UDiv, thread, subgroup_size());
-  const ArrayId counter = shader_.arrays.add({.storage = ir::ArrayStorage::Shared, .length = 1});
+  const Scratch counter = find_scratch(shader_, unit_.liveness, 1);
+  const Type type = shader_.arrays[counter.array].type;
   const Value zero = b_.i32(0);
-  b_.emit(Op::StoreArray, Type::I32, {zero, zero}, counter);
-  b_.emit(Op::Barrier, Type::Void, {b_.i32(ir::kSyncGroup | ir::kFenceShared)});
+  const auto synchronise = [&] { b_.emit(Op::Barrier, Type::Void, {b_.i32(ir::kSyncGroup | ir::kFenceShared)}); };
+  b_.emit(Op::StoreArray, type, {zero, b_.zero(type)}, counter.array);
+  synchronise();
 
   const Value done = b_.open_block();
   b_.open_if(b_.emit(Op::WaveIsFirst, Type::Void, {}));
   const Value add = b_.i32(static_cast<uint32_t>(ir::AtomicOp::Add));
-  const Value ticket = b_.emit(Op::ArrayAtomic, Type::I32, {zero, add, b_.i32(1)}, counter);
+  const Value drawn = b_.emit(Op::ArrayAtomic, type, {zero, add, b_.constant(type, 1)}, counter.array);
+  const Value ticket = b_.resize(Type::I32, drawn, false);
   b_.exit(done);
   b_.end();
   b_.exit(done);
   b_.end();
-  return b_.unary(Op::WaveReadFirst, b_.phi(std::array{ticket, zero}));
+  const Value id = b_.unary(Op::WaveReadFirst, b_.phi(std::array{ticket, zero}));
+  if (counter.is_borrowed) synchronise();
+  return id;
 }
 
 Value InputLowering::load(const Inst& inst, std::span<const Value> operands) {

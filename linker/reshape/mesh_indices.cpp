@@ -1,5 +1,8 @@
 // Shaders nearly always store a primitive's indices together, and then the stores are replaced where they stand.
 // Otherwise all indices are gathered in workgroup memory, and the invocations share out the primitives at the end.
+//
+// If that memory has to be borrowed, it is free only then. So each invocation first logs its stores, with the number
+// of barriers before them in the high bits, and the greatest entry for each index wins.
 #include "linker/reshape/mesh_indices.h"
 
 #include <algorithm>
@@ -7,7 +10,7 @@
 
 #include "ir/effects.h"
 #include "ir/transform/copier.h"
-#include "ir/transform/resumable.h"
+#include "linker/lower/scratch.h"
 #include "linker/pipeline.h"
 
 namespace dovetail::linker {
@@ -70,13 +73,15 @@ class Gatherer {
       : b_(builder),
         shader_(builder.shader()),
         corners_(corner_count(shader_)),
-        indices_(ir::add_array(shader_, ir::ArrayStorage::Shared, Type::I32,
-                               std::max(shader_.modes.output_primitives, 1U) * corners_)),
-        count_(ir::add_array(shader_, ir::ArrayStorage::Shared, Type::I32, 1)) {}
+        count_slot_(std::max(shader_.modes.output_primitives, 1U) * corners_),
+        scratch_(find_scratch(shader_, ir::find_liveness(shader_), count_slot_ + 1)),
+        cell_(shader_.arrays[scratch_.array].type),
+        target_(scratch_.is_borrowed ? shader_.arrays.add({.length = count_slot_ + 2}) : scratch_.array) {}
 
   void run(const ir::Function& source, const ir::Marks& marks) {
+    if (scratch_.is_borrowed) start_log();
     set_count(b_.i32(0));
-    synchronise();
+    if (!scratch_.is_borrowed) synchronise();
     const Value body = b_.open_block();
     ir::Copier copier(source, marks, b_);
     while (const Inst* inst = copier.next()) {
@@ -85,55 +90,97 @@ class Gatherer {
         b_.exit(body);
       } else if (stores_index(shader_, *inst)) {
         const uint32_t corner = shader_.outputs[inst->port()].component;
-        if (corner < corners_) b_.emit(Op::StoreArray, Type::I32, {slot(operands[1], corner), operands[0]}, indices_);
+        if (corner < corners_) record(slot(operands[1], corner), operands[0]);
       } else {
         if (inst->op == Op::SetMeshCounts) set_count(operands[1]);
+        if (scratch_.is_borrowed && inst->op == Op::Barrier && (b_.bits(operands[0]) & ir::kSyncGroup) != 0) {
+          store(b_.i32(phase_slot()), b_.plus(phase(), kPhase));
+        }
         copier.copy();
       }
     }
     b_.end();
     synchronise();
+    if (scratch_.is_borrowed) merge_logs();
     emit_all();
     b_.ret();
   }
 
  private:
+  static constexpr uint32_t kPhase = 512;  // Above any index or count.
+
+  uint32_t phase_slot() const { return count_slot_ + 1; }
+  Value phase() { return b_.emit(Op::LoadArray, Type::I32, {b_.i32(phase_slot())}, target_); }
+  Value invocation() { return b_.emit(Op::LocalIndex, Type::I32, {}); }
   void synchronise() { b_.emit(Op::Barrier, Type::Void, {b_.i32(ir::kSyncGroup | ir::kFenceShared)}); }
+  void store(Value slot, Value value) { b_.emit(Op::StoreArray, Type::I32, {slot, value}, target_); }
+  void record(Value slot, Value value) {
+    if (scratch_.is_borrowed) value = b_.with(Op::And, value, kPhase - 1);
+    store(slot, scratch_.is_borrowed ? b_.bit_or(value, phase()) : value);
+  }
+  Value gathered(Value slot) {
+    const Value cell = b_.resize(Type::I32, b_.emit(Op::LoadArray, cell_, {slot}, scratch_.array), false);
+    return scratch_.is_borrowed ? b_.with(Op::And, cell, kPhase - 1) : cell;
+  }
+
+  // Calls `body(index)` for each index below `end`: all of them in each invocation, or else shared out.
+  template <class Body>
+  void for_each_below(Value end, bool shares_out, Body body) {
+    const auto& size = shader_.modes.workgroup_size;
+    const Value first = shares_out ? invocation() : b_.i32(0);
+    const Value done = b_.open_block();
+    b_.open_loop();
+    const Value index = b_.param(first);
+    b_.exit_if(b_.binary(Op::ULe, end, index), done);
+    body(index);
+    b_.repeat(std::array{b_.plus(index, shares_out ? size[0] * size[1] * size[2] : 1)});
+    b_.end();
+    b_.end();
+  }
+
+  void start_log() {
+    for_each_below(b_.i32(phase_slot()), false, [&](Value slot) { store(slot, b_.i32(0)); });
+    store(b_.i32(phase_slot()), b_.i32(kPhase));
+  }
+
+  void merge_logs() {
+    const Value end = b_.i32(phase_slot());
+    for_each_below(end, true, [&](Value slot) {
+      b_.emit(Op::StoreArray, cell_, {slot, b_.zero(cell_)}, scratch_.array);
+    });
+    synchronise();
+    for_each_below(end, false, [&](Value slot) {
+      const Value entry = b_.resize(cell_, b_.emit(Op::LoadArray, Type::I32, {slot}, target_), false);
+      const Value greatest = b_.i32(static_cast<uint32_t>(ir::AtomicOp::UMax));
+      b_.when(b_.with(Op::INe, entry, 0), [&] {
+        b_.emit(Op::ArrayAtomic, cell_, {slot, greatest, entry}, scratch_.array);
+      });
+    });
+    synchronise();
+  }
 
   // The counts are those of the first invocation.
   void set_count(Value count) {
-    const Value zero = b_.i32(0);
-    const Value is_first = b_.binary(Op::IEq, b_.emit(Op::LocalIndex, Type::I32, {}), zero);
-    b_.when(is_first, [&] { b_.emit(Op::StoreArray, Type::I32, {zero, count}, count_); });
+    b_.when(b_.with(Op::IEq, invocation(), 0), [&] { record(b_.i32(count_slot_), count); });
   }
 
-  Value slot(Value primitive, uint32_t corner) {
-    const Value first = b_.binary(Op::IMul, primitive, b_.i32(corners_));
-    return b_.binary(Op::IAdd, first, b_.i32(corner));
-  }
+  Value slot(Value primitive, uint32_t corner) { return b_.plus(b_.times(primitive, corners_), corner); }
 
   void emit_all() {
-    const Value count = b_.emit(Op::LoadArray, Type::I32, {b_.i32(0)}, count_);
-    const Value first = b_.emit(Op::LocalIndex, Type::I32, {});
-    const Value done = b_.open_block();
-    b_.open_loop();
-    std::array<Value, 4> operands{b_.param(first)};
-    b_.exit_if(b_.binary(Op::ULe, count, operands[0]), done);
-    for (uint32_t corner = 0; corner < corners_; ++corner) {
-      operands[1 + corner] = b_.emit(Op::LoadArray, Type::I32, {slot(operands[0], corner)}, indices_);
-    }
-    b_.emit(Op::EmitIndices, Type::Void, operands);
-    const auto& size = shader_.modes.workgroup_size;
-    b_.repeat(std::array{b_.binary(Op::IAdd, operands[0], b_.i32(size[0] * size[1] * size[2]))});
-    b_.end();
-    b_.end();
+    for_each_below(gathered(b_.i32(count_slot_)), true, [&](Value primitive) {
+      std::array<Value, 4> operands{primitive};
+      for (uint32_t corner = 0; corner < corners_; ++corner) operands[1 + corner] = gathered(slot(primitive, corner));
+      b_.emit(Op::EmitIndices, Type::Void, operands);
+    });
   }
 
   ir::Builder& b_;
   ir::Shader& shader_;
   uint32_t corners_;
-  ArrayId indices_;
-  ArrayId count_;
+  uint32_t count_slot_;  // After those of the indices.
+  Scratch scratch_;
+  Type cell_;
+  ArrayId target_;  // Of the stores: the scratch, or the invocation's log.
 };
 
 void gather(Builder& b, const ir::Function& source, const ir::Marks& marks) { Gatherer(b).run(source, marks); }

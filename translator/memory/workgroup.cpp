@@ -12,10 +12,11 @@
 namespace dovetail::translator {
 namespace {
 
-// What the linker may add: a counter that numbers the subgroups, and a mesh shader's indices.
+// What the linker may add: a counter that numbers the subgroups, and a mesh shader's indices, their count
+// and four words of payload.
 uint64_t scratch_bytes(const Context& c) {
   const bool has_counter = std::ranges::count(c.shader.inputs, ir::BuiltIn::SubgroupId, &ir::Port::built_in) != 0;
-  const uint64_t indices = c.shader.stage == ir::Stage::Mesh ? uint64_t{3} * c.shader.modes.output_primitives + 1 : 0;
+  const uint64_t indices = c.shader.stage == ir::Stage::Mesh ? uint64_t{3} * c.shader.modes.output_primitives + 5 : 0;
   return 4 * (indices + (has_counter ? 1 : 0));
 }
 
