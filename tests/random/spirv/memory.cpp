@@ -74,7 +74,8 @@ void ShaderWriter::access_word(Id pointer, bool stores) {
 // Words in a row, near the start or the end of a buffer.
 void ShaderWriter::read_neighbours() {
   const Value near = index_below(4, Spread::Unsure);
-  const Value base = with(OpIAdd, near, choices_.pick({0U, -2U, kStorageWords - 3}));
+  const Value spaced = with(OpIMul, near, choices_.pick({1, 1, 2, 4}));
+  const Value base = with(OpIAdd, spaced, choices_.pick({0U, -2U, -4U, kStorageWords - 3, kStorageWords - 4}));
   const int first = choices_.pick({0, -1, -2});
   std::vector<Value> words;
   for (int i = first, end = first + static_cast<int>(choices_.between(2, 4)); i < end; ++i) {
@@ -84,16 +85,19 @@ void ShaderWriter::read_neighbours() {
   for (const Value& word : words) observe(word);
 }
 
-// Words in a row, with other statements between them. Slot 0 straddles the buffer's start, and slot 1 its end.
+// Words in a row, with other statements between them. In kEdges, slot 0 straddles the start and slot 1 the end.
 void ShaderWriter::access_neighbours() {
-  const uint32_t origin = choices_.pick({0, 2});
+  const bindings::Binding binding = choices_.pick({bindings::kSpare, bindings::kEdges, bindings::kTyped});
+  const uint32_t origin = binding == bindings::kEdges ? choices_.pick({0, 2}) : 0;
   const Value own = slot();
-  const Value base = make(OpSelect, Kind::U32,
-                          {is(OpIEqual, own, 1), number(kStorageWords - 2 + origin),
-                           with(OpIAdd, with(OpIMul, own, kOwnWords), origin - 2)});
+  Value base = with(OpIMul, own, kOwnWords);
+  if (binding == bindings::kEdges) {
+    base = make(OpSelect, Kind::U32,
+                {is(OpIEqual, own, 1), number(kStorageWords - 2 + origin), with(OpIAdd, base, origin - 2)});
+  }
   const uint32_t mode = choices_.below(3);
   for (uint32_t i = choices_.below(3); i < kOwnWords && f_.block != 0; ++i) {
-    const Id pointer = buffer_element(bindings::kEdges, i == origin ? base : with(OpIAdd, base, i - origin));
+    const Id pointer = buffer_element(binding, i == origin ? base : with(OpIAdd, base, i - origin));
     access_word(pointer, mode == 2 ? choices_.one_in(2) : mode == 0);
     if (choices_.one_in(3)) demote();
     if (choices_.one_in(6)) statements(1);
