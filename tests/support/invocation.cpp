@@ -9,7 +9,7 @@ namespace {
 
 using ir::Op;
 
-constexpr uint32_t kMostSteps = 10'000'000;
+constexpr uint32_t kMostSteps = 2'000'000;
 
 }  // namespace
 

@@ -121,7 +121,8 @@ struct Hindmost {
   void advance(bool with_helpers) {
     const Op op = first->instruction().op;
     const bool has_handle = ir::info(op).operands().starts_with('h');
-    const bool needs_quad = ir::has_any(op, ir::kDerivative) && ir::info(op).immediate != ir::Immediate::Input;
+    const bool needs_quad =
+        ir::has_any(op, ir::kDerivative) && op != Op::Call && ir::info(op).immediate != ir::Immediate::Input;
     const bool is_exchange =
         !has_handle && (needs_quad || (ir::has_any(op, ir::kConvergent) && ir::has_any(op, ir::kWave)));
     check_descriptors(*first, wave);
