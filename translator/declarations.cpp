@@ -46,6 +46,7 @@ void read_resources(Context& c, const Module& module, std::span<const Id> interf
     if (variable->home != Home::Descriptor && variable->home != Home::UniformBuffer &&
         variable->home != Home::StorageBuffer)
       continue;
+    if (variable->is_in(spv::StorageClass::ShaderRecordBufferKHR)) continue;
     c.b().set_word(variable->use->word);
     const bool is_unlisted = variable->module == &module && module.words[1] >= kListsResources &&
                              !std::ranges::binary_search(interface, variable->use->id);

@@ -1,6 +1,7 @@
 // One translation, start to end.
 #include <algorithm>
 
+#include "translator/rays/ray_data.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -58,9 +59,12 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
   c.shader.modes.exact_floats |= std::ranges::any_of(c.shader.outputs, &ir::Port::invariant);
   c.has_many_functions = !c.kept_ids.empty();
   initialise_globals(c);
+  const bool is_called = has_any(c.shader.stage, ir::kIsCalled);
+  if (is_called) load_incoming_data(c);
   translate_body(c, info);
   if (c.b().is_reachable()) {
     if (c.shader.stage != ir::Stage::Geometry) store_outputs(c, 0);
+    if (is_called) store_incoming_data(c);
     c.b().ret();
   }
   drop_unwritten_outputs(c);

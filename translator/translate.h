@@ -50,7 +50,9 @@ struct Options {
   std::span<const Specialization> specializations;
   std::span<const Module* const> libraries;  // Their exports resolve the imports of the module and of each other.
   uint32_t max_shader_model = 8;             // The minor version. Some operations have an older, longer form.
-  uint32_t subgroup_size = 0;  // Unless 0, the SubgroupSize of a module before SPIR-V 1.6. No wave may be larger.
+  uint32_t subgroup_size = 0;        // Unless 0, the SubgroupSize of a module before SPIR-V 1.6. No wave may be larger.
+  uint32_t shader_record_bytes = 0;  // Unless 0, the bound of a runtime array in a shader record.
+  bool opacity_micromaps = false;    // Any ray query may meet them.
   bool native_16_bit = true;
   bool optimise = true;
   bool strict_float = false;

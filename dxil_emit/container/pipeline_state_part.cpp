@@ -94,7 +94,8 @@ class PipelineStateWriter {
       case Stage::Fragment:
         out_.bytes(writes_depth(outputs), runs_per_sample(description_.inputs), 0, 0);
         return out_.words(0, 0, 0);
-      default: return out_.words(0, 0, 0, 0);
+      case Stage::Compute: return out_.words(0, 0, 0, 0);
+      default: ir::fail(ir::ErrorKind::Unsupported, 0, "a ray-tracing shader needs a DXIL library");
     }
   }
 

@@ -67,6 +67,13 @@ void check_push_constants(const Unit& unit, uint32_t bytes) {
   });
 }
 
+uint64_t count_record_words(const Unit& unit) {
+  uint64_t words = 0;
+  for_each_word_read(unit, ResourceOrigin::ShaderRecord,
+                     [&](uint64_t word, const Inst&) { words = std::max(words, word + 1); });
+  return words;
+}
+
 Value load_heap_index(Builder& b, ResourceId resource, Value element) {
   const Resource descriptor = b.shader().resources[resource];
   const ResourceId table = ensure_resource(b.shader(), {.origin = ResourceOrigin::HeapTable,

@@ -14,6 +14,9 @@ uint32_t find_runtime_words(const Unit& unit);
 // Fails if live code reads push constants past the first `bytes`.
 void check_push_constants(const Unit& unit, uint32_t bytes);
 
+// One past the last word of the shader record that live code reads.
+uint64_t count_record_words(const Unit& unit);
+
 // For a descriptor in the heap: looks the heap index of `element` up in the table of its set.
 Value load_heap_index(Builder& b, ResourceId resource, Value element);
 

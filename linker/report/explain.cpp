@@ -329,7 +329,9 @@ void explain_resources(StageReport& report, const Unit& unit, const Original& or
     if (was_live && !is_live) note("dropped, since no code that is left uses it");
     if (!is_live) continue;
     if (!was_live) note("now read here, by work that moved from another stage");
-    if (resource.kind == ir::ResourceKind::AccelerationStructure) note("an acceleration structure, for ray queries");
+    if (resource.kind == ir::ResourceKind::AccelerationStructure && !ir::is_ray_tracing(shader.stage)) {
+      note("an acceleration structure, for ray queries");
+    }
     if (resource.rasterizer_ordered) note("a rasteriser-ordered view, for fragment shader interlock");
     if (resource.in_heap) {
       note("bindless");
@@ -356,6 +358,7 @@ void Explainer::finish() {
     stage.operations_before = original.operations;
     stage.operations_after = count_operations(*unit.shader, unit.liveness);
     explain_resources(stage, unit, original);
+    if (ir::is_ray_tracing(unit.stage())) continue;
 
     if (unit.producer == nullptr && !ir::has_workgroups(unit.stage())) explain_open_inputs(report, unit, original);
     if (unit.stage() == Stage::Task) {

@@ -47,12 +47,25 @@ struct StageReport {
   ir::Vec<ir::String> notes;  // A line each: resources that were dropped, moved or need special care.
 };
 
-// Both lists run from the first stage to the last.
+// One class of the data that ray-tracing shaders pass. Shaders are named by their index.
+struct RayDataReport {
+  explicit RayDataReport(ir::Arena& arena) : callers(arena), callees(arena), fields(arena) {}
+
+  const char* channel = "";
+  ir::Vec<uint32_t> callers;
+  ir::Vec<uint32_t> callees;
+  uint32_t bytes_before = 0;
+  uint32_t bytes_after = 0;
+  ir::Vec<VaryingReport> fields;
+};
+
+// Stages and edges run from the first stage to the last.
 struct Report {
-  explicit Report(ir::Arena& arena) : stages(arena), edges(arena) {}
+  explicit Report(ir::Arena& arena) : stages(arena), edges(arena), ray_data(arena) {}
 
   ir::Vec<StageReport> stages;
   ir::Vec<EdgeReport> edges;
+  ir::Vec<RayDataReport> ray_data;
 };
 
 }  // namespace dovetail::linker

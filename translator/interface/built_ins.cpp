@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "translator/rays/tracing.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -107,6 +108,7 @@ Value unflattened_id(Context& c, Theirs built_in, uint32_t axis) {
 }  // namespace
 
 bool is_computed(const Context& c, Theirs built_in) {
+  if (ir::is_ray_tracing(c.shader.stage) && is_ray_built_in(built_in)) return true;
   switch (built_in) {
     case Theirs::HelperInvocation:
     case Theirs::DeviceIndex:
@@ -130,12 +132,15 @@ Value compute_built_in(Context& c, Theirs built_in, uint32_t component) {
     case Theirs::SubgroupLocalInvocationId: return b.emit(Op::WaveLane, ir::Type::Void, {});
     case Theirs::LocalInvocationId:
     case Theirs::GlobalInvocationId: return unflattened_id(c, built_in, axis);
-    default: return subgroup_mask(c, built_in, component);
+    default:
+      return is_ray_built_in(built_in) ? compute_ray_built_in(c, built_in, component)
+                                       : subgroup_mask(c, built_in, component);
   }
 }
 
 bool is_for_this_stage(const Context& c, const Variable& variable) {
   const auto built_in = variable.module->decoration_value(variable.use->id, spv::Decoration::BuiltIn);
+  if (ir::is_ray_tracing(c.shader.stage)) return built_in && is_computed(c, Theirs{*built_in});
   const Row* row = built_in ? find_row(Theirs{*built_in}) : nullptr;
   if (row != nullptr) return is_in_stage(*row, c.shader.stage, variable.use->storage == spv::StorageClass::Output);
   return built_in.has_value() || c.shader.stage != Stage::Compute;

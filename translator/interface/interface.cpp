@@ -95,6 +95,8 @@ class PortMaker {
       variable_.computed = *q.built_in;
       return;
     }
+    if (ir::is_ray_tracing(stage_) && !q.built_in)
+      fail(Invalid, c_.word(), "a %s shader cannot have an %s", name_of(stage_), what());
     const Type* type = variable_.type;
     arrayed_ = is_arrayed(q);
     if (arrayed_) {

@@ -106,7 +106,8 @@ void read_mode(Context& c, const Instruction& inst, spv::ExecutionMode mode) {
       if (mode == newer::kRequireFullQuads || mode == newer::kMaximallyReconverges) {
         modes.helpers_in_wave_ops = c.shader.stage == ir::Stage::Fragment;
       } else if (mode != newer::kQuadDerivatives && mode != newer::kFastMathDefault &&
-                 !read_primitive_mode(c.shader, inst, mode) && !read_float_mode(c, inst, mode)) {
+                 mode != newer::kOpacityMicromapId && !read_primitive_mode(c.shader, inst, mode) &&
+                 !read_float_mode(c, inst, mode)) {
         refuse_mode(inst, "");
       }
   }
@@ -142,6 +143,7 @@ bool adopt_fast_math_mode(Context& c, uint32_t mode) {
 void read_modes(Context& c, Id entry) {
   c.shader.modes.exact_floats = c.options.strict_float;
   c.shader.modes.fast_math = c.options.fast_math;
+  c.shader.modes.queries_micromaps = c.options.opacity_micromaps;
   for_each_mode(c, entry, [&](const Instruction& inst, spv::ExecutionMode mode) { read_mode(c, inst, mode); });
 }
 
@@ -154,6 +156,8 @@ void read_specialised_modes(Context& c, Id entry) {
     } else if (mode == newer::kFastMathDefault &&
                !adopt_fast_math_mode(c, c.constant(inst[op_fast_math_default::kMode]))) {
       c.modes.all_precise = c.shader.modes.exact_floats = true;
+    } else if (mode == newer::kOpacityMicromapId) {
+      c.shader.modes.queries_micromaps = c.b().known_bits(c.scalar(inst[op_mode::kValue])) != 0U;
     } else if (c.shader.modes.sample_rate && (mode == PixelInterlockOrderedEXT || mode == PixelInterlockUnorderedEXT)) {
       refuse_mode(inst, " with sample shading: D3D12 then orders only the invocations of one sample");
     }

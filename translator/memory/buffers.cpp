@@ -201,13 +201,33 @@ void load_scalars(Context& c, const Pointer& pointer, Value* scalars, const Acce
                   [&](uint32_t offset, const Type& type) { *scalars++ = memory.load(offset, type); });
 }
 
+// Only a runtime array's index has no bound, and it comes last in the list. The record ends where the caller says.
+Pointer bound_in_record(Context& c, Pointer pointer) {
+  const Term** link = &pointer.terms;
+  uint64_t end = uint64_t{pointer.offset} + pointer.type->bytes;
+  while (*link != nullptr) {
+    Term* term = c.arena.make<Term>(**link);
+    if (term->count == 0) {
+      const uint32_t bytes = c.options.shader_record_bytes;
+      if (bytes == 0)
+        fail(Unsupported, c.word(),
+             "a runtime array in a shader record can be indexed only if the record's size is given");
+      term->count = end > bytes || term->stride == 0 ? 1 : static_cast<uint32_t>(bytes - end) / term->stride + 1;
+    }
+    end += uint64_t{term->count - 1} * term->stride;
+    *link = term;
+    link = &term->next;
+  }
+  return pointer;
+}
+
 }  // namespace
 
 void load_from_buffer(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
   check_plain(c, pointer);
-  if (!pointer.variable->is_in(spv::StorageClass::PushConstant)) return load_scalars(c, pointer, scalars, access);
-  // Push constants become root constants, which D3D12 does not promise to index dynamically.
-  select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
+  if (!pointer.variable->is_root_constants()) return load_scalars(c, pointer, scalars, access);
+  const bool is_record = pointer.variable->is_in(spv::StorageClass::ShaderRecordBufferKHR);
+  select_place(c, is_record ? bound_in_record(c, pointer) : pointer, scalars, [&](uint32_t offset, Value* into) {
     Pointer place = pointer;
     place.terms = nullptr;
     place.offset = offset;

@@ -26,7 +26,7 @@ constexpr uint32_t kMostUnrolledScalars = 256;
 // Whether a dynamic index costs nothing there.
 bool suits_loops(const Pointer& pointer) {
   const Variable& variable = *pointer.variable;
-  if (!pointer.type->is_plain || pointer.outer_levels != 0 || variable.is_in(spv::StorageClass::PushConstant)) {
+  if (!pointer.type->is_plain || pointer.outer_levels != 0 || variable.is_root_constants()) {
     return false;
   }
   return variable.layout == Layout::Bytes || variable.array;

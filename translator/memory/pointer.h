@@ -18,7 +18,7 @@ enum class Home : uint8_t {
   Payload,        // A task payload: an array for each member.
   Ports,          // Inputs, and the outputs of tessellation control and mesh shaders.
   Computed,       // A built-in input that we work out ourselves.
-  UniformBuffer,  // Push constants too.
+  UniformBuffer,  // Push constants and shader records too.
   StorageBuffer,
   Address,     // Whatever a buffer address points into.
   Descriptor,  // Images, samplers and acceleration structures.
@@ -31,6 +31,7 @@ enum class View : uint8_t { Resource, Sampler, ComparisonSampler };
 // Past this, carrying a variable's scalars through loops and merges costs more than an array does.
 constexpr uint32_t kMostSlots = 1024;
 
+struct RayFields;
 struct Snapshot;
 
 struct Variable {
@@ -50,8 +51,13 @@ struct Variable {
   std::span<const PortId> ports;  // One for each word of an input or output; none for a word that means nothing.
   std::array<ResourceId, 3> resources{};  // By View, made on first use.
   const Snapshot* snapshot = nullptr;     // If it is the copy of a large value.
+  RayFields* ray_fields = nullptr;        // Of ray data, made on first use.
 
   bool is_in(spv::StorageClass storage) const { return use != nullptr && use->storage == storage; }
+  // D3D12 does not promise to index those dynamically.
+  bool is_root_constants() const {
+    return is_in(spv::StorageClass::PushConstant) || is_in(spv::StorageClass::ShaderRecordBufferKHR);
+  }
 };
 
 // An index that is not folded into the offset. `count` is 0 if it has no bound.

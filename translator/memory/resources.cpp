@@ -138,7 +138,9 @@ ResourceHandle make_handle(Context& c, ResourceId index, Value element, Usage us
     resource.rasterizer_ordered |= c.in_critical_section && !resource.read_only;
   }
   if (!element || (resource.count == 1 && !resource.in_heap)) element = c.b().i32(0);
-  const uint8_t flags = c.is_non_uniform(element) ? ir::kNonUniform : 0;
+  // A wave of a ray-tracing shader may hold any invocations, with different records.
+  const bool is_mixed = has_any(c.shader.stage, ir::kRegroupsLanes) && element.is_instruction();
+  const uint8_t flags = is_mixed || c.is_non_uniform(element) ? ir::kNonUniform : 0;
   return {c.b().emit(Op::Handle, ir::Type::Void, {element}, index, flags), index};
 }
 
@@ -175,6 +177,8 @@ ir::Resource describe_resource(Context& c, const Variable& variable, View view) 
   resource.name = c.shader.add_name(module.name(module.name(id).empty() ? type.id : id));
   if (variable.use->storage == spv::StorageClass::PushConstant) {
     resource.origin = ir::ResourceOrigin::PushConstants;
+  } else if (variable.use->storage == spv::StorageClass::ShaderRecordBufferKHR) {
+    resource.origin = ir::ResourceOrigin::ShaderRecord;
   } else {
     // Old compilers leave out a set or binding of 0.
     resource.set = module.decoration_value(id, spv::Decoration::DescriptorSet).value_or(0);

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "translator/memory/memory.h"
+#include "translator/rays/ray_data.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -20,6 +21,8 @@ void make_slots(Context& c, Variable& variable) {
     c.slots.add(scalar.scalar, *variable.use);
     if (scalar.kind == TypeKind::RayQuery) {
       c.slots.write(c.slots.size() - 1, c.b().emit(Op::RayQuery, ir::Type::Void, {c.b().i32(0)}));
+    } else if (scalar.kind == TypeKind::HitObject) {
+      c.slots.write(c.slots.size() - 1, c.b().i32(c.shader.modes.hit_objects++));
     }
   });
 }
@@ -29,8 +32,8 @@ void make_private(Context& c, Variable& variable) {
   const VariableUse& use = *variable.use;
   const bool is_indexed = use.is_indexed && type.kind > TypeKind::Vector;
   const bool is_shared_with_callees = use.function == kAbsent && !c.kept_ids.empty();
-  // Stores in other modules are not in `use`.
-  const bool is_linked = use.function == kAbsent && !c.module().symbols.empty();
+  // Stores in other modules or other shaders are not in `use`.
+  const bool is_linked = use.function == kAbsent && (!c.module().symbols.empty() || is_ray_data(use.storage));
   c.has_private_handles |= use.function == kAbsent && !type.is_plain;
   if (!type.is_plain || !(is_indexed || is_shared_with_callees || type.scalars > kMostSlots)) {
     make_slots(c, variable);
@@ -45,7 +48,7 @@ void make_private(Context& c, Variable& variable) {
 void make_descriptors(Variable& variable) {
   const Type* type = variable.type;
   const StorageClass storage = variable.use->storage;
-  for (; type->kind == TypeKind::Array && storage != StorageClass::PushConstant; type = type->element) {
+  for (; type->kind == TypeKind::Array && !variable.is_root_constants(); type = type->element) {
     ++variable.outer_levels;
   }
   if (storage == StorageClass::UniformConstant) {
@@ -86,10 +89,13 @@ bool make_home(Context& c, Variable& variable, std::span<const Id> interface) {
         c.outputs.push_back(&variable);
       }
       return true;
+    case StorageClass::ShaderRecordBufferKHR: make_descriptors(variable); return ir::is_ray_tracing(c.shader.stage);
     default:
-      if (use.storage >= StorageClass::CallableDataKHR && use.storage <= StorageClass::ShaderRecordBufferKHR)
-        return false;
-      fail(Unsupported, use.word, "the storage class %s is not supported", name_of(use.storage).c_str());
+      if (!is_ray_data(use.storage))
+        fail(Unsupported, use.word, "the storage class %s is not supported", name_of(use.storage).c_str());
+      if (!has_ray_data(c, use, is_listed)) return false;
+      make_private(c, variable);
+      return true;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "translator/memory/memory.h"
 #include "translator/memory/resources.h"
+#include "translator/rays/tracing.h"
 #include "translator/values/numbers.h"
 #include "translator/walk/handlers.h"
 
@@ -47,24 +48,15 @@ constexpr std::array kStates = {
     State{OpRayQueryGetIntersectionWorldToObjectKHR, F32, 12, 187, 189},
 };
 
-Value structure_handle(Context& c, Operand structure) {
-  if (c.b().known_bits(structure[0]) == kFromAddress) {
-    return address_handle(c, ir::ResourceKind::AccelerationStructure, structure[1], {}).value;
-  }
-  const Descriptor descriptor = find_descriptor(c, structure.values);
-  if (descriptor.type->kind != TypeKind::AccelerationStructure)
-    fail(Invalid, c.word(), "a ray query needs an acceleration structure");
-  return descriptor_handle(c, descriptor, View::Resource).value;
-}
-
 void initialise(Context& c, const Instruction& inst, Value query) {
   const Operand origin = c.operand(inst[op_ray_initialize::kOrigin], 3);
   const Operand direction = c.operand(inst[op_ray_initialize::kDirection], 3);
   c.b().emit(Op::RayTrace, Void,
-             {query, structure_handle(c, c.operand(inst[op_ray_initialize::kStructure], kDescriptorScalars)),
-              c.scalar(inst[op_ray_initialize::kFlags]), c.scalar(inst[op_ray_initialize::kCullMask]), origin[0],
-              origin[1], origin[2], c.scalar(inst[op_ray_initialize::kNearest]), direction[0], direction[1],
+             {query, structure_handle(c, inst[op_ray_initialize::kStructure]),
+              read_ray_flags(c, inst[op_ray_initialize::kFlags]), c.scalar(inst[op_ray_initialize::kCullMask]),
+              origin[0], origin[1], origin[2], c.scalar(inst[op_ray_initialize::kNearest]), direction[0], direction[1],
               direction[2], c.scalar(inst[op_ray_initialize::kFarthest])});
+  c.shader.modes.queries_micromaps |= c.shader.modes.forces_two_states;
 }
 
 void read_state(Context& c, const Instruction& inst, Value handle, std::span<Value> scalars) {
@@ -120,6 +112,17 @@ void for_chosen_query(Context& c, const Instruction& inst, Id id, std::span<Valu
 }
 
 }  // namespace
+
+Value structure_handle(Context& c, Id id) {
+  const Operand structure = c.operand(id, kDescriptorScalars);
+  if (c.b().known_bits(structure[0]) == kFromAddress) {
+    return address_handle(c, ir::ResourceKind::AccelerationStructure, structure[1], {}).value;
+  }
+  const Descriptor descriptor = find_descriptor(c, structure.values);
+  if (descriptor.type->kind != TypeKind::AccelerationStructure)
+    fail(Invalid, c.word(), "a ray needs an acceleration structure");
+  return descriptor_handle(c, descriptor, View::Resource).value;
+}
 
 void translate_ray_query(Context& c, const Instruction& inst) {
   if (inst.opcode() == OpConvertUToAccelerationStructureKHR) {

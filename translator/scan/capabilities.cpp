@@ -13,6 +13,8 @@ bool note_capability(Capabilities& capabilities, spv::Capability capability) {
     case AtomicFloat64MinMaxEXT: return capabilities.int64_atomics = true;
     case VariablePointers:
     case VariablePointersStorageBuffer: return capabilities.variable_pointers = true;
+    case RayTraversalPrimitiveCullingKHR: return capabilities.primitive_culling = true;
+    case RayTracingOpacityMicromapEXT: return capabilities.opacity_micromaps = true;
     case InputAttachment:
       return capabilities.input_attachments = true;
       // clang-format off
@@ -53,13 +55,14 @@ bool note_capability(Capabilities& capabilities, spv::Capability capability) {
     case GroupNonUniform: case GroupNonUniformVote: case GroupNonUniformArithmetic: case GroupNonUniformBallot:
     case GroupNonUniformShuffle: case GroupNonUniformShuffleRelative: case GroupNonUniformClustered:
     case GroupNonUniformQuad: case GroupNonUniformRotateKHR: case SubgroupBallotKHR: case SubgroupVoteKHR:
-    // Ray queries. Some compilers declare RayTracingKHR for the acceleration structure; its stages are refused.
-    case RayQueryKHR: case RayTraversalPrimitiveCullingKHR: case RayTracingKHR:
+    // Rays. The built-in CullMask is refused only where it is read.
+    case RayQueryKHR: case RayTracingKHR: case RayTracingNV: case RayCullMaskKHR: case ShaderInvocationReorderNV:
       // clang-format on
       return true;
     default:
       return capability == newer::kQuadControl || capability == newer::kReplicatedComposites ||
-             capability == newer::kFloatControls2;
+             capability == newer::kFloatControls2 || capability == newer::kInvocationReorder ||
+             capability == newer::kOpacityMicromapMode;
   }
 }
 

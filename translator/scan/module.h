@@ -84,7 +84,7 @@ struct VariableUse {
 // these:
 struct GlobalUse {
   uint32_t variable;
-  bool stores = false;  // To a private variable or an output, in a function that is called.
+  bool stores = false;  // To a private variable, an output or ray data, in a function that is called.
   bool escapes = false;
 };
 
@@ -130,6 +130,8 @@ struct Capabilities {
   bool int64_atomics = false;  // Atomics on doubles are made of them.
   bool variable_pointers = false;
   bool input_attachments = false;
+  bool primitive_culling = false;
+  bool opacity_micromaps = false;
 };
 
 struct Module {
@@ -142,6 +144,7 @@ struct Module {
         functions(arena),
         blocks(arena),
         variables(arena),
+        ray_data(arena),
         calls(arena),
         global_uses(arena),
         carried(arena),
@@ -185,6 +188,7 @@ struct Module {
   Vec<FunctionInfo> functions;
   Vec<Block> blocks;
   Vec<VariableUse> variables;
+  Vec<Id> ray_data;     // The payloads, callable data and hit attributes among them.
   Vec<uint32_t> calls;  // The words of OpFunctionCalls.
   Vec<GlobalUse> global_uses;
   Vec<Carried> carried;

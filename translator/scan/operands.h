@@ -83,6 +83,14 @@ enum : uint32_t { kQuery = 1, kStructure, kFlags, kCullMask, kOrigin, kNearest, 
 }
 namespace op_ray_state { enum : uint32_t { kQuery = 3, kCommitted }; }
 
+// Ray tracing. A trace into a hit object has that first, and then the same operands.
+namespace op_trace { enum : uint32_t { kStructure = 1, kFlags, kCullMask, kOrigin = 7, kPayload = 11 }; }
+namespace op_callable { enum : uint32_t { kIndex = 1, kData }; }
+namespace op_report { enum : uint32_t { kDistance = 3, kKind }; }
+namespace op_hit_object { enum : uint32_t { kObject = 1, kSecond, kThird }; }
+namespace op_hit_state { enum : uint32_t { kObject = 3 }; }
+namespace op_hit_from_query { enum : uint32_t { kObject = 1, kQuery, kRecordIndex, kAttributes, kKind }; }
+
 // Control flow.
 namespace op_function { enum : uint32_t { kControl = 3, kType }; }
 namespace op_call { enum : uint32_t { kFunction = 3, kArguments }; }

@@ -58,6 +58,12 @@ std::optional<ir::Stage> stage_of(spv::ExecutionModel model) {
     case spv::ExecutionModel::GLCompute: return ir::Stage::Compute;
     case spv::ExecutionModel::TaskEXT: return ir::Stage::Task;
     case spv::ExecutionModel::MeshEXT: return ir::Stage::Mesh;
+    case spv::ExecutionModel::RayGenerationKHR: return ir::Stage::RayGeneration;
+    case spv::ExecutionModel::IntersectionKHR: return ir::Stage::Intersection;
+    case spv::ExecutionModel::AnyHitKHR: return ir::Stage::AnyHit;
+    case spv::ExecutionModel::ClosestHitKHR: return ir::Stage::ClosestHit;
+    case spv::ExecutionModel::MissKHR: return ir::Stage::Miss;
+    case spv::ExecutionModel::CallableKHR: return ir::Stage::Callable;
     default: return std::nullopt;
   }
 }
@@ -117,9 +123,7 @@ class Scanner {
 
   [[noreturn]] static void refuse_entry_point(const Instruction& inst) {
     const spv::ExecutionModel model{inst[op_entry_point::kModel]};
-    const bool traces = model >= spv::ExecutionModel::RayGenerationKHR && model <= spv::ExecutionModel::CallableKHR;
-    fail(Unsupported, inst.word(), "the execution model %s is not supported%s", name_of(model).c_str(),
-         traces ? ": ray-tracing pipelines are not translated, only ray queries" : "");
+    fail(Unsupported, inst.word(), "the execution model %s is not supported", name_of(model).c_str());
   }
 
   void decorate(Id target, const Instruction& inst, Decoration decoration) {
@@ -179,6 +183,7 @@ class Scanner {
     if ((use.storage == spv::StorageClass::Function) == (function == kAbsent)) {
       fail(Invalid, inst.word(), "only a function's variables have the storage class Function, and all of them do");
     }
+    if (is_ray_data(use.storage)) m_.ray_data.push_back(use.id);
     if (inst.size() > op_variable::kInitializer) {
       use.stores = 1;
       if (info(inst[op_variable::kInitializer], inst).kind == IdKind::Constant)

@@ -106,7 +106,8 @@ class UseFinder {
     reference(pointer);
     ++use->stores;
     note_loop_store({.index = m_.ids[pointer].index, .is_function = false});
-    if (use->storage == spv::StorageClass::Private || use->storage == spv::StorageClass::Output) {
+    if (use->storage == spv::StorageClass::Private || use->storage == spv::StorageClass::Output ||
+        is_ray_data(use->storage)) {
       function_.stores_globals = true;
       if (function_.callers > 0) global_use(*use).stores = true;
     }
@@ -165,6 +166,24 @@ class UseFinder {
       reference(inst[op_ext_inst::kFirst]);
   }
 
+  // The old NV forms name their data by a location, which may be a specialization constant.
+  void store_all_ray_data(const Instruction& inst) {
+    constexpr uint32_t kMostByLocation = 256;
+    if (m_.ray_data.size() > kMostByLocation) {
+      fail(OverLimit, inst.word(), "%s has over the limit of %u variables to choose from",
+           name_of(inst.opcode()).c_str(), kMostByLocation);
+    }
+    if (std::exchange(stored_all_at_, rank_) == rank_) return;
+    for (const Id id : m_.ray_data) store(id);
+  }
+
+  void hit_object_instruction(const Instruction& inst) {
+    for (const Id id : inst.from(op_hit_object::kObject)) {
+      const bool is_variable = id < m_.ids.size() && m_.ids[id].kind == IdKind::Variable;
+      if (is_variable && is_ray_data(m_.variables[m_.ids[id].index].storage)) store(id);
+    }
+  }
+
   void visit(const Instruction& inst) {
     switch (inst.opcode()) {
       case OpLoad: reference(inst[op_load::kPointer]); break;
@@ -213,7 +232,12 @@ class UseFinder {
         // clang-format on
         function_.needs_entry = true;
         break;
-      default: break;
+      case OpTraceRayKHR: store(inst[op_trace::kPayload]); break;
+      case OpExecuteCallableKHR: store(inst[op_callable::kData]); break;
+      case OpTraceNV:
+      case OpExecuteCallableNV: store_all_ray_data(inst); break;
+      default:
+        if (!m_.ray_data.empty() && may_be_on_hit_object(inst.opcode())) hit_object_instruction(inst);
     }
   }
 
@@ -246,6 +270,7 @@ class UseFinder {
   Vec<LoopStore> loop_stores_;
   Vec<uint32_t> choices_;  // The words of the phis, selects and composites that may hold pointers.
   uint32_t rank_ = 0;
+  uint32_t stored_all_at_ = 0;
 };
 
 FunctionInfo& callee_of(Module& module, const FunctionInfo& caller, uint32_t call) {

@@ -38,6 +38,10 @@ constexpr spv::Op kOpSpecConstantCompositeReplicate{4462};
 constexpr spv::Op kOpCompositeConstructReplicate{4463};
 constexpr spv::Op kOpQuadAll{5110};
 constexpr spv::Op kOpQuadAny{5111};
+constexpr spv::Op kOpTypeHitObject{5313};
+constexpr spv::StorageClass kHitObjectAttribute{5411};
+constexpr spv::Capability kInvocationReorder{5388};
+constexpr spv::Capability kOpacityMicromapMode{6032};
 constexpr spv::Capability kQuadControl{5087};
 constexpr spv::Capability kReplicatedComposites{6024};
 constexpr spv::Capability kFloatControls2{6029};
@@ -45,7 +49,20 @@ constexpr spv::ExecutionMode kQuadDerivatives{5088};
 constexpr spv::ExecutionMode kRequireFullQuads{5089};
 constexpr spv::ExecutionMode kMaximallyReconverges{6023};
 constexpr spv::ExecutionMode kFastMathDefault{6028};
+constexpr spv::ExecutionMode kOpacityMicromapId{6031};
 }  // namespace newer
+
+// Whether such a variable is passed between ray-tracing shaders.
+constexpr bool is_ray_data(spv::StorageClass storage) {
+  using enum spv::StorageClass;
+  return (storage >= CallableDataKHR && storage <= IncomingRayPayloadKHR) || storage == HitObjectAttributeNV ||
+         storage == newer::kHitObjectAttribute;
+}
+
+// The opcodes of invocation reordering lie in this range, among a few others.
+constexpr bool may_be_on_hit_object(spv::Op op) {
+  return op >= spv::Op::OpHitObjectRecordHitMotionNV && op <= spv::Op{5352};
+}
 
 template <class Mask>
 constexpr bool has_bit(uint32_t bits, Mask mask) {

@@ -220,7 +220,9 @@ void make_type(Context& c, Type& type, const Instruction& inst) {
     case OpTypeAccelerationStructureKHR: return make_opaque(type, TypeKind::AccelerationStructure, kDescriptorScalars);
     case OpTypeRayQueryKHR: type.has_ray_query = true; return make_opaque(type, TypeKind::RayQuery, 1);
     case OpTypeFunction: return make_function(c, type, inst);
-    default: refuse(inst);
+    default:
+      if (inst.opcode() != OpTypeHitObjectNV && inst.opcode() != newer::kOpTypeHitObject) refuse(inst);
+      return make_opaque(type, TypeKind::HitObject, 1);
   }
 }
 

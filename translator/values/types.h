@@ -19,6 +19,7 @@ enum class TypeKind : uint8_t {
   SampledImage,
   AccelerationStructure,
   RayQuery,
+  HitObject,
   Function,
   // Composites come last.
   Vector,

@@ -12,6 +12,7 @@
 #include <algorithm>
 
 #include "translator/memory/resources.h"
+#include "translator/rays/tracing.h"
 #include "translator/walk/call_graph.h"
 #include "translator/walk/handlers.h"
 #include "translator/walk/merge.h"
@@ -98,6 +99,9 @@ class Walker {
           break;
         case OpBeginInvocationInterlockEXT:
         case OpEndInvocationInterlockEXT: mark_interlock(inst); break;
+        // These two end the shader, though they do not end their block.
+        case OpIgnoreIntersectionNV:
+        case OpTerminateRayNV: end_any_hit(c_, inst); return leave_shader();
         default: translate_instruction(c_, inst);
       }
       word = inst.next_word();
@@ -455,6 +459,8 @@ class Walker {
                  {c_.scalar(inst[op_mesh_tasks::kX]), c_.scalar(inst[op_mesh_tasks::kY]),
                   c_.scalar(inst[op_mesh_tasks::kZ])});
         return leave_shader();
+      case OpIgnoreIntersectionKHR:
+      case OpTerminateRayKHR: end_any_hit(c_, inst); return leave_shader();
       case OpUnreachable: return leave_shader();
       default: refuse(inst);
     }

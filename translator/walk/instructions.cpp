@@ -1,5 +1,6 @@
 // Sends each instruction of a block to its handler.
 #include "translator/memory/memory.h"
+#include "translator/rays/tracing.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -41,7 +42,7 @@ bool translate_newer(Context& c, const Instruction& inst) {
   } else if (op == newer::kOpQuadAll || op == newer::kOpQuadAny) {
     translate_subgroup(c, inst);
   } else {
-    return op == newer::kOpExtInstWithForwardRefs;
+    return op == newer::kOpExtInstWithForwardRefs || translate_hit_object(c, inst);
   }
   return true;
 }
@@ -108,6 +109,9 @@ void dispatch(Context& c, const Instruction& inst) {
     case OpControlBarrier: case OpMemoryBarrier: return translate_barrier(c, inst);
     case OpEmitVertex: case OpEndPrimitive: case OpEmitStreamVertex: case OpEndStreamPrimitive:
       return translate_emit(c, inst);
+    case OpTraceRayKHR: case OpTraceNV: case OpExecuteCallableKHR: case OpExecuteCallableNV:
+    case OpReportIntersectionKHR:
+      return translate_ray_call(c, inst);
     case OpIsHelperInvocationEXT: return c.result(inst, c.b().emit(Op::IsHelper, ir::Type::Bool, {}));
     case OpDemoteToHelperInvocation:
       c.b().emit(Op::Discard, ir::Type::Void, {c.b().boolean(true)});

@@ -158,6 +158,7 @@ void order_callers_first(Context& c) {
 void plan_kept_functions(Context& c) {
   // The split of a control shader needs to see all of it.
   if (!c.options.keep_functions || c.shader.stage == ir::Stage::TessControl || c.module().functions.size() < 2) return;
+  if (ir::is_ray_tracing(c.shader.stage)) return;  // Its data is in the entry point's parameters.
   c.kept_ids = c.arena.make_span<ir::FunctionId>(c.module().functions.size());
 }
 
