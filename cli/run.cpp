@@ -202,10 +202,27 @@ class Run {
     add("-", std::move(text));
   }
 
+  std::vector<DeclaredFile> declare_files() const {
+    std::vector<DeclaredFile> files;
+    for (const LoadedStage& stage : stages_) {
+      const dovetail_stage_desc code{.module = stage.source.module.get(),
+                                     .entry_point = stage.entry.name,
+                                     .specialization = &stage.specialization,
+                                     .stage = stage.entry.stage};
+      const dovetail_declarations_desc desc{.stage = &code,
+                                            .libraries = library_modules_.data(),
+                                            .library_count = static_cast<uint32_t>(library_modules_.size())};
+      dovetail_error error;
+      files.push_back({stage.file.path, code.module, create(desc, &error)});
+      if (!files.back().declarations) fail({&stage}, error);
+    }
+    return files;
+  }
+
   void add_reports() {
     if (!run_.root_signature.empty()) outputs_.push_back({run_.root_signature, root_signature_of(pipelines_.front())});
     if (!run_.graph.empty()) add(run_.graph, graph_pipelines(pipelines_));
-    if (!run_.reflect.empty()) add(run_.reflect, reflect_pipelines(pipelines_));
+    if (!run_.reflect.empty()) add(run_.reflect, reflect_run(pipelines_, declare_files()));
     if (run_.header.empty()) return;
     const std::string stem = std::filesystem::path(run_.header).stem().string();
     add(run_.header, c_header_of(pipelines_, run_.header_prefix.empty() ? stem : run_.header_prefix));

@@ -56,9 +56,7 @@ void log_pass(const void* desc, const char* pass, const ir::Shader& shader) {
 ir::Shader translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc, const dovetail_stage_desc& stage) {
   std::optional<ir::Stage> blamed = internal_stage(stage.stage);
   try {
-    const translator::Module& module =
-        stage.module != nullptr ? stage.module->scanned()
-                                : translator::scan_module(arena, checked_bytes(stage.spirv, stage.spirv_size, "spirv"));
+    const translator::Module& module = module_of(arena, stage);
     const uint32_t entry = choose_entry_point(module, stage.stage, stage.entry_point);
     blamed = translator::entry_points(module)[entry].stage;
     return translator::translate(arena, module, entry, translator_options(arena, desc, stage));

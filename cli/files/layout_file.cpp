@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "cli/failure.h"
+#include "cli/files/descriptor_types.h"
 #include "cli/files/input.h"
 #include "cli/files/text.h"
 
@@ -19,26 +20,6 @@ namespace {
 
 using nlohmann::json;
 
-struct Choice {
-  std::string_view name;
-  uint32_t value;
-};
-
-constexpr auto kDescriptorTypes = std::to_array<Choice>({
-    {"sampler", DOVETAIL_DESCRIPTOR_SAMPLER},
-    {"combined-image-sampler", DOVETAIL_DESCRIPTOR_COMBINED_IMAGE_SAMPLER},
-    {"sampled-image", DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE},
-    {"storage-image", DOVETAIL_DESCRIPTOR_STORAGE_IMAGE},
-    {"uniform-texel-buffer", DOVETAIL_DESCRIPTOR_UNIFORM_TEXEL_BUFFER},
-    {"storage-texel-buffer", DOVETAIL_DESCRIPTOR_STORAGE_TEXEL_BUFFER},
-    {"uniform-buffer", DOVETAIL_DESCRIPTOR_UNIFORM_BUFFER},
-    {"storage-buffer", DOVETAIL_DESCRIPTOR_STORAGE_BUFFER},
-    {"uniform-buffer-dynamic", DOVETAIL_DESCRIPTOR_UNIFORM_BUFFER_DYNAMIC},
-    {"storage-buffer-dynamic", DOVETAIL_DESCRIPTOR_STORAGE_BUFFER_DYNAMIC},
-    {"input-attachment", DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT},
-    {"inline-uniform-block", DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK},
-    {"acceleration-structure", DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE},
-});
 constexpr auto kReadOnlyClasses = std::to_array<Choice>({{"srv", DOVETAIL_READ_ONLY_AS_SRV},
                                                          {"uav", DOVETAIL_READ_ONLY_AS_UAV},
                                                          {"always", DOVETAIL_READ_ONLY_ALWAYS},

@@ -1,7 +1,12 @@
-// --reflect: a dovetail_pipeline as JSON, with names for its enumerations.
+// --reflect: each dovetail_pipeline and dovetail_declarations as JSON, with names for their enumerations.
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "cli/failure.h"
+#include "cli/files/descriptor_types.h"
 #include "cli/files/text.h"
 #include "cli/reports/reports.h"
 
@@ -162,11 +167,107 @@ Json describe_pipeline(const dovetail_pipeline& pipeline) {
   return described;
 }
 
+// A binding's first fields are those of a layout file.
+Json describe_declared_resource(const dovetail_declared_resource& resource) {
+  Json described;
+  described["set"] = resource.set;
+  described["binding"] = resource.binding;
+  described["type"] = std::ranges::find(kDescriptorTypes, resource.type, &Choice::value)->name;
+  described["count"] = count_of(resource.count);
+  described["name"] = resource.name;
+  described["kind"] = kKinds.at(resource.kind);
+  described["read_only"] = resource.read_only != 0;
+  described["used"] = resource.used != 0;
+  if (resource.kind == DOVETAIL_KIND_CONSTANT_BUFFER || resource.kind == DOVETAIL_KIND_RAW_BUFFER) {
+    described["block_name"] = resource.block_name;
+    described["bytes"] = resource.bytes;
+  }
+  if (resource.array_stride != 0) described["array_stride"] = resource.array_stride;
+  if (resource.image_format != 0) described["image_format"] = resource.image_format;
+  if (resource.type == DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT) described["attachment_index"] = resource.attachment_index;
+  return described;
+}
+
+std::string type_name(dovetail_constant_type type, uint32_t bits) {
+  if (type == DOVETAIL_CONSTANT_BOOL) return "bool";
+  return concat(type == DOVETAIL_CONSTANT_FLOAT ? "float" : type == DOVETAIL_CONSTANT_SIGNED ? "int" : "uint", bits);
+}
+
+Json describe_variable(const dovetail_declared_variable& variable) {
+  Json described;
+  described["name"] = variable.name;
+  described["location"] = variable.location;
+  described["first_component"] = variable.first_component;
+  described["component_count"] = variable.component_count;
+  described["type"] = type_name(variable.type, variable.bits);
+  if (variable.per_patch != 0) described["per_patch"] = true;
+  if (variable.blend_index != 0) described["blend_index"] = variable.blend_index;
+  return described;
+}
+
+double half_value(uint64_t bits) {
+  const auto exponent = static_cast<int>(bits >> 10 & 0x1f);
+  const auto fraction = static_cast<double>(bits & 0x3ff);
+  const double size = exponent == 0x1f ? (fraction == 0 ? HUGE_VAL : std::nan(""))
+                                       : std::ldexp(fraction + (exponent != 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+  return (bits & 0x8000) != 0 ? -size : size;
+}
+
+// JSON has no number for an infinity or a NaN, so those are the text that --spec reads.
+Json default_of(const dovetail_declared_constant& constant) {
+  const uint64_t bits = constant.default_bits;
+  const uint32_t spare = 64 - constant.bits;
+  if (constant.type == DOVETAIL_CONSTANT_BOOL) return bits != 0;
+  if (constant.type == DOVETAIL_CONSTANT_UNSIGNED) return bits;
+  if (constant.type == DOVETAIL_CONSTANT_SIGNED) return static_cast<int64_t>(bits << spare) >> spare;
+  const double value = constant.bits == 64   ? std::bit_cast<double>(bits)
+                       : constant.bits == 32 ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+                                             : half_value(bits);
+  if (std::isfinite(value)) return value;
+  return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
+}
+
+Json describe_constant(const dovetail_declared_constant& constant) {
+  Json described;
+  described["id"] = constant.id;
+  described["name"] = constant.name;
+  described["type"] = type_name(constant.type, constant.bits);
+  described["default"] = default_of(constant);
+  return described;
+}
+
+Json describe_entry_point(const dovetail_entry_point& entry) {
+  Json described;
+  described["name"] = entry.name;
+  described["stage"] = dovetail_stage_name(entry.stage);
+  return described;
+}
+
+Json describe_module(const DeclaredFile& file) {
+  const dovetail_declarations& declared = *file.declarations;
+  Json described;
+  described["file"] = file.path;
+  for (uint32_t i = 0; dovetail_module_entry_point(file.module, i).name != nullptr; ++i) {
+    described["entry_points"].push_back(describe_entry_point(dovetail_module_entry_point(file.module, i)));
+  }
+  described["entry_point"] = describe_entry_point(declared.entry_point);
+  described["resources"] = list_of(declared.resources, declared.resource_count, describe_declared_resource);
+  described["push_constants"]["offset"] = declared.push_constant_offset;
+  described["push_constants"]["size"] = declared.push_constant_size;
+  described["inputs"] = list_of(declared.inputs, declared.input_count, describe_variable);
+  described["outputs"] = list_of(declared.outputs, declared.output_count, describe_variable);
+  described["built_ins"] = list_of(declared.built_ins, declared.built_in_count, [](const char* name) { return name; });
+  if (declared.workgroup_size[0] != 0) described["workgroup_size"] = declared.workgroup_size;
+  described["constants"] = list_of(declared.constants, declared.constant_count, describe_constant);
+  return described;
+}
+
 }  // namespace
 
-std::string reflect_pipelines(std::span<const Pipeline> pipelines) {
+std::string reflect_run(std::span<const Pipeline> pipelines, std::span<const DeclaredFile> files) {
   Json document;
   for (const Pipeline& pipeline : pipelines) document["pipelines"].push_back(describe_pipeline(*pipeline));
+  for (const DeclaredFile& file : files) document["modules"].push_back(describe_module(file));
   return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -13,7 +13,12 @@ namespace dovetail::cli {
 std::string explain_pipeline(const dovetail_pipeline& pipeline);
 std::string graph_pipelines(std::span<const Pipeline> pipelines);
 
-std::string reflect_pipelines(std::span<const Pipeline> pipelines);
+struct DeclaredFile {
+  std::string path;
+  const dovetail_module* module;
+  Declarations declarations;
+};
+std::string reflect_run(std::span<const Pipeline> pipelines, std::span<const DeclaredFile> files);
 
 // Whatever in `prefix` cannot be part of a C identifier becomes an underscore.
 std::string c_header_of(std::span<const Pipeline> pipelines, std::string_view prefix);

@@ -25,6 +25,9 @@ static_assert(holds<dovetail_resource>(16, 1));
 static_assert(holds<dovetail_varying_report>(4, 5));
 static_assert(holds<dovetail_edge_report>(8, 1));
 static_assert(holds<dovetail_stage_report>(8, 1));
+static_assert(holds<dovetail_declared_resource>(16, 2));
+static_assert(holds<dovetail_declared_variable>(10, 1));
+static_assert(holds<dovetail_declared_constant>(10));
 
 }  // namespace
 }  // namespace dovetail::service

@@ -34,6 +34,22 @@ size_t chunk_bytes_for(Bytes spirv) {
 
 }  // namespace
 
+const translator::Module& module_of(ir::Arena& arena, const dovetail_stage_desc& stage) {
+  if (stage.module != nullptr) return stage.module->scanned();
+  return translator::scan_module(arena, checked_bytes(stage.spirv, stage.spirv_size, "spirv"));
+}
+
+dovetail_constant_type public_type(translator::SpecializationType type) {
+  switch (type) {
+    case translator::SpecializationType::Bool: return DOVETAIL_CONSTANT_BOOL;
+    case translator::SpecializationType::Signed: return DOVETAIL_CONSTANT_SIGNED;
+    case translator::SpecializationType::Unsigned: return DOVETAIL_CONSTANT_UNSIGNED;
+    case translator::SpecializationType::Float: return DOVETAIL_CONSTANT_FLOAT;
+    case translator::SpecializationType::Absent: break;
+  }
+  return DOVETAIL_CONSTANT_ABSENT;
+}
+
 uint32_t choose_entry_point(const translator::Module& module, dovetail_stage stage, const char* name) {
   const std::optional<ir::Stage> wanted = internal_stage(stage);
   if (stage != 0 && !wanted) ir::fail(ErrorKind::Invalid, 0, "`stage` is 0x%x, which is not one stage", stage);
@@ -70,6 +86,14 @@ Key dovetail_module::key() const {
   return key;
 }
 
+uint64_t dovetail_module::used_specializations() const {
+  if (!knows_specializations_.load(std::memory_order_acquire)) {
+    used_specializations_.store(translator::find_used_specializations(scanned_), std::memory_order_relaxed);
+    knows_specializations_.store(true, std::memory_order_release);
+  }
+  return used_specializations_.load(std::memory_order_relaxed);
+}
+
 dovetail_status dovetail_module_create(const dovetail_module_desc* desc, dovetail_module** module,
                                        dovetail_error* error) {
   return guarded(error, [&] {
@@ -82,24 +106,23 @@ dovetail_status dovetail_module_create(const dovetail_module_desc* desc, dovetai
 
 void dovetail_module_destroy(dovetail_module* module) { destroy_object(module); }
 
+dovetail_entry_point dovetail_module_entry_point(const dovetail_module* module, uint32_t index) {
+  const std::span<const translator::EntryPoint> entries = translator::entry_points(module->scanned());
+  if (index >= entries.size()) return {};
+  return {entries[index].name.data(), public_stage(entries[index].stage)};
+}
+
 dovetail_status dovetail_module_find_entry_point(const dovetail_module* module, dovetail_stage stage, const char* name,
                                                  dovetail_entry_point* entry_point, dovetail_error* error) {
   return guarded(error, [&] {
     const translator::Module& scanned = required(module, "module").scanned();
-    const translator::EntryPoint& found = translator::entry_points(scanned)[choose_entry_point(scanned, stage, name)];
-    required(entry_point, "entry_point") = {found.name.data(), public_stage(found.stage)};
+    required(entry_point, "entry_point") =
+        dovetail_module_entry_point(module, choose_entry_point(scanned, stage, name));
   });
 }
 
 dovetail_constant_type dovetail_module_find_constant(const dovetail_module* module, uint32_t id, uint32_t* bits) {
   const translator::SpecializationInfo found = translator::find_specialization(module->scanned(), id);
   if (bits != nullptr) *bits = found.bits;
-  switch (found.type) {
-    case translator::SpecializationType::Bool: return DOVETAIL_CONSTANT_BOOL;
-    case translator::SpecializationType::Signed: return DOVETAIL_CONSTANT_SIGNED;
-    case translator::SpecializationType::Unsigned: return DOVETAIL_CONSTANT_UNSIGNED;
-    case translator::SpecializationType::Float: return DOVETAIL_CONSTANT_FLOAT;
-    case translator::SpecializationType::Absent: break;
-  }
-  return DOVETAIL_CONSTANT_ABSENT;
+  return public_type(found.type);
 }

@@ -108,7 +108,16 @@ Key translation_key(const dovetail_pipeline_desc& desc) {
   return key;
 }
 
-Key stage_key(Key key, const dovetail_stage_desc& stage) {
+// Engines give all their constants to every stage, and a stage must not miss for one that only another uses.
+bool may_depend_on(const dovetail_pipeline_desc& desc, const dovetail_stage_desc& stage, uint32_t constant) {
+  const auto uses = [&](const dovetail_module* module) {
+    return (module->used_specializations() >> constant % 64 & 1) != 0;
+  };
+  return stage.module == nullptr || uses(stage.module) ||
+         std::ranges::any_of(std::span(desc.libraries, desc.library_count), uses);
+}
+
+Key stage_key(Key key, const dovetail_pipeline_desc& desc, const dovetail_stage_desc& stage) {
   dovetail_stage_desc rest = stage;
   rest.module = nullptr;
   rest.spirv = nullptr;
@@ -121,7 +130,8 @@ Key stage_key(Key key, const dovetail_stage_desc& stage) {
   // With its NUL, an empty name differs from none.
   key.add_all(std::span(stage.entry_point, stage.entry_point != nullptr ? std::strlen(stage.entry_point) + 1 : 0));
   for (const dovetail_specialization_entry& entry : specializations_of(stage)) {
-    key.add(std::array<uint64_t, 2>{entry.id, read_specialization(*stage.specialization, entry).bits});
+    const uint64_t bits = read_specialization(*stage.specialization, entry).bits;
+    if (may_depend_on(desc, stage, entry.id)) key.add(std::array<uint64_t, 2>{entry.id, bits});
   }
   return key;
 }
@@ -212,7 +222,7 @@ dxil::Target emitter_target(const dovetail_pipeline_desc& desc) {
 CacheKeys cache_keys(const dovetail_pipeline_desc& desc) {
   CacheKeys keys{{}, settings_key(desc)};
   const Key translation = translation_key(desc);
-  for (uint32_t i = 0; i < desc.stage_count; ++i) keys.stages[i] = stage_key(translation, desc.stages[i]);
+  for (uint32_t i = 0; i < desc.stage_count; ++i) keys.stages[i] = stage_key(translation, desc, desc.stages[i]);
   keys.pipeline.add_all(std::span(keys.stages).first(desc.stage_count));
   return keys;
 }

@@ -15,8 +15,8 @@
  *            - With `reserved` words, which you leave zero: into those, since it lies in an array, in another struct or
  *              in your memory, and must keep its size. When they run out, the struct that holds it grows instead, or
  *              the last of them become a pointer to a struct with a `struct_size`.
- *            - dovetail_pipeline, dovetail_root_signature and dovetail_report, which you reach by a pointer from the
- *              library: at their ends. Check dovetail_version before you read a field that an older library lacks.
+ *            - A result that you reach by a pointer to it alone, such as dovetail_pipeline or dovetail_root_signature:
+ *              at its end. Check dovetail_version before you read a field that an older library lacks.
  *            - Any other struct never changes.
  * Null       A pointer may be null where its comment says so, or where its count is zero. Every `error` may be null,
  *            and so may the argument of a destroy function.
@@ -122,6 +122,9 @@ typedef struct dovetail_entry_point {
   const char* name;
   dovetail_stage stage;
 } dovetail_entry_point;
+
+/* A module's entry points, from index 0. Past the last, `name` is null. */
+DOVETAIL_API dovetail_entry_point dovetail_module_entry_point(const dovetail_module* module, uint32_t index);
 
 /* Finds the entry point that a dovetail_stage_desc with this `stage` and `name` means. Either may be left zero if the
  * module leaves no doubt; among several of one stage, "main" wins. The error lists the choices. */
@@ -742,6 +745,84 @@ typedef struct dovetail_bytecode {
 
 /* What the pipeline state takes for a stage: null and 0 if it is absent, or is to be left out. */
 DOVETAIL_API dovetail_bytecode dovetail_pipeline_bytecode(const dovetail_pipeline* pipeline, dovetail_stage stage);
+
+/* ---- Declarations ---------------------------------------------------------------------------------------------- */
+
+/* What a module declares, whether or not any code uses it: enough for one layout that serves all its variants. Names
+ * are the module's, so any bytes, and may be empty. */
+
+typedef struct dovetail_declarations_desc {
+  size_t struct_size;
+  const dovetail_stage_desc* stage;        /* Its specialization sets the lengths of arrays and the workgroup's size. */
+  const dovetail_module* const* libraries; /* If the module imports anything, their declarations are added. */
+  uint32_t library_count;
+  uint32_t reserved[1];
+  dovetail_allocator allocator;
+} dovetail_declarations_desc;
+
+/* One variable. Several may share a binding. One of a type that no pipeline could use is left out. */
+typedef struct dovetail_declared_resource {
+  const char* name;       /* The variable's, or else its block's. */
+  const char* block_name; /* Of a buffer. */
+  uint32_t set;
+  uint32_t binding;
+  dovetail_descriptor_type type; /* SPIR-V cannot tell a dynamic buffer or an inline block from a plain buffer. */
+  uint32_t count;                /* Descriptors, or DOVETAIL_UNBOUNDED. */
+  dovetail_resource_kind kind;
+  dovetail_bool read_only; /* It is not storage, or it is NonWritable. */
+  dovetail_bool used;      /* Some code names it. Before SPIR-V 1.4, that may be another entry point's. */
+  uint32_t bytes;          /* Of a buffer, up to any runtime array. */
+  uint32_t array_stride;   /* Of that array. */
+  uint32_t image_format;   /* SPIR-V's Image Format. */
+  uint32_t attachment_index;
+  uint32_t reserved[5];
+} dovetail_declared_resource;
+
+/* What one input or output has at one location: a matrix, an array or a block has several of these. */
+typedef struct dovetail_declared_variable {
+  const char* name;
+  uint32_t location;
+  uint32_t first_component; /* A 64-bit number takes two components. */
+  uint32_t component_count;
+  dovetail_constant_type type;
+  uint32_t bits;
+  dovetail_bool per_patch;
+  uint32_t blend_index; /* 1 for the second source of dual-source blending. */
+  uint32_t reserved[3];
+} dovetail_declared_variable;
+
+typedef struct dovetail_declared_constant {
+  uint64_t default_bits; /* Zero-extended. */
+  const char* name;
+  uint32_t id;
+  dovetail_constant_type type;
+  uint32_t bits; /* A boolean has 32. */
+  uint32_t reserved[5 - sizeof(void*) / 4];
+} dovetail_declared_constant;
+
+/* Lists are in the module's order. */
+typedef struct dovetail_declarations {
+  dovetail_entry_point entry_point;
+  const dovetail_declared_resource* resources;
+  const dovetail_declared_variable* inputs;
+  const dovetail_declared_variable* outputs;
+  const char* const* built_ins; /* The inputs and outputs that have no location, such as "ViewIndex". */
+  const dovetail_declared_constant* constants;
+  uint32_t resource_count;
+  uint32_t input_count;
+  uint32_t output_count;
+  uint32_t built_in_count;
+  uint32_t constant_count;
+  uint32_t push_constant_offset; /* As in a VkPushConstantRange. The size is 0 if there are none. */
+  uint32_t push_constant_size;
+  uint32_t workgroup_size[3]; /* Of compute, task and mesh shaders. */
+} dovetail_declarations;
+
+/* It translates no code, so it costs less than a pipeline does. */
+DOVETAIL_API dovetail_status dovetail_declarations_create(const dovetail_declarations_desc* desc,
+                                                          const dovetail_declarations** declarations,
+                                                          dovetail_error* error);
+DOVETAIL_API void dovetail_declarations_destroy(const dovetail_declarations* declarations);
 
 #ifdef __cplusplus
 }

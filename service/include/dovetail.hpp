@@ -19,12 +19,14 @@ struct Destroy {
   void operator()(dovetail_layout* object) const noexcept { dovetail_layout_destroy(object); }
   void operator()(dovetail_cache* object) const noexcept { dovetail_cache_destroy(object); }
   void operator()(const dovetail_pipeline* object) const noexcept { dovetail_pipeline_destroy(object); }
+  void operator()(const dovetail_declarations* object) const noexcept { dovetail_declarations_destroy(object); }
 };
 
 using Module = std::unique_ptr<dovetail_module, Destroy>;
 using Layout = std::unique_ptr<dovetail_layout, Destroy>;
 using Cache = std::unique_ptr<dovetail_cache, Destroy>;
 using Pipeline = std::unique_ptr<const dovetail_pipeline, Destroy>;
+using Declarations = std::unique_ptr<const dovetail_declarations, Destroy>;
 
 namespace detail {
 
@@ -51,6 +53,10 @@ std::unique_ptr<Object, Destroy> create(dovetail_status (*function)(const Desc*,
 }
 [[nodiscard]] inline Pipeline create(const dovetail_pipeline_desc& desc, dovetail_error* error = nullptr) noexcept {
   return detail::create(dovetail_pipeline_create, desc, error);
+}
+[[nodiscard]] inline Declarations create(const dovetail_declarations_desc& desc,
+                                         dovetail_error* error = nullptr) noexcept {
+  return detail::create(dovetail_declarations_create, desc, error);
 }
 
 [[nodiscard]] inline Module create_module(const void* spirv, size_t bytes, dovetail_error* error = nullptr) noexcept {

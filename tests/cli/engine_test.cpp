@@ -25,5 +25,26 @@ TEST_F(Cli, ShapesARootSignatureAlikeFromOptionsAndFromAFile) {
   EXPECT_EQ(run("--descriptor-flags data-static, v.spv").status, 2);
 }
 
+TEST_F(Cli, ReflectsWhatEachFileDeclares) {
+  write("defaults.spv", glsl(ir::Stage::Compute, R"(#version 460
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(constant_id = 1) const int16_t small = -3s;
+    layout(constant_id = 2) const float16_t half_size = -1.5hf;
+    layout(constant_id = 3) const float huge = 1.0 / 0.0;
+    layout(binding = 4) readonly buffer Spare { float unread[]; };
+    void main() {})"));
+  const std::string json = output_of("--reflect - v.spv defaults.spv -e second two.spvasm | tr -d ' \n'");
+  for (
+      const char* part :
+      {R"("modules":[{"file":"v.spv","entry_points":[{"name":"main","stage":"vertex"}])",
+       R"({"name":"surplus","location":1,"first_component":0,"component_count":3,"type":"float32"})",
+       R"({"id":1,"name":"small","type":"int16","default":-3})", R"("type":"float16","default":-1.5})",
+       R"("default":"inf")",
+       R"("binding":4,"type":"storage-buffer","count":1,"name":"Spare","kind":"raw-buffer","read_only":true,"used":false)",
+       R"({"name":"first","stage":"compute"},{"name":"second","stage":"compute"}],"entry_point":{"name":"second")"}) {
+    EXPECT_THAT(json, testing::HasSubstr(part));
+  }
+}
+
 }  // namespace
 }  // namespace dovetail::test
