@@ -70,6 +70,16 @@ foreach(layer ir translator linker dxil_emit service adapter cli)
   endforeach()
 endforeach()
 
+# The engine guide's example, which a test includes.
+set(guide "${PROJECT_SOURCE_DIR}/docs/engines.md")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${guide}")
+file(READ "${guide}" guide)
+string(REGEX MATCH "```cpp\n([^`]*)```" example "${guide}")
+file(GENERATE OUTPUT engine_example.inc CONTENT "${CMAKE_MATCH_1}")
+foreach(target service_test_object service_engine_guide_test)
+  target_compile_definitions(${target} PRIVATE DOVETAIL_ENGINE_EXAMPLE="${CMAKE_CURRENT_BINARY_DIR}/engine_example.inc")
+endforeach()
+
 # The embedding guide's examples, compiled as they stand there.
 set(guide "${PROJECT_SOURCE_DIR}/docs/embedding.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${guide}")
