@@ -47,7 +47,7 @@ std::span<const Value> Context::indices(Id id) {
 }
 
 uint32_t Context::constant(Id id) {
-  const Value found = scalar(id);
+  const Value found = scalar(fixed(id));
   if (!found.is_constant()) fail_not_a(id, "a constant");
   return static_cast<uint32_t>(b().bits(found));
 }

@@ -8,6 +8,7 @@
 #include "ir/build/builder.h"
 #include "ir/limits.h"
 #include "ir/shader.h"
+#include "ir/source_map.h"
 #include "translator/memory/buffer_combiner.h"
 #include "translator/memory/pointer.h"
 #include "translator/scan/module.h"
@@ -17,6 +18,7 @@
 namespace dovetail::translator {
 
 struct MatrixProduct;
+struct Patchable;
 
 struct TexelPointer {
   const Value* image;
@@ -83,6 +85,7 @@ struct TranslationUnit {
   std::span<BlockState> blocks;
   std::span<Callee> imports;        // By function.
   std::span<uint32_t> searched_in;  // By function: the last search of the call graph that reached it.
+  std::span<Patchable> patchables;  // By id. Empty if it has none.
 };
 
 inline size_t Callee::index() const { return static_cast<size_t>(info - unit->module->functions.data()); }
@@ -113,6 +116,8 @@ class Context {
   Builder& b() { return *builder_; }
   void start_function(ir::Function& function, uint32_t expected_size);
   const Module& module() const { return *unit->module; }
+  // The word as the IR has it, which also says whether it is in a library.
+  uint32_t place(uint32_t in_unit) const { return ir::word_in(static_cast<uint32_t>(unit - units.data()), in_unit); }
   uint32_t word() const { return builder_->word(); }
 
   // One budget covers instructions visited and scalars handled, so no input can make the work grow without bound.
@@ -151,6 +156,8 @@ class Context {
   Value index(Id id);
   std::span<const Value> indices(Id id);
   uint32_t constant(Id id);
+  // For an operand whose value must be known now: what it is made of can no longer be patched. Returns the id.
+  Id fixed(Id id);
   Pointer pointer(Id id) {
     const Definition& found = definition(id);
     return found.kind == Definition::Kind::Pointer ? *found.pointer : pointer_from_scalars(id);

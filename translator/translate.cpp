@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "translator/rays/ray_data.h"
+#include "translator/values/patchable.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -58,6 +59,10 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
   // inexactly; the linker then marks that part as precise, and is free with the rest.
   c.shader.modes.exact_floats |= std::ranges::any_of(c.shader.outputs, &ir::Port::invariant);
   c.has_many_functions = !c.kept_ids.empty();
+  for (TranslationUnit& unit : c.units) {
+    c.unit = &unit;
+    open_patchables(c);
+  }
   initialise_globals(c);
   const bool is_called = has_any(c.shader.stage, ir::kIsCalled);
   if (is_called) load_incoming_data(c);

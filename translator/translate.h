@@ -58,6 +58,8 @@ struct Options {
   bool strict_float = false;
   bool fast_math = false;  // Unless `strict_float`.
   bool keep_functions = false;
+  bool relaxed_precision = false;  // With `native_16_bit`.
+  bool patchable = false;
 };
 
 // `entry` indexes `entry_points(module)`. Throws ir::Error.

@@ -3,6 +3,7 @@
 
 #include "translator/memory/memory.h"
 #include "translator/rays/ray_data.h"
+#include "translator/values/patchable.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -37,7 +38,7 @@ void make_private(Context& c, Variable& variable) {
   c.has_private_handles |= use.function == kAbsent && !type.is_plain;
   if (!type.is_plain || !(is_indexed || is_shared_with_callees || type.scalars > kMostSlots)) {
     make_slots(c, variable);
-  } else if (use.stores == 1 && use.constant != 0 && !is_linked &&
+  } else if (use.stores == 1 && use.constant != 0 && !is_linked && !is_patchable(c, use.constant) &&
              c.definition(use.constant).kind == Definition::Kind::Scalars) {
     make_constant_array(c, variable, c.operand(use.constant, type.scalars));
   } else {

@@ -39,9 +39,9 @@ ImageOperands read_image_operands(Context& c, const Instruction& inst, uint32_t 
     operands.dx = c.operand(next()).span();
     operands.dy = c.operand(next()).span();
   }
-  if (has_bit(mask, ConstOffset)) operands.offset = c.indices(next());
+  if (has_bit(mask, ConstOffset)) operands.offset = c.indices(c.fixed(next()));
   if (has_bit(mask, Offset)) operands.offset = c.indices(next());
-  if (has_bit(mask, ConstOffsets)) operands.gather_offsets = c.operand(next(), 8).span();
+  if (has_bit(mask, ConstOffsets)) operands.gather_offsets = c.operand(c.fixed(next()), 8).span();
   if (has_bit(mask, Sample)) operands.sample = c.index(next());
   if (has_bit(mask, MinLod)) operands.min_lod = c.scalar(next());
   if (has_bit(mask, MakeTexelAvailable)) next();

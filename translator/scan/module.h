@@ -197,6 +197,9 @@ struct Module {
 
 // The steps of the scan.
 
+// Checks the header, and gives the words in this machine's byte order.
+std::span<const uint32_t> copy_words(ir::Arena& arena, std::span<const std::byte> bytes);
+
 // Returns false for a capability that we refuse.
 bool note_capability(Capabilities& capabilities, spv::Capability capability);
 

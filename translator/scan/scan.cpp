@@ -26,28 +26,6 @@ constexpr uint32_t swap_bytes(uint32_t word) {
   fail(Invalid, 0, "this is not SPIR-V: it does not start with the magic number 0x%08x", spv::MagicNumber);
 }
 
-std::span<const uint32_t> copy_words(ir::Arena& arena, std::span<const std::byte> bytes) {
-  uint32_t magic = 0;
-  if (bytes.size() >= sizeof magic) std::memcpy(&magic, bytes.data(), sizeof magic);
-  if (magic != spv::MagicNumber && swap_bytes(magic) != spv::MagicNumber) reject_foreign(bytes);
-  if (bytes.size() / 4 > ir::limits::kModuleWords) {
-    fail(OverLimit, 0, "the module is larger than the limit of %u words", ir::limits::kModuleWords);
-  }
-  if (bytes.size() % 4 != 0 || bytes.size() / 4 < kHeaderWords) {
-    fail(Invalid, 0, "the module is cut short: its %u bytes are not a header and whole words", size32(bytes));
-  }
-  const std::span words(static_cast<uint32_t*>(arena.allocate(bytes.size())), bytes.size() / 4);
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (magic != spv::MagicNumber) std::ranges::transform(words, words.begin(), swap_bytes);
-  if (words[1] < 0x10000 || words[1] > 0x10600) {
-    fail(Unsupported, 0, "SPIR-V %u.%u is not supported: versions 1.0 to 1.6 are", words[1] >> 16, words[1] >> 8 & 255);
-  }
-  if (words[3] > ir::limits::kIds) {
-    fail(OverLimit, 0, "the module's id bound, %u, is over the limit of %u ids", words[3], ir::limits::kIds);
-  }
-  return words;
-}
-
 std::optional<ir::Stage> stage_of(spv::ExecutionModel model) {
   switch (model) {
     case spv::ExecutionModel::Vertex: return ir::Stage::Vertex;
@@ -311,6 +289,28 @@ class Scanner {
 };
 
 }  // namespace
+
+std::span<const uint32_t> copy_words(ir::Arena& arena, std::span<const std::byte> bytes) {
+  uint32_t magic = 0;
+  if (bytes.size() >= sizeof magic) std::memcpy(&magic, bytes.data(), sizeof magic);
+  if (magic != spv::MagicNumber && swap_bytes(magic) != spv::MagicNumber) reject_foreign(bytes);
+  if (bytes.size() / 4 > ir::limits::kModuleWords) {
+    fail(OverLimit, 0, "the module is larger than the limit of %u words", ir::limits::kModuleWords);
+  }
+  if (bytes.size() % 4 != 0 || bytes.size() / 4 < kHeaderWords) {
+    fail(Invalid, 0, "the module is cut short: its %u bytes are not a header and whole words", size32(bytes));
+  }
+  const std::span words(static_cast<uint32_t*>(arena.allocate(bytes.size())), bytes.size() / 4);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (magic != spv::MagicNumber) std::ranges::transform(words, words.begin(), swap_bytes);
+  if (words[1] < 0x10000 || words[1] > 0x10600) {
+    fail(Unsupported, 0, "SPIR-V %u.%u is not supported: versions 1.0 to 1.6 are", words[1] >> 16, words[1] >> 8 & 255);
+  }
+  if (words[3] > ir::limits::kIds) {
+    fail(OverLimit, 0, "the module's id bound, %u, is over the limit of %u ids", words[3], ir::limits::kIds);
+  }
+  return words;
+}
 
 const Module& scan_module(ir::Arena& arena, std::span<const std::byte> bytes) {
   Module& module = *arena.make<Module>(arena);

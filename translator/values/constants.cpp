@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "translator/memory/memory.h"
+#include "translator/values/patchable.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -32,6 +33,7 @@ void declare_scalar(Context& c, const Instruction& inst) {
     bits = is_number ? given->bits : given->bits != 0 ? 1 : 0;
   }
   c.result(inst)[0] = c.b().constant(type.scalar, bits & type.mask());
+  if (c.options.patchable) note_patchable(c, inst, bits);
 }
 
 void declare_operation(Context& c, const Instruction& inst) {
@@ -69,6 +71,10 @@ void translate_null(Context& c, const Instruction& inst) {
   c.define(inst.result(), type, zeros(c, type).data());
 }
 
+void compose_constant(Context& c, const Instruction& inst) {
+  inst.opcode() == OpSpecConstantOp ? declare_operation(c, inst) : translate_composite(c, inst);
+}
+
 void declare_constant(Context& c, const Instruction& inst) {
   switch (inst.opcode()) {
     case OpConstantTrue:
@@ -79,16 +85,17 @@ void declare_constant(Context& c, const Instruction& inst) {
     case OpSpecConstant: return declare_scalar(c, inst);
     case OpConstantNull:
     case OpUndef: return translate_null(c, inst);
-    case OpSpecConstantOp: declare_operation(c, inst); break;
-    default: translate_composite(c, inst);
+    default: compose_constant(c, inst);
   }
   const Operand made = c.operand(inst.result());
   if (!std::ranges::all_of(made.span(), &Value::is_constant))
     fail(Invalid, inst.word(), "a constant's part is not constant");
+  if (c.options.patchable) note_patchable(c, inst);
   if (made.size() == 3 && c.unit == c.units.data() &&
       c.module().decoration_value(inst.result(), spv::Decoration::BuiltIn) ==
           static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
     c.modes.workgroup_size_constant = made.values;
+    if (ir::has_workgroups(c.shader.stage)) c.fixed(inst.result());
   }
 }
 

@@ -98,7 +98,7 @@ void make_vector_or_matrix(Context& c, Type& type, const Instruction& inst) {
 }
 
 uint32_t array_length(Context& c, Id id) {
-  const Value length = c.scalar(id);
+  const Value length = c.scalar(c.fixed(id));
   if (!length.is_constant() || !ir::is_integer(length.type()) || c.b().bits(length) == 0) {
     fail(Invalid, c.word(), "an array's length is not a positive integer constant");
   }

@@ -90,9 +90,10 @@ class Walker {
   // Goes on from `word_` to the block's terminator, or into a call.
   void translate_run() {
     const uint32_t terminator = block(block_).terminator_word;
+    const uint32_t library = c_.place(0);
     for (uint32_t word = std::exchange(word_, 0); word != terminator;) {
       const Instruction inst = module().at(word);
-      b().set_word(word);
+      b().set_word(library | word);
       switch (inst.opcode()) {
         case OpFunctionCall:
           if (start_call(inst)) return;
@@ -106,7 +107,7 @@ class Walker {
       }
       word = inst.next_word();
     }
-    b().set_word(terminator);
+    b().set_word(c_.place(terminator));
     b().set_precise(false);
     terminate(module().at(terminator));
   }
@@ -155,7 +156,7 @@ class Walker {
     Call call{c_.unit, &function, ++c_.serial, c_.slots.size(), 0, kAbsent, call_word, block_};
     for (uint32_t i = 0; i < function.variables; ++i) {
       const VariableUse& use = module().variables[function.first_variable + function.parameters + i];
-      b().set_word(use.word);
+      b().set_word(c_.place(use.word));
       declare_local(c_, use, c_.type(module().at(use.word).result_type()));
     }
     call.end_slot = c_.slots.size();
@@ -175,7 +176,7 @@ class Walker {
     c_.unit = calls_.back().unit;
     if (!b().is_reachable()) return abandon_straight_calls();
     const Instruction inst = module().at(call.call_word);
-    b().set_word(call.call_word);
+    b().set_word(c_.place(call.call_word));
     c_.result(inst, result);
     note_non_uniform(c_, *c_.unit, inst.result());
     block_ = call.call_block;
@@ -258,7 +259,7 @@ class Walker {
       case Construct::Kind::Arm:
         c_.slots.undo_scope(construct.join.scope);
         block_ = construct.from;
-        b().set_word(block(block_).terminator_word);
+        b().set_word(c_.place(block(block_).terminator_word));
         branch(construct.block);
         break;
       case Construct::Kind::Loop:
@@ -301,7 +302,7 @@ class Walker {
   void open_loop(uint32_t index) {
     const Block& header = block(index);
     const Instruction merge = module().at(header.merge_word);
-    b().set_word(header.merge_word);
+    b().set_word(c_.place(header.merge_word));
     await(merge[op_loop_merge::kMerge], 0);
     const std::span<const Value> first = merger_.phi_results(header);
     constructs_.push_back({.kind = Construct::Kind::Loop, .block = index, .first_carried = size32(carried_)});

@@ -13,6 +13,7 @@ void blame_current_unit(Context& c, Work&& work) {
   } catch (ir::Error& error) {
     error.stage = c.shader.stage;
     if (c.unit != c.units.data()) error.library = static_cast<uint32_t>(c.unit - c.units.data()) - 1;
+    ir::separate_library(error);
     throw;
   }
 }
@@ -33,9 +34,13 @@ void declare_type(Context& c, const Instruction& inst);
 // Compares structure, so that the types may be of different modules.
 bool types_match(Context& c, const Type& a, const Type& b);
 
+// relaxed.cpp: runs `translate` on 16-bit operands, if the instruction is one that gains by that.
+void translate_relaxed(Context& c, const Instruction& inst, void (*translate)(Context&, const Instruction&));
+
 // constants.cpp
 bool is_constant_declaration(spv::Op op);
 void declare_constant(Context& c, const Instruction& inst);
+void compose_constant(Context& c, const Instruction& inst);  // A composite or an operation.
 std::span<const Value> zeros(Context& c, const Type& type);
 void translate_null(Context& c, const Instruction& inst);
 

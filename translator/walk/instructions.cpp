@@ -124,6 +124,8 @@ void dispatch(Context& c, const Instruction& inst) {
   // clang-format on
 }
 
+bool relaxes(const Context& c) { return c.options.relaxed_precision && c.options.native_16_bit; }
+
 void dispatch_decorated(Context& c, const Instruction& inst, Id result) {
   const Module& module = c.module();
   const auto fast_math = module.decoration_value(result, spv::Decoration::FPFastMathMode);
@@ -131,7 +133,11 @@ void dispatch_decorated(Context& c, const Instruction& inst, Id result) {
       (fast_math && !adopt_fast_math_mode(c, *fast_math))) {
     c.b().set_precise(true);
   }
-  dispatch(c, inst);
+  if (relaxes(c) && module.find_decoration(result, spv::Decoration::RelaxedPrecision) != nullptr) {
+    translate_relaxed(c, inst, dispatch);
+  } else {
+    dispatch(c, inst);
+  }
   note_non_uniform(c, *c.unit, result);
 }
 
@@ -149,7 +155,7 @@ void note_non_uniform(Context& c, const TranslationUnit& unit, Id id) {
 
 void translate_instruction(Context& c, const Instruction& inst) {
   c.b().set_precise(c.modes.all_precise);
-  if (c.module().has_decorated_results) {
+  if (c.module().has_decorated_results || relaxes(c)) {
     bool has_result = false;
     bool has_type = false;
     spv::HasResultAndType(inst.opcode(), &has_result, &has_type);

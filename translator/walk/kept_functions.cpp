@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "translator/memory/memory.h"
+#include "translator/values/patchable.h"
 #include "translator/walk/handlers.h"
 
 namespace dovetail::translator {
@@ -100,6 +101,7 @@ ir::Function translate_kept_function(Context& c, KeptFunction kept) {
   function.result = kept.result;
   c.start_function(function, info.instructions + 16);
   Builder& b = c.b();
+  open_patchables(c);
   b.set_word(info.word);
   for (uint32_t i = 0; i < info.parameters; ++i) {
     const Parameter p = parameter(c, info, i);
