@@ -56,13 +56,14 @@ Container assemble_library(std::span<const ShaderDescription> shaders, const Fla
   const Buffer<uint32_t> runtime_data = make_runtime_data(shaders);
   const size_t runtime_bytes = size_t{4} * runtime_data.size();
   const size_t bound = sizeof(features) + runtime_bytes + kProgramHeaderBytes + bitcode_bound(module);
+  Flags unlisted;
+  for (const ShaderDescription& shader : shaders) unlisted.add(shader.unlisted);
   const auto write = [&](ContainerWriter& out) {
     out.add_part("SFI0", [&] { out.words(features, features >> 32); });
     out.add_part("RDAT", [&] { out.append(runtime_data.begin(), runtime_bytes); });
     out.add_part("DXIL", [&] { write_program(out, shaders[0], module); });
   };
-  return {write_container(module.arena, 3, bound, write), shaders[0].module.model,
-          features | feature_bits(shaders[0].unlisted)};
+  return {write_container(module.arena, 3, bound, write), shaders[0].module.model, features | feature_bits(unlisted)};
 }
 
 // Of all the exports together.
@@ -94,9 +95,8 @@ Container emit(const ir::Shader& shader, const ir::Liveness& liveness, const Tar
     }
     check_limits(description);
     settle_flags(description);
-    for (Signature* signature : {&description.inputs, &description.outputs, &description.patch}) {
+    for (Signature* signature : {&description.outputs, &description.patch}) {
       if (!signature->is_input) claim_user_outputs(*signature);
-      choose_spellings(description, *signature);
     }
     find_view_state(description);
     module.native_16_bit = description.flags.has(Flag::NativeLowPrecision);

@@ -36,6 +36,9 @@ enum class ResourceOrigin : uint8_t {
   BufferAddress,  // Stands for all buffers that addresses reach. Always in the heap.
 };
 
+// What a storage image or texel buffer declares of its format. Each value allows all that those before it do.
+enum class TexelFormat : uint8_t { OneWord, Other, Unknown };
+
 constexpr uint32_t kUnbounded = 0;
 
 // One view of a binding. A combined image sampler has two, and so has a sampler used with and without comparison, or
@@ -47,6 +50,7 @@ struct Resource {
   ResourceClass resource_class = ResourceClass::Cbv;
   ComponentType component_type = ComponentType::None;  // Of textures and typed buffers.
   uint8_t components = 0;
+  TexelFormat format = TexelFormat::OneWord;
   bool storage = false;    // A storage buffer, image or texel buffer, which someone may write while we run.
   bool read_only = false;  // Storage that every declaration calls NonWritable.
   bool coherent = false;
@@ -62,6 +66,7 @@ struct Resource {
 
   // The rest is the linker's.
   bool in_heap = false;  // Not declared in DXIL: a handle's operand is a heap index.
+  bool in_root = false;  // A root descriptor.
   uint32_t space = 0;
   uint32_t base_register = 0;
 };

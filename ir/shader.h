@@ -48,6 +48,7 @@ struct Modes {
   bool early_fragment_tests = false;
   bool sample_rate = false;  // The module asks for it, whether or not the input that does so survives.
   bool helpers_in_wave_ops = false;
+  bool derivative_groups = false;  // Of a workgroup: the ids say which four invocations are a quad.
   bool skips_primitives = false;   // The flags of some ray may skip all triangles or all boxes.
   bool forces_two_states = false;  // They may make an opacity micromap's four states two.
   bool queries_micromaps = false;  // A ray query may meet opacity micromaps.

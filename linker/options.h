@@ -38,6 +38,7 @@ struct BindingSlot {
   uint32_t count = 0;               // Descriptors; 0 leaves it to the shader.
   std::optional<ReadOnlyStorage> read_only_storage;
   ir::StageMask stages = ir::kAllStages;
+  bool in_root = false;  // A root descriptor.
 };
 
 struct BindingLayout {

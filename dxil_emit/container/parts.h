@@ -15,7 +15,6 @@ constexpr uint32_t kProgramHeaderBytes = 24;
 void write_program(ContainerWriter& out, const ShaderDescription& description, const Module& module);
 
 // ISG1, OSG1 or PSG1.
-void choose_spellings(const ShaderDescription& description, Signature& signature);
 size_t signature_bound(const Signature& signature);
 void write_signature(ContainerWriter& out, const ShaderDescription& description, const Signature& signature);
 // D3D_REGISTER_COMPONENT_TYPE, as a validator of that version has it.

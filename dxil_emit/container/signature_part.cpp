@@ -92,21 +92,6 @@ uint8_t register_type(ir::ComponentType type, uint32_t validator) {
   return type == ir::ComponentType::F32 ? kFloat : type == ir::ComponentType::I32 ? kSigned : kUnsigned;
 }
 
-// The validator sorts its own entries by register and name with std::sort, and then compares bytes. From 1.7, elements
-// that share a register also share their name, and in a long list each C++ library orders such ties differently.
-// D3D12 ignores the case of names, so other spellings break the ties.
-void choose_spellings(const ShaderDescription& description, Signature& signature) {
-  constexpr uint32_t kLongestStableSort = 16;
-  if (description.module.validator < 7 || count_rows(signature) <= kLongestStableSort) return;
-  signature.spellings = description.shader.arena().make_span<uint8_t>(signature.elements.size());
-  std::array<std::array<uint8_t, 32>, kStreams> neighbours{};
-  for (size_t id = 0; id < signature.elements.size(); ++id) {
-    const ir::SignatureElement& element = signature.elements[id];
-    if (element.semantic != Semantic::User) continue;
-    signature.spellings[id] = neighbours[element.stream % kStreams][element.row % 32]++ % 4;
-  }
-}
-
 size_t signature_bound(const Signature& signature) {
   return kHeaderBytes + count_rows(signature) * sizeof(SignatureEntry) + signature.elements.size() * kMostNameBytes;
 }

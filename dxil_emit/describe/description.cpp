@@ -29,8 +29,9 @@ uint32_t Signature::scalars() const {
 }
 
 uint32_t Signature::name_slot(size_t id) const {
-  return !spellings.empty() && spellings[id] != 0 ? kNameSlots - spellings[id]
-                                                  : static_cast<uint32_t>(elements[id].semantic);
+  const ir::SignatureElement& element = elements[id];
+  return element.semantic == Semantic::User && element.column != 0 ? kNameSlots - element.column
+                                                                   : static_cast<uint32_t>(element.semantic);
 }
 
 const char* semantic_name(Semantic semantic) {
@@ -61,10 +62,13 @@ const char* semantic_name(Semantic semantic) {
   return "TEXCOORD";
 }
 
+// The validator sorts its own entries by register and name with std::sort, and then compares bytes. From 1.7 equal
+// names are stored once, and each C++ library orders such ties differently. D3D12 ignores case, so other spellings
+// break the ties. They follow from the column alone, because after a mesh shader vkd3d-proton does not ignore it.
 std::string_view Signature::name(size_t id) const {
-  static constexpr std::array<std::string_view, 3> kOtherSpellings = {"Texcoord", "TexCoord", "texcoord"};
-  const bool is_respelled = elements[id].semantic == Semantic::User && !spellings.empty() && spellings[id] != 0;
-  return is_respelled ? kOtherSpellings[spellings[id] - 1U] : semantic_name(elements[id].semantic);
+  static constexpr std::array<std::string_view, 4> kByColumn = {"TEXCOORD", "Texcoord", "TexCoord", "texcoord"};
+  const ir::SignatureElement& element = elements[id];
+  return element.semantic == Semantic::User ? kByColumn[element.column] : semantic_name(element.semantic);
 }
 
 ShaderDescription::ShaderDescription(ModuleDescription& outer, const ir::Shader& source, const ir::Liveness& live)
@@ -145,8 +149,12 @@ uint32_t last_register(const ir::Resource& resource) {
 uint32_t constant_bytes(const ir::Resource& resource) { return ((std::max(resource.bytes, 1U) - 1) | 15) + 1; }
 
 uint32_t component_count(const ir::Resource& resource) {
-  if (resource.component_type == ir::ComponentType::I64 || resource.component_type == ir::ComponentType::U64) return 1;
+  if (has_64_bit_texels(resource)) return 1;
   return resource.components == 0 ? 4 : resource.components;
+}
+
+ir::ComponentType declared_component_type(const ir::Resource& resource) {
+  return has_64_bit_texels(resource) ? ir::ComponentType::U32 : resource.component_type;
 }
 
 // The validator takes a resource's component count from its type, and otherwise only asks that it be a struct.
@@ -158,7 +166,7 @@ TypeId resource_struct(TypeTable& types, const ir::Resource& resource, bool is_n
   } else if (is_typed(resource.kind)) {
     const ComponentType component = resource.component_type;
     if (component >= ComponentType::F32) member = types.of(Type::F32);
-    if (component == ComponentType::I64 || component == ComponentType::U64) member = types.of(Type::I64);
+    if (has_64_bit_texels(resource)) member = types.of(Type::I64);
     if (component_count(resource) > 1) member = types.vector(member, component_count(resource));
   }
   return types.structure(StructName::Resource, {&member, 1}, is_numbered ? member : 0);

@@ -86,8 +86,7 @@ struct Signature {
   std::string_view name(size_t id) const;
 
   std::span<const ir::SignatureElement> elements;
-  std::span<uint8_t> used;       // For each element, the columns that are read or written, counted from its first.
-  std::span<uint8_t> spellings;  // Of TEXCOORD, for each element; empty if all are in capitals.
+  std::span<uint8_t> used;  // For each element, the columns that are read or written, counted from its first.
   bool is_input;
 };
 
@@ -155,7 +154,7 @@ struct ShaderDescription {
   Ref entry = Ref::None;
   Ref patch_function = Ref::None;
   Flags flags;
-  Flags unlisted;  // What the device must have too, though the validator refuses a container that says so.
+  Flags unlisted;  // What the device must have, whether or not the validator lets the container say so.
   Signature inputs;
   Signature outputs;
   Signature patch;
@@ -179,9 +178,14 @@ constexpr bool is_multisampled(ir::ResourceKind kind) {
 constexpr bool is_cube(ir::ResourceKind kind) {
   return kind == ir::ResourceKind::TextureCube || kind == ir::ResourceKind::TextureCubeArray;
 }
+constexpr bool has_64_bit_texels(const ir::Resource& resource) {
+  return resource.component_type == ir::ComponentType::I64 || resource.component_type == ir::ComponentType::U64;
+}
 uint32_t last_register(const ir::Resource& resource);
 uint32_t constant_bytes(const ir::Resource& resource);
 uint32_t component_count(const ir::Resource& resource);
+// DXC declares 64-bit texels as U32, and only the type of the resource tells them apart.
+ir::ComponentType declared_component_type(const ir::Resource& resource);
 // `is_numbered` gives each shape a name of its own.
 TypeId resource_struct(TypeTable& types, const ir::Resource& resource, bool is_numbered);
 // Its name is the same in every library of a pipeline.

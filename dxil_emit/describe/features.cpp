@@ -33,7 +33,7 @@ void require_signature_features(ShaderDescription& description) {
         description.flags.set(Flag::Barycentrics);
       } else if (element.semantic == Semantic::ShadingRate) {
         description.need_model(4, "the shading rate", 0);
-        description.flags.set(Flag::ShadingRate, signature != &description.patch);
+        (signature != &description.patch ? description.flags : description.unlisted).set(Flag::ShadingRate);
       }
       description.flags.set(Flag::StencilRef, element.semantic == Semantic::StencilRef);
       description.stream_mask |= 1U << element.stream;
@@ -50,6 +50,11 @@ uint32_t default_validator(const ShaderDescription& description) {
   return std::max({description.module.model, description.module.validator, needs_six ? 6U : 4U});
 }
 
+// For a flag that only validators from 1.`validator` on know to set. The device needs it all the same.
+void set_from(ShaderDescription& description, uint32_t validator, Flag flag, bool is_needed) {
+  (description.module.validator >= validator ? description.flags : description.unlisted).set(flag, is_needed);
+}
+
 bool has_layer_or_viewport(const Signature& signature) {
   return signature.has(Semantic::RenderTargetArrayIndex) || signature.has(Semantic::ViewportArrayIndex);
 }
@@ -57,35 +62,38 @@ bool has_layer_or_viewport(const Signature& signature) {
 void settle_signature_flags(ShaderDescription& description) {
   const Stage stage = description.shader.stage;
   const bool tessellation = stage == Stage::TessControl || stage == Stage::TessEval;
-  if (stage == Stage::Geometry || (tessellation && description.module.validator >= 4)) {
-    description.flags.set(Flag::LayerBeforeGeometry, has_layer_or_viewport(description.inputs));
+  if (stage == Stage::Geometry || tessellation) {
+    set_from(description, tessellation ? 4 : 0, Flag::LayerBeforeGeometry, has_layer_or_viewport(description.inputs));
   }
   if (stage == Stage::Vertex || tessellation) {
     description.flags.set(Flag::LayerBeforeGeometry, has_layer_or_viewport(description.outputs));
   }
-  if (description.module.validator < 6) description.flags.take(Flag::Barycentrics);
+  set_from(description, 6, Flag::Barycentrics, description.flags.take(Flag::Barycentrics));
 }
 
 void settle_resource_flags(ShaderDescription& description) {
   Flags& flags = description.flags;
   const uint32_t validator = description.module.validator;
   uint64_t uavs = 0;
+  uint64_t uav_ranges = 0;
   for (const ir::ResourceId id : description.module.resources.declarations) {
     const ir::Resource& resource = description.shader.resources[id];
     flags.set(Flag::RawBuffers, resource.kind == ir::ResourceKind::RawBuffer);
     if (resource.resource_class != ResourceClass::Uav) continue;
     flags.set(Flag::WritableMultisampled, is_multisampled(resource.kind));
-    uavs += validator < 6 ? 1 : resource.count == ir::kUnbounded ? ~0U : resource.count;
+    uavs += resource.count == ir::kUnbounded ? ~0U : resource.count;
+    ++uav_ranges;
   }
   const Stage stage = description.shader.stage;
   const bool always_has_uavs =
       stage == Stage::Fragment ||
       (validator < 8 ? stage == Stage::Compute : has_any(stage, ir::kHasWorkgroups | ir::kRayTracing));
-  flags.set(Flag::ManyUavs, uavs > D3D12_PS_CS_UAV_REGISTER_COUNT);
+  flags.set(Flag::ManyUavs, uav_ranges > D3D12_PS_CS_UAV_REGISTER_COUNT);
+  set_from(description, 6, Flag::ManyUavs, uavs > D3D12_PS_CS_UAV_REGISTER_COUNT);
   flags.set(Flag::UavsAtEveryStage, uavs != 0 && !always_has_uavs);
-  flags.set(Flag::TiledResources, flags.take(Flag::LodClamp) && validator >= 8);
+  set_from(description, 8, Flag::TiledResources, flags.take(Flag::LodClamp));
   flags.set(Flag::TypedUavLoads, flags.take(Flag::AnyUavLoad) && validator == 0);
-  flags.set(Flag::WritableMultisampled, flags.take(Flag::MultisampledUavHandle) && validator >= 8);
+  set_from(description, 8, Flag::WritableMultisampled, flags.take(Flag::MultisampledUavHandle));
 }
 
 }  // namespace

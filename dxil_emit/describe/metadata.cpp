@@ -179,7 +179,7 @@ class MetadataBuilder {
   Node view_properties(const ir::Resource& resource, const ResourceUse& use) {
     enum : uint32_t { kComponentTag = 0, kAtomic64Tag = 3 };
     const auto component =
-        static_cast<uint32_t>(is_typed(resource.kind) ? resource.component_type : ir::ComponentType::I32);
+        static_cast<uint32_t>(is_typed(resource.kind) ? declared_component_type(resource) : ir::ComponentType::I32);
     const auto make = [&] {
       Properties properties(module_);
       if (resource.kind != ir::ResourceKind::RawBuffer) properties.add(kComponentTag, number(component));

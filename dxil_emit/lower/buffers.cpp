@@ -68,6 +68,8 @@ Ref lower_atomic(FunctionContext& f, const Inst& inst) {
     f.description.need_model(6, "a 64-bit atomic", inst.word);
     f.description.flags.set(Flag::Atomic64OnTyped, is_typed(resource.kind));
     f.description.flags.set(Flag::Atomic64OnHeap, resource.in_heap);
+    // A descriptor table lies in a heap too, and only the root signature shows that.
+    f.description.unlisted.set(Flag::Atomic64OnHeap, !resource.in_root);
     f.description.module.resources.uses[f.function[f.operands(inst)[0]].resource()].has_atomic64 = true;
   }
   return f.call(inst);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 
 #include "dxil_emit/describe/description.h"
@@ -81,7 +82,8 @@ struct ShaderContext {
 
   ModuleContext& module;
   ShaderDescription& description;
-  Buffer<Ref> constants;  // For each of the IR's, once it has been used.
+  std::optional<bool> packs_halves;  // Found when first asked.
+  Buffer<Ref> constants;             // For each of the IR's, once it has been used.
   ir::Table<ir::FunctionId, Declarations::Callee> callees;
 };
 

@@ -23,7 +23,7 @@ std::array<uint32_t, 2> properties_of(const ir::Resource& resource) {
     basic |= kUav | (resource.rasterizer_ordered ? kRasterizerOrdered : 0U) | (resource.coherent ? kCoherent : 0U);
   }
   if (!is_typed(resource.kind)) return {basic, 0};
-  return {basic, static_cast<uint32_t>(resource.component_type) | component_count(resource) << 8};
+  return {basic, static_cast<uint32_t>(declared_component_type(resource)) | component_count(resource) << 8};
 }
 
 // A single descriptor must have a constant index, and no constant may lie outside its range.

@@ -17,7 +17,7 @@ namespace {
 // Whether the op table says all there is to say. Only these are common enough for the difference to matter.
 constexpr bool is_plain_arithmetic(Op op) {
   const bool minds_infinity = op == Op::Acos || op == Op::Asin || op == Op::Log2 || ir::has_any(op, ir::kDerivative);
-  return ir::has_any(op, ir::kArithmetic) && op != Op::Fma && !minds_infinity;
+  return ir::has_any(op, ir::kArithmetic) && op != Op::Fma && op != Op::UnpackHalf && !minds_infinity;
 }
 
 // A tuple that lowered to nothing is all zeros.
@@ -47,6 +47,25 @@ Ref lower_function_call(FunctionContext& f, const Inst& inst) {
   for (const Value argument : operands) *words++ = static_cast<uint32_t>(f.lookup(argument));
   *words = f.in_shader.callees[inst.callee()].type;
   return flags != 0 ? f.body.new_value() : Ref::None;
+}
+
+bool has_live(const ShaderDescription& description, Op op) {
+  for (const ir::FunctionId id : description.shader.functions.ids()) {
+    const ir::Marks& marks = description.liveness.functions[id];
+    for (uint32_t index = 0; index < marks.size(); ++index) {
+      if (marks[index] != 0 && description.shader.functions[id][index].op == op) return true;
+    }
+  }
+  return false;
+}
+
+// NVIDIA's driver removes a round trip through a half, and so its rounding, unless the unpacking is precise. That is
+// the one call of the two that DXC can mark.
+Ref unpack_half(FunctionContext& f, const Inst& inst) {
+  std::optional<bool>& packs = f.in_shader.packs_halves;
+  if (!packs) packs = has_live(f.description, Op::PackHalf);
+  const Intrinsic& callee = intrinsic(inst.op);
+  return f.call(callee, inst.type, callee.opcode, std::array{f.lookup(inst.operands[0])}, *packs || f.is_precise(inst));
 }
 
 Ref lower_barrier(FunctionContext& f, const Inst& inst) {
@@ -140,6 +159,7 @@ class FunctionWalk {
       case Op::DdyCoarse:
       case Op::DdxFine:
       case Op::DdyFine: return replace_infinity(f, inst);
+      case Op::UnpackHalf: return unpack_half(f, inst);
       case Op::Dimensions: return lower_dimensions(f, inst);
       case Op::Atomic:
       case Op::CompareSwap: return lower_atomic(f, inst);

@@ -38,6 +38,9 @@ void note_features(FunctionContext& f, const Inst& inst) {
   }
   if (ir::has_any(inst.op, ir::kWave)) {
     flags.set(Flag::WaveOps);
+    // The 6.6 derivatives specification, 2D Quads: older models promise no place in its wave to any invocation.
+    if (f.shader.modes.derivative_groups)
+      f.description.need_model(6, "a subgroup operation on derivative groups", inst.word);
     if (f.shader.modes.helpers_in_wave_ops && f.shader.stage == Stage::Fragment) {
       f.description.need_model(7, "a subgroup operation that includes helper invocations", inst.word);
       f.module.helpers_in_wave_ops = true;

@@ -95,6 +95,7 @@ void note_sampling(FunctionContext& f, const Inst& inst, const ir::Resource& tex
   const Ref clamp = arguments.back();
   flags.set(Flag::LodClamp, !is_module_value(clamp) || (f.module.known_bits(clamp).value_or(0) & 0x7fffffff) != 0);
   f.last_sample_needs_flag = inst.op == Op::SampleCmpGrad || inst.op == Op::SampleCmpBias;
+  f.description.unlisted.set(Flag::CompareGradientOrBias, f.last_sample_needs_flag);
 }
 
 }  // namespace
@@ -106,6 +107,7 @@ Ref load_texel(FunctionContext& f, const Inst& inst) {
   const bool is_uav = image.resource_class == ResourceClass::Uav;
   f.description.flags.set(Flag::AnyUavLoad, is_uav);
   f.description.flags.set(Flag::TypedUavLoads, is_uav && component_count(image) > 1);
+  f.description.unlisted.set(Flag::TypedUavLoads, is_uav && image.format != ir::TexelFormat::OneWord);
   const Ref handle = f.lookup(operands[0]);
   const Ref unused = f.module.undef(Type::I32);
   if (image.kind == kinds::TypedBuffer)
@@ -130,6 +132,7 @@ Ref store_texel(FunctionContext& f, const Inst& inst) {
   f.gather_arguments(inst, 0, 1, given.data());
   gather_coordinates(f, inst, 1, 3, shape_of(image.kind).coordinates, Type::I32, given.data());
   f.gather_arguments(inst, kValues, kSample, given.data());
+  if (has_64_bit_texels(image)) std::copy_n(&given[kValues], 2, &given[kValues + 2]);  // As DXC does.
   const Ref mask = f.module.i8(kAllComponents);
   if (image.kind == kinds::TypedBuffer) {
     return f.call(DxOp::BufferStore, inst.type,

@@ -70,6 +70,7 @@ constexpr std::array kModeFields = {
     FIELD(Modes, early_fragment_tests),
     FIELD(Modes, sample_rate),
     FIELD(Modes, helpers_in_wave_ops),
+    FIELD(Modes, derivative_groups),
     FIELD(Modes, skips_primitives),
     FIELD(Modes, forces_two_states),
     FIELD(Modes, queries_micromaps),
@@ -108,6 +109,7 @@ constexpr std::array kResourceFields = {
     ENUM(Resource, resource_class, "srv uav cbv sampler"),
     ENUM(Resource, component_type, kComponentWords),
     FIELD(Resource, components),
+    ENUM(Resource, format, "one_word other unknown"),
     FIELD(Resource, storage),
     FIELD(Resource, read_only),
     FIELD(Resource, coherent),
@@ -121,6 +123,7 @@ constexpr std::array kResourceFields = {
     FIELD(Resource, name),
     FIELD(Resource, word),
     FIELD(Resource, in_heap),
+    FIELD(Resource, in_root),
     FIELD(Resource, space),
     FIELD(Resource, base_register),
 };

@@ -80,6 +80,7 @@ void place_descriptor(const BindingLayout& layout, const BindingSlot* slot, Reso
   place(resource, slot != nullptr ? slot->first : Register{resource.set, resource.binding});
   if (slot == nullptr) return;
   if (resource.count == ir::kUnbounded) resource.count = slot->count;
+  resource.in_root = slot->in_root;
   if (slot->sampler && resource.resource_class == ResourceClass::Sampler) {
     place(resource, *slot->sampler);
     resource.in_heap = false;

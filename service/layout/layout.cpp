@@ -152,6 +152,7 @@ std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<co
     slot.count = binding.count == DOVETAIL_UNBOUNDED ? 0 : binding.count;
     slot.read_only_storage = read_only_rule(binding.read_only_storage);
     slot.stages = internal_stages(binding.stages);
+    slot.in_root = binding.root_descriptor != 0;
   }
   return slots;
 }

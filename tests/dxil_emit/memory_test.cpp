@@ -69,8 +69,12 @@ TEST(EmitMemory, Typed64BitAtomics) {
       %u = handle @u, 0
       %a = compare_swap %u, %x, 1, _, 1:i64, 2:i64
       %y = trunc.i32 %a)";
-  expect_emitted(computing(head, code), {.model = 6, .features = kInt64 | kTypedAtomic64},
-                 "@dx.op.atomicCompareExchange.i64");
+  const Needs needs{.model = 6, .features = kInt64 | kTypedAtomic64 | kHeapAtomic64};
+  expect_emitted(computing(head, code), needs, "@dx.op.atomicCompareExchange.i64");
+  // One component of U32, in the handle's properties and in the metadata.
+  EXPECT_THAT(disassemble_dxil(emitted(computing(head, code)).bytes),
+              ::testing::AllOf(::testing::HasSubstr("{ i32 4098, i32 261 }"),
+                               ::testing::HasSubstr("!{i32 0, i32 5, i32 3, i32 1}")));
 }
 
 TEST(EmitMemory, Heaps) {

@@ -26,7 +26,7 @@ TEST(EmitTexture, Level) {
 
 TEST(EmitTexture, Clamp) {
   const std::string code = "%r = sample_grad.f32 %t, %s, %f, %f, _, _, _, _, _, %f, %f, _, %f, %f, _, 1.0";
-  expect_emitted(sampling_2d(code), {}, "sampleGrad");
+  expect_emitted(sampling_2d(code), {.features = kTiled}, "sampleGrad");
 }
 
 TEST(EmitTexture, VariableOffset) {

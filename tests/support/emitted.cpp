@@ -52,7 +52,10 @@ void expect_emitted(const std::string& text, const Needs& needs, const std::stri
   EXPECT_EQ(container.features, needs.features);
   EXPECT_THAT(disassemble_dxil(container.bytes), HasSubstr(in_disassembly));
   for (uint32_t validator = needs.validator; validator <= 9; ++validator) {
-    EXPECT_EQ(validator_problems(emitted(text, {.validator = validator}).bytes), "") << validator;
+    const dxil::Container versioned = emitted(text, {.validator = validator});
+    EXPECT_EQ(validator_problems(versioned.bytes), "") << validator;
+    // Validator 1.0 flags every load from a UAV.
+    EXPECT_EQ(versioned.features & ~(validator == 0 ? kTypedLoads & ~needs.features : 0), needs.features) << validator;
   }
   if (needs.model == 0) return;
 
