@@ -15,9 +15,8 @@ UINT buffer_elements(const Resource& resource) {
   return resource.bytes() / (resource.kind == Kind::Storage ? 4 : resource.image.format->bytes);
 }
 
-// D3D12 has no storage cubes, so they are arrays of faces.
 bool is_flat_array(const Resource& resource) {
-  if (resource.image.shape == Shape::Cube) return resource.kind == Kind::StorageImage;
+  if (resource.image.shape == Shape::Cube) return resource.as_faces;
   return resource.image.shape == Shape::Flat && resource.image.arrayed;
 }
 
@@ -68,16 +67,20 @@ D3D12_UNORDERED_ACCESS_VIEW_DESC describe_uav(const Resource& resource) {
 }
 
 D3D12_SAMPLER_DESC describe_sampler(const Resource& resource) {
-  constexpr auto kWrap = D3D12_TEXTURE_ADDRESS_MODE_WRAP;
+  const Sampling& state = resource.sampling;
+  const auto mode = [&](size_t axis) { return static_cast<D3D12_TEXTURE_ADDRESS_MODE>(state.address_modes[axis] + 1); };
   constexpr D3D12_FILTER kFilters[2][2] = {
       {D3D12_FILTER_MIN_MAG_MIP_LINEAR, D3D12_FILTER_MIN_MAG_MIP_POINT},
       {D3D12_FILTER_COMPARISON_MIN_MAG_MIP_LINEAR, D3D12_FILTER_COMPARISON_MIN_MAG_MIP_POINT}};
   return {.Filter = kFilters[resource.compares ? 1 : 0][resource.nearest ? 1 : 0],
-          .AddressU = kWrap,
-          .AddressV = kWrap,
-          .AddressW = kWrap,
+          .AddressU = mode(0),
+          .AddressV = mode(1),
+          .AddressW = mode(2),
+          .MipLODBias = state.bias,
           .ComparisonFunc = D3D12_COMPARISON_FUNC_LESS,
-          .MaxLOD = 1000};
+          .BorderColor = {1, 1, 1, 1},
+          .MinLOD = state.min_lod,
+          .MaxLOD = state.max_lod};
 }
 
 using Ranges = std::vector<D3D12_DESCRIPTOR_RANGE>;

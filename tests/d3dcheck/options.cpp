@@ -26,6 +26,8 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--stencil", &Options::stencil},
     {"--dual-source-blend", &Options::dual_source},
     {"--alpha-to-coverage", &Options::alpha_to_coverage},
+    {"--sampler-data", &Options::sampler_data},
+    {"--integer-cube-faces", &Options::integer_cube_faces},
     {"--addresses", &Options::addresses},
     {"--bindless", &Options::bindless},
 };
@@ -69,6 +71,29 @@ std::vector<std::string> split_fields(const std::string& text) {
   return fields;
 }
 
+bool set_sampling(Options& options, const std::string& name, const std::vector<std::string>& fields) {
+  const auto field = [&](size_t index) { return number(fields.at(index)); };
+  const auto sampling = [&]() -> Sampling& { return options.sampling[field(0)]; };
+  constexpr uint32_t kClampToEdge = 2;
+  const Sampling plain{.address_modes = {kClampToEdge, kClampToEdge, kClampToEdge}, .max_lod = 0};
+  if (name == "--address-modes") {
+    sampling().address_modes = {field(1), field(2), field(3)};
+  } else if (name == "--levels") {
+    sampling().bias = std::stof(fields.at(1));
+    sampling().min_lod = std::stof(fields.at(2));
+    sampling().max_lod = std::stof(fields.at(3));
+  } else if (name == "--unnormalized") {
+    sampling() = plain;
+    sampling().unnormalized = true;
+  } else if (name == "--ycbcr") {
+    sampling() = plain;
+    sampling().ycbcr = {field(1), field(2), field(3), field(4), field(5), field(6) != 0};
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void set_option(Options& options, const std::string& name, const std::string& value) {
   const std::vector<std::string> fields = split_fields(value);
   const auto field = [&](size_t index) { return number(fields.at(index)); };
@@ -100,7 +125,7 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.stream_strides[field(0)] = field(1);
   else if (name == "--stream-output")
     options.stream_outputs.push_back({fields.at(1), field(0), field(2), field(3), field(4), field(5)});
-  else
+  else if (!set_sampling(options, name, fields))
     throw std::runtime_error("unexpected argument " + name);
 }
 

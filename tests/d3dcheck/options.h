@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -35,6 +36,20 @@ struct InputElement {
   uint32_t index, dxgi_format, offset;
 };
 
+// With Vulkan's values.
+struct Ycbcr {
+  uint32_t planes, model, range, x_offset, y_offset;
+  bool swaps_chroma;
+};
+
+// How a binding's samplers differ from the usual. Modes are Vulkan's, and the border is opaque white.
+struct Sampling {
+  std::array<uint32_t, 3> address_modes{};
+  float bias = 0, min_lod = 0, max_lod = 1000;
+  bool unnormalized = false;
+  std::optional<Ycbcr> ycbcr;
+};
+
 struct Options {
   Shaders spirv, dxil;
   std::array<std::string, StageCount> dxil_paths;
@@ -57,6 +72,8 @@ struct Options {
   std::map<uint32_t, uint32_t> stream_strides;
 
   std::set<uint32_t> comparison_samplers;
+  std::map<uint32_t, Sampling> sampling;
+  bool sampler_data = false, integer_cube_faces = false;
   std::map<Place, std::vector<Place>> registers;
   bool addresses = false, bindless = false;
 

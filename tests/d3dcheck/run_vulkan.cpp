@@ -90,7 +90,12 @@ void VulkanRun::dispatch() {
 }
 
 Outputs VulkanRun::run() {
-  for (const Resource& resource : scene.resources) resources.push_back(vulkan.create(resource));
+  for (const Resource& resource : scene.resources) resources.push_back(vulkan.create(resource, !from_dxil));
+  for (size_t index = 0; index < resources.size() && !from_dxil; ++index) {
+    const Resource& first = scene.resources[index];
+    if (!first.sampling.ycbcr || first.element != 0) continue;
+    vulkan.join_planes(std::span(scene.resources).subspan(index, first.count), std::span(resources).subspan(index));
+  }
   vulkan.barrier();
   bind();
   if (scene.options.has(Compute))

@@ -101,6 +101,13 @@ Resource make_descriptor(const Options& options, const Variable& variable, uint3
   resource.nearest = element % 2 == 1 || (format != nullptr && format->fill != Fill::Floats);
   resource.compares = options.comparison_samplers.contains(variable.place.second) ||
                       (format != nullptr && format->name == "D32_SFLOAT");
+  resource.as_faces = variable.kind == Kind::StorageImage ||
+                      (options.integer_cube_faces && format != nullptr && format->fill != Fill::Floats);
+  if (options.sampling.contains(variable.place.second)) resource.sampling = options.sampling.at(variable.place.second);
+  if (resource.sampling.unnormalized && resource.is_image()) {
+    resource.levels = 1;
+    resource.subresources.resize(1);
+  }
   return resource;
 }
 
@@ -119,10 +126,43 @@ std::map<Place, Variable> find_bindings(const Options& options) {
   return bindings;
 }
 
+// D3D12 gets a texture for each plane of a 4:2:0 image, as elements of one array.
+void split_into_planes(Scene& scene) {
+  Resource plane = scene.resources.back();
+  scene.resources.pop_back();
+  plane.count = plane.sampling.ycbcr->planes;
+  plane.levels = 1;
+  for (plane.element = 0; plane.element < plane.count; ++plane.element) {
+    plane.image.format = &format_named(plane.element == 1 && plane.count == 2 ? "R8G8_UNORM" : "R8_UNORM");
+    plane.subresources.clear();
+    const uint32_t width = plane.element == 0 ? 16 : 8;
+    lay_out_image(plane, width, width / 2, 1);
+    scene.resources.push_back(plane);
+  }
+}
+
+// A constant buffer at the registers of each of the last `count` samplers, as docs/sampling.md lays it out.
+void add_sampler_data(Scene& scene, uint32_t count) {
+  constexpr uint32_t kUnnormalized = 1, kLinear = 2 | 4 | 8, kLess = 1;
+  for (uint32_t element = 0; element < count; ++element) {
+    const Resource& sampler = scene.resources[scene.resources.size() - count];
+    const Sampling& state = sampler.sampling;
+    const auto [u, v, w] = state.address_modes;
+    const uint32_t flags = (state.unnormalized ? kUnnormalized : 0) | (sampler.nearest ? 0 : kLinear);
+    const uint32_t white = sampler.compares ? bits_of(1) : 1;
+    Resource data{.place = {~0U, 0}, .registers = sampler.registers, .element = element, .count = count};
+    data.words = {u, v, w, flags, bits_of(state.bias), bits_of(state.min_lod), bits_of(state.max_lod), kLess};
+    data.words.resize(kConstantBytes / 4, white);
+    scene.resources.push_back(data);
+  }
+}
+
 void add_descriptors(Scene& scene, const Variable& variable) {
   const uint32_t count = variable.count == 0 ? kRuntimeArrayLength : variable.count;
   for (uint32_t element = 0; element < count; ++element)
     scene.resources.push_back(make_descriptor(scene.options, variable, element, count));
+  if (scene.resources.back().sampling.ycbcr) split_into_planes(scene);
+  if (scene.options.sampler_data && scene.resources.back().has_sampler()) add_sampler_data(scene, count);
 }
 
 Resource& add(Scene& scene, Kind kind, uint32_t number) {

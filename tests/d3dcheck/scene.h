@@ -38,6 +38,8 @@ struct Resource {
   std::vector<Subresource> subresources;  // In D3D12's order; empty unless this is an image.
   uint32_t row_bytes = kRowBytes;
   bool nearest = false, compares = false;
+  bool as_faces = false;  // D3D12 views the cube as an array.
+  Sampling sampling;
   Comparison comparison = Comparison::None;
   Words words;
 

@@ -49,8 +49,8 @@ std::map<uint32_t, size_t> find_elements(const VulkanRun& run, const Variable& v
 void write_descriptor(const Vulkan& vulkan, VkWriteDescriptorSet write, const Variable& variable,
                       const Resource& resource, const VulkanResource& made) {
   const VkDescriptorBufferInfo buffer{made.buffer.handle, 0, VK_WHOLE_SIZE};
-  VkDescriptorImageInfo image{made.sampler, VK_NULL_HANDLE, kLayout};
-  if (resource.is_image() && variable.kind != Kind::Sampler)
+  VkDescriptorImageInfo image{made.sampler, made.converted_view, kLayout};
+  if (image.imageView == VK_NULL_HANDLE && resource.is_image() && variable.kind != Kind::Sampler)
     image.imageView =
         vulkan.view(resource, made.image, variable.kind == Kind::InputAttachment ? resource.image : variable.image);
   VkBufferView texels = VK_NULL_HANDLE;
@@ -113,7 +113,11 @@ void VulkanRun::bind() {
       set_word(module, variable.binding_offset, binding);
       variables.push_back(variable);
       bindings.push_back({binding, descriptor_type(variable.kind), count, VK_SHADER_STAGE_ALL});
-      sizes.push_back({descriptor_type(variable.kind), count * passes});
+      for (const auto& [element, index] : find_elements(*this, variable))
+        if (resources[index].converted_view != VK_NULL_HANDLE)
+          bindings.back().pImmutableSamplers = &resources[index].sampler;
+      constexpr uint32_t kMostPlanes = 3;
+      sizes.push_back({descriptor_type(variable.kind), count * passes * kMostPlanes});
     }
   }
   const auto count = static_cast<uint32_t>(bindings.size());

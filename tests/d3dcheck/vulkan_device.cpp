@@ -170,25 +170,39 @@ VkImage Vulkan::image(const Resource& resource, uint32_t samples) const {
   return made;
 }
 
-VkSampler Vulkan::sampler(const Resource& resource) const {
+VkSampler Vulkan::sampler(const Resource& resource, const void* next) const {
+  const Sampling& state = resource.sampling;
+  const auto mode = [&](size_t axis) { return static_cast<VkSamplerAddressMode>(state.address_modes[axis]); };
+  const bool has_one_level = state.max_lod == 0;
+  const bool has_integers = resource.is_image() && resource.image.format->name.ends_with("INT");
   const VkFilter filter = resource.nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
   const VkSamplerCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+      .pNext = next,
       .magFilter = filter,
       .minFilter = filter,
-      .mipmapMode = resource.nearest ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+      .mipmapMode = resource.nearest || has_one_level ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+      .addressModeU = mode(0),
+      .addressModeV = mode(1),
+      .addressModeW = mode(2),
+      .mipLodBias = state.bias,
       .compareEnable = resource.compares ? VK_TRUE : VK_FALSE,
       .compareOp = VK_COMPARE_OP_LESS,
-      .maxLod = VK_LOD_CLAMP_NONE};
+      .minLod = state.min_lod,
+      .maxLod = state.max_lod,
+      .borderColor = has_integers ? VK_BORDER_COLOR_INT_OPAQUE_WHITE : VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE,
+      .unnormalizedCoordinates = state.unnormalized ? VK_TRUE : VK_FALSE};
   VkSampler made = VK_NULL_HANDLE;
   VK_CHECK(vkCreateSampler(device, &info, nullptr, &made));
   return made;
 }
 
-VulkanResource Vulkan::create(const Resource& resource) const {
+VulkanResource Vulkan::create(const Resource& resource, bool is_reference) const {
   VulkanResource made;
   if (!resource.words.empty()) made.buffer = buffer(resource.words);
-  if (resource.has_sampler()) made.sampler = sampler(resource);
+  Resource as_bound = resource;
+  as_bound.sampling.unnormalized &= is_reference;  // D3D12's samplers never are.
+  if (resource.has_sampler()) made.sampler = sampler(as_bound);
   if (resource.kind == Kind::Acceleration) made.acceleration = build_acceleration_structure(*this);
   if (resource.is_image()) made.image = image(resource, resource.samples);
   if (resource.samples > 1) return made;
@@ -199,11 +213,12 @@ VulkanResource Vulkan::create(const Resource& resource) const {
   return made;
 }
 
-VkImageView Vulkan::view(const Resource& resource, VkImage image, const ImageType& type) const {
+VkImageView Vulkan::view(const Resource& resource, VkImage image, const ImageType& type, const void* next) const {
   constexpr VkImageViewType kArrayed[] = {VK_IMAGE_VIEW_TYPE_1D_ARRAY, VK_IMAGE_VIEW_TYPE_2D_ARRAY,
                                           VK_IMAGE_VIEW_TYPE_3D, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY};
   const VkImageViewCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+      .pNext = next,
       .image = image,
       .viewType = type.arrayed ? kArrayed[static_cast<size_t>(type.shape)] : static_cast<VkImageViewType>(type.shape),
       .format = static_cast<VkFormat>(resource.image.format->vulkan),

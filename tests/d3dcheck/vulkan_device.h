@@ -3,6 +3,8 @@
 
 #include <vulkan/vulkan.h>
 
+#include <span>
+
 #include "tests/d3dcheck/scene.h"
 
 #define VK_CHECK(call) check_result((call), #call)
@@ -25,6 +27,7 @@ struct VulkanResource {
   Buffer buffer;
   VkImage image = VK_NULL_HANDLE;
   VkSampler sampler = VK_NULL_HANDLE;
+  VkImageView converted_view = VK_NULL_HANDLE;  // Of all planes. Its sampler must be immutable.
   VkAccelerationStructureKHR acceleration = VK_NULL_HANDLE;
 };
 
@@ -35,8 +38,9 @@ struct Vulkan {
   Vulkan();
   Buffer buffer(const void* data, size_t bytes) const;
   Buffer buffer(const Words& words) const { return buffer(words.data(), words.size() * 4); }
-  VulkanResource create(const Resource& resource) const;
-  VkImageView view(const Resource& resource, VkImage image, const ImageType& type) const;
+  VulkanResource create(const Resource& resource, bool is_reference) const;
+  void join_planes(std::span<const Resource> planes, std::span<VulkanResource> made) const;
+  VkImageView view(const Resource& resource, VkImage image, const ImageType& type, const void* next = nullptr) const;
   void read_back(const Resource& resource, const VulkanResource& made) const;
   void barrier() const;
   void finish() const;
@@ -44,7 +48,7 @@ struct Vulkan {
  private:
   VkDeviceMemory allocate(const VkMemoryRequirements& needs) const;
   VkImage image(const Resource& resource, uint32_t samples) const;
-  VkSampler sampler(const Resource& resource) const;
+  VkSampler sampler(const Resource& resource, const void* next = nullptr) const;
 };
 
 VkAccelerationStructureKHR build_acceleration_structure(const Vulkan& vulkan);
