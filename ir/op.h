@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "ir/stage.h"
@@ -162,6 +163,24 @@ inline constexpr auto kProperties = [] {
   return properties;
 }();
 
+// What each op yields, or nothing where that is its overload.
+inline constexpr auto kResults = [] {
+  std::array<std::optional<Type>, kRows.size()> results{};
+  for (size_t op = 0; op < kRows.size(); ++op) {
+    switch (kRows[op].result()) {
+      case 'T': break;
+      case 'b': results[op] = Type::Bool; break;
+      case 'i': results[op] = Type::I32; break;
+      case 'f': results[op] = Type::F32; break;
+      case 'h': results[op] = Type::Handle; break;
+      case 'r': results[op] = Type::Region; break;
+      case 'v': results[op] = Type::Void; break;
+      default: results[op] = Type::Tuple;
+    }
+  }
+  return results;
+}();
+
 }  // namespace op_table
 
 constexpr uint32_t kOpCount = static_cast<uint32_t>(op_table::kRows.size());
@@ -176,16 +195,7 @@ constexpr bool is_opener(Op op) { return op == Op::Block || op == Op::If || op =
 
 // The type of the value that `op` yields with the given overload.
 constexpr Type result_type(Op op, Type overload) {
-  switch (info(op).result()) {
-    case 'T': return overload;
-    case 'b': return Type::Bool;
-    case 'i': return Type::I32;
-    case 'f': return Type::F32;
-    case 'h': return Type::Handle;
-    case 'r': return Type::Region;
-    case 'v': return Type::Void;
-    default: return Type::Tuple;
-  }
+  return op_table::kResults[static_cast<size_t>(op)].value_or(overload);
 }
 
 // For an op of the form Cast, whose overloads already bound `to`.

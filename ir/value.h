@@ -54,6 +54,8 @@ class Value {
   constexpr bool is_instruction() const { return raw_ != 0 && !is_constant(); }
   constexpr Type type() const { return static_cast<Type>(raw_ & ((1U << kIndexShift) - 1)); }
   constexpr uint32_t index() const { return (raw_ & ~kConstantBit) >> kIndexShift; }
+  // An instruction's index, 0 for no value, and more than any index for a constant.
+  constexpr uint32_t position() const { return raw_ >> kIndexShift; }
   // Orders instructions by position, and constants after them all.
   constexpr uint32_t raw() const { return raw_; }
   constexpr bool operator==(const Value&) const = default;

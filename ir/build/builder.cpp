@@ -17,25 +17,32 @@ namespace {
 // A rule's result is simplified in turn, and must not walk a whole chain of instructions.
 constexpr uint32_t kDeepestSimplification = 8;
 
+// What an operand may be: a bit for each type that a value may have, and the same again for constants.
 struct OperandRule {
-  TypeMask types = 0;
-  bool takes_overload = false;
-  bool must_be_constant = false;
+  uint32_t allowed = 0;
+  uint32_t overload = 0;  // More, once shifted by the overload's type.
 };
+
+constexpr uint32_t kConstantShift = 16;
+
+constexpr uint32_t kind_of(Value value) {
+  return 1U << (static_cast<uint32_t>(value.type()) + (value.is_constant() ? kConstantShift : 0));
+}
 
 // Indexed by the letters of a signature.
 constexpr auto kOperandRules = [] {
   using namespace op_table;  // NOLINT(google-build-using-namespace)
+  constexpr uint32_t kEither = 1U << kConstantShift | 1U;
   std::array<OperandRule, 128> rules{};
-  rules['T'] = {0, true};
-  rules['U'] = {kNone, true};
-  rules['b'] = {kBool};
-  rules['i'] = {kI32};
-  rules['I'] = {kI32 | kNone};
-  rules['f'] = {kF32};
-  rules['F'] = {kF32 | kNone};
-  rules['k'] = rules['c'] = {kI32, false, true};
-  rules['x'] = rules['*'] = {kScalar};
+  rules['T'] = {0, kEither};
+  rules['U'] = {kNone, kEither};
+  rules['b'] = {kBool * kEither};
+  rules['i'] = {kI32 * kEither};
+  rules['I'] = {kI32 * kEither | kNone};
+  rules['f'] = {kF32 * kEither};
+  rules['F'] = {kF32 * kEither | kNone};
+  rules['k'] = rules['c'] = {uint32_t{kI32} << kConstantShift};
+  rules['x'] = rules['*'] = {kScalar * kEither};
   rules['h'] = {type_mask(Type::Handle)};
   rules['t'] = {type_mask(Type::Tuple)};
   return rules;
@@ -53,6 +60,7 @@ Builder::Builder(Shader& shader, Function& function, bool optimise, uint32_t exp
       regions_(shader.arena()),
       closed_loops_(shader.arena()),
       array_writes_(shader.arena()),
+      stage_(mask_of(shader.stage)),
       optimise_(optimise) {
   function.code.reserve(expected_size);
   function.pool.reserve(expected_size / 2);
@@ -68,70 +76,138 @@ void Builder::fail_invisible() const {
   fail(ErrorKind::Invalid, word_, "a value is used where its definition does not dominate");
 }
 
-void Builder::check(const Inst& head, std::span<const Value> operands) const {
+void Builder::fail_check(const Inst& head, std::span<const Value> operands, bool types_fit) const {
   const OpInfo& row = info(head.op);
-  const TypeMask overload = type_mask(head.type);
-  const std::string_view letters = row.operands();
-  bool fits = (row.overloads & overload) != 0 && (operands.size() == letters.size() || head.op == Op::Call);
-  for (size_t i = 0; fits && i < operands.size(); ++i) {
-    const OperandRule rule = kOperandRules[static_cast<uint8_t>(letters[std::min(i, letters.size() - 1)])];
-    fits = ((rule.types | (rule.takes_overload ? overload : 0)) & type_mask(operands[i].type())) != 0 &&
-           (!rule.must_be_constant || operands[i].is_constant());
-    check_visible(operands[i]);
-  }
-  if (!fits || (row.form == Form::Cast && !is_legal_conversion(head.op, operands[0].type(), head.type))) {
-    fail(ErrorKind::Invalid, word_, "the operation '%s' cannot take operands of these types", row.name);
-  }
-  if ((row.stages & mask_of(shader_.stage)) == 0) {
+  for (const Value operand : operands) check_visible(operand);
+  if (!types_fit) fail(ErrorKind::Invalid, word_, "the operation '%s' cannot take operands of these types", row.name);
+  if ((row.stages & stage_) == 0) {
     fail(ErrorKind::Unsupported, word_, "D3D12 has no '%s' in a %s shader", row.name, name_of(shader_.stage));
   }
-  if (!reachable_) fail(ErrorKind::Internal, word_, "'%s' follows a terminator", row.name);
+  fail(ErrorKind::Internal, word_, "'%s' follows a terminator", row.name);
+}
+
+void Builder::fail_too_long() const {
+  fail(ErrorKind::OverLimit, word_, "a function grows past the limit of %u instructions", limits::kInstructions);
+}
+
+template <size_t kCount>
+inline Value Builder::push(const Inst& head, std::span<const Value, kCount> operands) {
+  const uint32_t index = function_.size();
+  if (index >= limits::kInstructions) fail_too_long();
+  // Filled in where it lies: a copy of fields that were just written one by one would stall on them.
+  Inst& inst = function_.code.emplace_back();
+  inst.op = head.op;
+  inst.type = head.type;
+  inst.flags = head.flags;
+  inst.imm = head.imm;
+  inst.word = word_;
+  if (operands.size() <= Inst::kInlineOperands) {
+    inst.count = static_cast<uint8_t>(operands.size());
+    for (size_t i = 0; i < Inst::kInlineOperands; ++i) inst.operands[i] = i < operands.size() ? operands[i] : Value();
+  } else {
+    if (function_.pool.size() >= size_t{4} * limits::kInstructions) fail_too_long();
+    inst.count = Inst::kPooled;
+    inst.operands = {Value::from_raw(size32(function_.pool)), Value::from_raw(size32(operands))};
+    function_.pool.insert(function_.pool.end(), operands.begin(), operands.end());
+  }
+  const Type result = result_type(head.op, head.type);
+  return result == Type::Void ? Value() : Value::instruction(index, result);
+}
+
+template <size_t kCount>
+inline Value Builder::find_or_append(const Inst& head, std::span<const Value, kCount> operands) {
+  uint32_t& known = values_.find(head, operands);
+  if (known != ValueTable::kEmpty && still_holds(known)) {
+    return Value::instruction(known, result_type(head.op, head.type));
+  }
+  known = function_.size();
+  return push(head, operands);
+}
+
+template <size_t kCount>
+Value Builder::optimise(const Inst& head, std::span<const Value, kCount> operands) {
+  const Op op = head.op;
+  if (has_any(op, kReadsMemory | kSideEffect | kConvergent | kUnique)) {
+    if (has_any(op, kReadsMemory | kWritesMemory)) return emit_memory_op(head, operands);
+    return op == Op::Discard && known_bits(operands[0]) == 0U ? Value() : append(head, operands);
+  }
+  // Constants come last, which halves the patterns that `simplify` must know.
+  std::array<Value, 2> swapped;
+  if constexpr (kCount == 2) {
+    if (has_any(op, kCommutative) && operands[0].raw() > operands[1].raw())
+      operands = swapped = {operands[1], operands[0]};
+  }
+  const bool may_simplify = has_any(op, kArithmetic) ? !is_settled(*this, head, operands)
+                            : op == Op::Extract      ? function_[operands[0]].op == Op::SplitDouble
+                                                     : op == Op::Select;
+  if (const Value simpler = may_simplify ? simplified(head, operands) : Value()) return simpler;
+  return find_or_append(head, operands);
+}
+
+template <size_t kCount>
+Value Builder::check_and_emit(Op op, Type overload, std::span<const Value, kCount> operands, uint32_t imm,
+                              uint8_t flags) {
+  if (precise_ && has_any(op, kArithmetic) && is_float(overload)) flags |= kPrecise;
+  const Inst head{op, overload, flags, 0, imm};
+  const OpInfo& row = info(op);
+  const std::string_view letters = row.operands();
+  const bool is_list = kCount == std::dynamic_extent && op == Op::Call;
+  if (operands.size() != letters.size() && !is_list) fail_check(head, operands, false);
+  uint32_t misfits = type_mask(overload) & ~row.overloads;
+  bool is_allowed = (row.stages & stage_) != 0 && reachable_;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const OperandRule rule = kOperandRules[static_cast<uint8_t>(letters[is_list ? 0 : i])];
+    misfits |= kind_of(operands[i]) & ~(rule.allowed | rule.overload << static_cast<uint32_t>(overload));
+    is_allowed = is_allowed && is_visible(operands[i]);
+  }
+  const bool fits = misfits == 0 && (row.form != Form::Cast || is_legal_conversion(op, operands[0].type(), overload));
+  if (!fits || !is_allowed) fail_check(head, operands, fits);
+  return optimise(head, operands);
 }
 
 Value Builder::emit(Op op, Type overload, std::span<const Value> operands, Imm imm, uint8_t flags) {
   const size_t expected = info(op).operands().size();
-  if (operands.size() < expected && op != Op::Call) {
-    std::array<Value, kMaxFixedOperands> padded;
-    std::ranges::copy(operands, padded.begin());
-    return emit(op, overload, std::span(padded).first(expected), imm, flags);
+  std::array<Value, 2> pair;
+  if (op == Op::Call) return check_and_emit(op, overload, operands, imm.bits, flags);
+  if (operands.size() <= expected && expected - 1 < pair.size()) {
+    for (size_t i = 0; i < pair.size(); ++i) pair[i] = i < operands.size() ? operands[i] : Value();
+    const std::span<const Value, 2> both(pair);
+    return expected == 1 ? check_and_emit(op, overload, both.first<1>(), imm.bits, flags)
+                         : check_and_emit(op, overload, both, imm.bits, flags);
   }
-  if (precise_ && has_any(op, kArithmetic) && is_float(overload)) flags |= kPrecise;
-  const Inst head{op, overload, flags, 0, imm.bits};
-  check(head, operands);
-  return emit_unchecked(head, operands);
+  if (operands.size() >= expected) return check_and_emit(op, overload, operands, imm.bits, flags);
+  std::array<Value, kMaxFixedOperands> padded;
+  std::ranges::copy(operands, padded.begin());
+  return check_and_emit(op, overload, std::span<const Value>(padded).first(expected), imm.bits, flags);
+}
+
+Value Builder::unary(Op op, Value a) { return check_and_emit(op, a.type(), std::span<const Value, 1>(&a, 1), 0, 0); }
+
+Value Builder::binary(Op op, Value a, Value b) {
+  const std::array operands{a, b};
+  return check_and_emit(op, a.type(), std::span(operands), 0, 0);
 }
 
 Value Builder::emit_unchecked(const Inst& head, std::span<const Value> operands) {
-  const Op op = head.op;
-  if (has_any(op, kReadsMemory | kWritesMemory)) return emit_memory_op(head, operands);
-  if (has_any(op, kSideEffect | kConvergent | kUnique)) {
-    return op == Op::Discard && known_bits(operands[0]) == 0U ? Value() : append(head, operands);
-  }
-  const bool may_fold =
-      op == Op::Extract ? function_[operands[0]].op == Op::SplitDouble : op == Op::Select || has_any(op, kArithmetic);
-  if (!may_fold) return number(head, operands);
-
-  // Constants come last, which halves the patterns that `simplify` must know.
-  std::array<Value, 2> swapped;
-  if (has_any(op, kCommutative) && operands[0].raw() > operands[1].raw()) {
-    operands = swapped = {operands[1], operands[0]};
-  }
-  if (const Value folded = fold(head, operands)) return folded;
-  if (optimise_ && simplify_depth_ < kDeepestSimplification) {
-    const bool was_precise = std::exchange(precise_, precise_ || (head.flags & kPrecise) != 0);
-    ++simplify_depth_;
-    const Value simpler = simplify(*this, head, operands);
-    --simplify_depth_;
-    precise_ = was_precise;
-    if (simpler) return simpler;
-  }
-  return number(head, operands);
+  if (operands.size() == 1) return optimise(head, operands.first<1>());
+  return operands.size() == 2 ? optimise(head, operands.first<2>()) : optimise(head, operands);
 }
 
 Value Builder::extract(Value tuple, uint32_t element) {
   const Type type =
       tuple.type() == Type::Tuple ? element_type(function_[tuple].op, function_[tuple].type, element) : Type::Void;
-  return emit(Op::Extract, type, {tuple}, element);
+  return check_and_emit(Op::Extract, type, std::span<const Value, 1>(&tuple, 1), element, 0);
+}
+
+Value Builder::simplified(const Inst& head, std::span<const Value> operands) {
+  if (const Value folded = fold(head, operands)) return folded;
+  if (!optimise_ || simplify_depth_ >= kDeepestSimplification) return {};
+  const bool was_precise = std::exchange(precise_, precise_ || (head.flags & kPrecise) != 0);
+  ++simplify_depth_;
+  const Value simpler = simplify(*this, head, operands);
+  --simplify_depth_;
+  precise_ = was_precise;
+  return simpler;
 }
 
 Value Builder::fold(const Inst& head, std::span<const Value> operands) {
@@ -168,38 +244,8 @@ bool Builder::still_holds(uint32_t known) const {
   return (effects & kReadsLane) == 0 && ((effects & kDependsOnLanes) == 0 || !is_in_closed_loop(known));
 }
 
-Value Builder::number(const Inst& head, std::span<const Value> operands) {
-  uint32_t& known = values_.find(head, operands);
-  if (known != ValueTable::kEmpty && still_holds(known)) {
-    return Value::instruction(known, result_type(head.op, head.type));
-  }
-  const Value made = append(head, operands);
-  known = made.index();
-  return made;
-}
+Value Builder::number(const Inst& head, std::span<const Value> operands) { return find_or_append(head, operands); }
 
-Value Builder::append(const Inst& head, std::span<const Value> operands) {
-  const uint32_t index = function_.size();
-  if (index >= limits::kInstructions || function_.pool.size() >= size_t{4} * limits::kInstructions) {
-    fail(ErrorKind::OverLimit, word_, "a function grows past the limit of %u instructions", limits::kInstructions);
-  }
-  // Filled in where it lies: a copy of fields that were just written one by one would stall on them.
-  Inst& inst = function_.code.emplace_back();
-  inst.op = head.op;
-  inst.type = head.type;
-  inst.flags = head.flags;
-  inst.imm = head.imm;
-  inst.word = word_;
-  if (operands.size() <= Inst::kInlineOperands) {
-    inst.count = static_cast<uint8_t>(operands.size());
-    for (size_t i = 0; i < Inst::kInlineOperands; ++i) inst.operands[i] = i < operands.size() ? operands[i] : Value();
-  } else {
-    inst.count = Inst::kPooled;
-    inst.operands = {Value::from_raw(size32(function_.pool)), Value::from_raw(size32(operands))};
-    function_.pool.insert(function_.pool.end(), operands.begin(), operands.end());
-  }
-  const Type result = result_type(head.op, head.type);
-  return result == Type::Void ? Value() : Value::instruction(index, result);
-}
+Value Builder::append(const Inst& head, std::span<const Value> operands) { return push(head, operands); }
 
 }  // namespace dovetail::ir

@@ -60,8 +60,8 @@ class Builder {
   Value emit_unchecked(const Inst& head, std::span<const Value> operands);
   // The same for code that has been optimised, which only moves: nothing folds or merges.
   Value copy_verbatim(const Inst& head, std::span<const Value> operands) { return append(head, operands); }
-  Value unary(Op op, Value a) { return emit(op, a.type(), {a}); }
-  Value binary(Op op, Value a, Value b) { return emit(op, a.type(), {a, b}); }
+  Value unary(Op op, Value a);
+  Value binary(Op op, Value a, Value b);
   // A conversion to the operand's own type is the operand.
   Value convert(Op op, Type to, Value a) { return a.type() == to ? a : emit(op, to, {a}); }
   Value bitcast(Type to, Value a) { return convert(Op::Bitcast, to, a); }
@@ -148,7 +148,7 @@ class Builder {
   }
 
   bool is_reachable() const { return reachable_; }
-  bool is_visible(Value value) const { return !value.is_instruction() || dominance_.dominates(value.index()); }
+  bool is_visible(Value value) const { return dominance_.dominates(value.position()); }
   void check_visible(Value value) const {
     if (!is_visible(value)) fail_invisible();
   }
@@ -188,7 +188,18 @@ class Builder {
 
   // builder.cpp
   [[noreturn]] void fail_invisible() const;
-  void check(const Inst& head, std::span<const Value> operands) const;
+  [[noreturn]] void fail_check(const Inst& head, std::span<const Value> operands, bool types_fit) const;
+  // Most instructions have one or two operands, and are much quicker to make with that count fixed.
+  template <size_t kCount>
+  Value check_and_emit(Op op, Type overload, std::span<const Value, kCount> operands, uint32_t imm, uint8_t flags);
+  template <size_t kCount>
+  Value optimise(const Inst& head, std::span<const Value, kCount> operands);
+  template <size_t kCount>
+  Value find_or_append(const Inst& head, std::span<const Value, kCount> operands);
+  template <size_t kCount>
+  Value push(const Inst& head, std::span<const Value, kCount> operands);
+  [[noreturn]] void fail_too_long() const;
+  Value simplified(const Inst& head, std::span<const Value> operands);
   Value fold(const Inst& head, std::span<const Value> operands);
   bool still_holds(uint32_t known) const;
   Value number(const Inst& head, std::span<const Value> operands);
@@ -225,6 +236,7 @@ class Builder {
   uint32_t last_block_exits_ = 0;
   uint32_t word_ = 0;
   uint32_t simplify_depth_ = 0;
+  StageMask stage_;
   bool optimise_;
   bool precise_ = false;
   bool reachable_ = true;

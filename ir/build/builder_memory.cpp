@@ -76,7 +76,7 @@ Value Builder::write_array(const Inst& head, std::span<const Value> operands) {
   if (!is_store) {
     shared_forgotten_ = storage_written_ = storage_accessed_ = function_.size();
   } else if (optimise_) {
-    values_.find(Inst{Op::LoadArray, head.type, 0, 0, head.imm}, operands.first(1)) = function_.size() - 1;
+    values_.find(Inst{Op::LoadArray, head.type, 0, 0, head.imm}, operands.first<1>()) = function_.size() - 1;
   }
   return result;
 }
