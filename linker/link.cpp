@@ -17,13 +17,15 @@
 #include "linker/layout/bindings.h"
 #include "linker/layout/signatures.h"
 #include "linker/layout/stream_output.h"
-#include "linker/lower/added_stage.h"
 #include "linker/lower/lower.h"
 #include "linker/lower/lower_inputs.h"
 #include "linker/lower/lower_outputs.h"
 #include "linker/lower/lower_resources.h"
-#include "linker/lower/points.h"
 #include "linker/ports.h"
+#include "linker/primitives/planning.h"
+#include "linker/primitives/redrawing.h"
+#include "linker/primitives/spreading.h"
+#include "linker/report/dependence.h"
 #include "linker/report/explain.h"
 #include "linker/reshape/hull.h"
 #include "linker/reshape/mesh.h"
@@ -68,59 +70,6 @@ bool are_neighbours(Stage first, Stage second) {
   }
 }
 
-Unit* find_last_before_rasterizer(Pipeline& pipeline) {
-  const size_t count = pipeline.units.size() - (has_any(pipeline.units.back().stage(), ir::kBeforeRasteriser) ? 0 : 1);
-  if (count == 0) return nullptr;
-  Unit& unit = pipeline.units[count - 1];
-  return unit.stage() != Stage::TessControl && unit.stage() != Stage::Task ? &unit : nullptr;
-}
-
-Unit& insert_after(Pipeline& pipeline, const Unit& unit, Shader* shader) {
-  return *pipeline.units.emplace(pipeline.units.begin() + (&unit - pipeline.units.data()) + 1, *shader);
-}
-
-bool feeds_back(const Shader& shader) {
-  return std::ranges::any_of(shader.outputs, [](const Port& port) { return is_captured(port) || port.stream != 0; });
-}
-
-// Only a geometry shader can turn a point into triangles, so one is added if need be.
-void plan_point_expansion(Pipeline& pipeline, Unit& last) {
-  const Shader& shader = *last.shader;
-  if (shader.stage == Stage::Mesh || !may_size_points(shader)) return;
-  if (feeds_back(shader)) fail(ErrorKind::Unsupported, 0, "points cannot be expanded together with transform feedback");
-  Unit& unit = shader.stage == Stage::Geometry ? last : insert_after(pipeline, last, make_point_stage(shader));
-  unit.expands_points = pipeline.result.points_expanded = true;
-}
-
-void plan_point_fill(Pipeline& pipeline, const Unit& last) {
-  const Shader& shader = *last.shader;
-  const ir::OutputPrimitive made = shader.modes.output_primitive;
-  if (made == ir::OutputPrimitive::Lines || made == ir::OutputPrimitive::LineStrip ||
-      shader.modes.domain == ir::TessDomain::Isolines) {
-    return;
-  }
-  const char* obstacle = nullptr;
-  if (pipeline.state.depth_bias) obstacle = "depth bias";
-  if (feeds_back(shader)) obstacle = "transform feedback";
-  if (shader.stage == Stage::Geometry || shader.stage == Stage::Mesh) obstacle = "a geometry or mesh shader";
-  if (obstacle != nullptr)
-    fail(ErrorKind::Unsupported, 0, "D3D12 has no point polygon mode together with %s", obstacle);
-  const Unit* fragment = pipeline.options.stages_apart ? nullptr : pipeline.find(Stage::Fragment);
-  insert_after(pipeline, last,
-               make_corner_stage(pipeline.options, shader, fragment != nullptr ? fragment->shader : nullptr));
-}
-
-void add_stages(Pipeline& pipeline) {
-  const PipelineState& state = pipeline.state;
-  Unit* last = find_last_before_rasterizer(pipeline);
-  if (last == nullptr || state.rasterizer_discard) return;
-  if (draws_points(state, *last->shader)) {
-    if (state.large_points == LargePoints::Expand) plan_point_expansion(pipeline, *last);
-  } else if (state.point_polygon_mode) {
-    plan_point_fill(pipeline, *last);
-  }
-}
-
 void connect_units(Pipeline& pipeline) {
   for (size_t i = 1; i < pipeline.units.size(); ++i) {
     Unit& first = pipeline.units[i - 1];
@@ -161,8 +110,9 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
   }
   if (std::ranges::any_of(shader.outputs, &Port::invariant)) ir::mark_invariant_arithmetic(shader);
   unit.refresh_liveness();
+  pipeline.result.state_dependences |= find_state_dependences(pipeline, unit);
   if (unit.producer != nullptr && shader.stage != Stage::Mesh) {
-    match_inputs(unit);
+    match_inputs(pipeline, unit);
     if (shader.stage == Stage::Fragment && pipeline.state.rasterizer_discard) {
       cut_varyings(unit);
     } else {
@@ -170,6 +120,7 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
     }
   }
   lower(pipeline, unit);
+  if (unit.redrawing != Redrawing::None) redraw_primitives(pipeline, unit);
   if (shader.modes.keeps_non_finite) ir::mark_non_finite_arithmetic(shader);
 }
 
@@ -218,7 +169,7 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
   Pipeline pipeline(arena, options, result);
   gather_units(pipeline, shaders);
   settle_modes(pipeline);
-  add_stages(pipeline);
+  plan_primitives(pipeline);
   connect_units(pipeline);
   assign_bindings(pipeline);
   if (Unit* mesh = pipeline.find(Stage::Mesh))
@@ -233,6 +184,9 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
     ir::within_stage(pipeline.units[i].stage(), [&] { sweep_backward(pipeline, pipeline.units[i]); });
   }
   lay_out_signatures(pipeline);
+  if (Unit* geometry = pipeline.find(Stage::Geometry)) {
+    ir::within_stage(Stage::Geometry, [&] { spread_geometry(options, *geometry); });
+  }
   if (explainer) explainer->finish();
 
   result.stages.reserve(pipeline.units.size());

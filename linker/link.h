@@ -61,6 +61,32 @@ struct StreamOutput {
   uint8_t buffer;
 };
 
+// The parts of PipelineState that a result may depend on.
+enum StateDependence : uint32_t {
+  kOnVertexInput = 1U << 0,
+  kOnTopology = 1U << 1,
+  kOnPatchSize = 1U << 2,
+  kOnDomainOrigin = 1U << 3,
+  kOnTessellation = 1U << 4,
+  kOnFlipY = 1U << 5,
+  kOnFlipZ = 1U << 6,
+  kOnDepthRange = 1U << 7,
+  kOnViewports = 1U << 8,
+  kOnViewMask = 1U << 9,
+  kOnPolygonMode = 1U << 10,
+  kOnCullMode = 1U << 11,
+  kOnFrontFace = 1U << 12,
+  kOnDepthBias = 1U << 13,
+  kOnProvokingVertex = 1U << 14,
+  kOnRasterizedStream = 1U << 15,
+  kOnRasterizerDiscard = 1U << 16,
+  kOnSampleShading = 1U << 17,
+  kOnAlphaToCoverage = 1U << 18,
+  kOnAlphaToOne = 1U << 19,
+  kOnDualSourceBlend = 1U << 20,
+  kOnColorWrites = 1U << 21,
+};
+
 struct Result {
   explicit Result(ir::Arena& arena)
       : stages(arena), vertex_inputs(arena), stream_outputs(arena), notices(arena), report(arena) {}
@@ -73,7 +99,10 @@ struct Result {
   // Nothing reaches the rasteriser, by the state or because no position is written: leave the pixel shader out.
   bool rasterization_off = false;
   bool points_expanded = false;  // Points are drawn as triangles: turn culling and depth bias off, and fill solid.
+  // The captured outputs are left to a second draw, of the same stages with rasteriser discard.
+  bool captures_apart = false;
   bool uses_buffer_addresses = false;
+  uint32_t state_dependences = 0;
   ir::Vec<ir::String> notices;  // For the user: a line each, such as a binding that moved.
   Report report;
 };

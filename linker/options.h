@@ -7,6 +7,7 @@
 #include <span>
 
 #include "ir/limits.h"
+#include "ir/shader.h"
 #include "ir/stage.h"
 #include "ir/transform/pass.h"
 
@@ -93,6 +94,63 @@ enum class LargePoints : uint8_t {
   Expand,  // Draw each point as two triangles. This may add a geometry stage; see Result::points_expanded.
 };
 
+// VkPrimitiveTopology's values plus one.
+enum class Topology : uint8_t {
+  Unknown,  // Taken for a list of triangles, where that is safe.
+  PointList,
+  LineList,
+  LineStrip,
+  TriangleList,
+  TriangleStrip,
+  TriangleFan,
+  LineListAdjacency,
+  LineStripAdjacency,
+  TriangleListAdjacency,
+  TriangleStripAdjacency,
+  PatchList,
+};
+
+// Of one primitive, without its neighbours.
+constexpr uint32_t vertices_of(Topology topology) {
+  switch (topology) {
+    case Topology::PointList: return 1;
+    case Topology::LineList:
+    case Topology::LineStrip:
+    case Topology::LineListAdjacency:
+    case Topology::LineStripAdjacency: return 2;
+    default: return 3;
+  }
+}
+constexpr bool has_adjacency(Topology topology) {
+  return topology == Topology::LineListAdjacency || topology == Topology::LineStripAdjacency ||
+         topology == Topology::TriangleListAdjacency || topology == Topology::TriangleStripAdjacency;
+}
+constexpr bool is_triangle_strip(Topology topology) {
+  return topology == Topology::TriangleStrip || topology == Topology::TriangleStripAdjacency;
+}
+
+// D3D12's viewport is these, in this order.
+enum class ViewportField : uint8_t { X, Y, Width, Height, MinDepth, MaxDepth };
+using Viewport = std::array<float, 6>;
+constexpr uint32_t kViewports = 16;
+
+struct DepthBias {
+  float constant_factor = 0;
+  float clamp = 0;
+  float slope_factor = 0;
+  uint32_t depth_bits = 0;  // 16 or 24 of fixed point, 32 of a float, or 0 if the constant factor is itself a depth.
+  bool is_known = true;     // False if the caller says only that it is on.
+};
+
+// For a tessellation stage whose partner is not given: what that one declares.
+struct TessellationModes {
+  ir::TessDomain domain = ir::TessDomain::None;
+  ir::TessSpacing spacing = ir::TessSpacing::None;
+  ir::TessWinding winding = ir::TessWinding::None;
+  bool point_mode = false;
+  bool guess_domain = false;  // From the levels that the control shader stores, with a notice.
+};
+
 // For `patch_size`: take it from the tessellation control shader, with a notice.
 constexpr uint32_t kInferPatchSize = ~uint32_t{0};
 
@@ -100,31 +158,40 @@ struct PipelineState {
   std::array<VertexConversion, ir::limits::kLocations> vertex_conversions{};
   DrawBases draw_bases = DrawBases::RuntimeData;
   bool point_topology = false;  // The input assembler makes points. Later stages say so themselves.
+  Topology topology = Topology::Unknown;
+  bool primitive_restart = false;
 
   uint32_t patch_size = 0;  // Required with a tessellation control shader.
   bool lower_left_domain = false;
+  TessellationModes tessellation;
 
   Flip flip_y;
   Flip flip_z;
   bool depth_minus_one_to_one = false;
-  uint32_t view_mask = 0;  // 0 without multiview, when ViewIndex is 0.
+  std::span<const Viewport> viewports;  // May be empty. The runtime data has the place and size of the first.
+  uint32_t view_mask = 0;               // 0 without multiview, when ViewIndex is 0.
   ViewSource view_source = ViewSource::Native;
   bool view_keeps_layer = false;  // An index from runtime data is not added to the layer.
 
   LargePoints large_points = LargePoints::Refuse;
-  // Draw the corners of triangles, through an added geometry stage. Only that stage needs the next four, but for
+  uint32_t max_point_size = 0;  // Of expanded points, if not 0.
+  // Draw the corners of triangles, in a geometry stage. Only that needs the next four, but for
   // `clockwise_front`, which makes expanded points face the front.
   bool point_polygon_mode = false;
   bool cull_front = false;
   bool cull_back = false;
   bool clockwise_front = false;
-  bool depth_bias = false;
+  std::optional<DepthBias> depth_bias;
+  bool last_vertex_provokes = false;
+  uint32_t rasterized_stream = 0;
+  bool can_capture_apart = false;  // See Result::captures_apart.
   bool rasterizer_discard = false;
   bool depth_only = false;  // No colour is written. Unless stages are apart, a missing fragment shader is none.
   bool force_sample_shading = false;
   // 0 for a target that is not attached. Leave all bits set where the state is dynamic.
   std::array<uint8_t, kColorTargets> color_write_masks{15, 15, 15, 15, 15, 15, 15, 15};
   bool alpha_to_coverage = false;
+  bool alpha_to_one = false;
   bool dual_source_blend = false;
 
   bool dispatch_base = false;            // Add the base group from runtime data.

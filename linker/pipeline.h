@@ -53,6 +53,18 @@ constexpr ir::CopyOptions copy_options(const Options& options) {
   return copy;
 }
 
+constexpr bool accesses_resource(const Inst& inst) { return ir::has_any(inst.op, ir::kUniformOperand); }
+
+// The first store or atomic on a storage buffer or image, or null.
+inline const Inst* find_storage_write(const Shader& shader) {
+  for (const ir::Function& function : shader.functions) {
+    for (const Inst& inst : function.code) {
+      if (accesses_resource(inst) && ir::has_any(inst.op, ir::kWritesStorage)) return &inst;
+    }
+  }
+  return nullptr;
+}
+
 // A pass that rebuilds the entry function alone, through `write(builder, source, marks)`.
 template <class Write>
 void rewrite_entry(Shader& shader, const char* name, const Options& options, ir::Algebra algebra, Write write) {
@@ -70,6 +82,9 @@ struct Source {
   PortId twin;  // If Merged, the input that is read in its place.
   Value value;  // If Constant or Uniform, a value of the producer's entry function.
 };
+
+// What a geometry shader draws in place of each line or triangle.
+enum class Redrawing : uint8_t { None, FromLastVertex, AsCorners };
 
 // One stage while it is being linked.
 struct Unit {
@@ -109,7 +124,9 @@ struct Unit {
   bool open_outputs = false;      // An unknown stage may read any output.
   bool liveness_is_stale = true;  // The code, or what is needed of it, has changed since.
   ArrayId group_counts;           // The payload array that holds a mesh shader's NumWorkgroups.
+  bool is_added = false;          // By the linker.
   bool expands_points = false;
+  Redrawing redrawing = Redrawing::None;
   bool reads_primitive_id = false;  // Through an operation, which in a geometry shader needs an element too.
 };
 

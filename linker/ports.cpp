@@ -21,6 +21,17 @@ PortId ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type t
        .arrayed = rate != Rate::Patch && (shader.stage == Stage::Mesh || shader.stage == Stage::TessControl)});
 }
 
+PortId separate_capture(Shader& shader, PortId output) {
+  Port copy = shader.outputs[output];
+  ir::String name(shader.arena());
+  append_name(name, shader, copy);
+  copy.name = shader.add_name(name += ", as captured");
+  copy.built_in = BuiltIn::None;
+  copy.location = kNoLocation;
+  shader.outputs[output].capture_buffer = ir::kNotCaptured;
+  return shader.outputs.add(copy);
+}
+
 uint8_t tess_factor_count(ir::TessDomain domain, BuiltIn levels) {
   const bool outer = levels == BuiltIn::TessLevelOuter;
   switch (domain) {

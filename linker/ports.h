@@ -17,6 +17,9 @@ PortId find_port(const ir::Ports& ports, BuiltIn built_in, uint8_t component = 0
 // Adds the port if it is missing.
 PortId ensure_output(Shader& shader, BuiltIn built_in, uint8_t component, Type type, Rate rate = Rate::Vertex);
 
+// Adds a copy of a captured output, which transform feedback then takes in its place.
+PortId separate_capture(Shader& shader, PortId output);
+
 constexpr bool is_tess_level(BuiltIn built_in) {
   return built_in == BuiltIn::TessLevelOuter || built_in == BuiltIn::TessLevelInner;
 }

@@ -162,6 +162,8 @@ Json describe_pipeline(const dovetail_pipeline& pipeline) {
   described["uses_layout_root_signature"] = pipeline.uses_layout_root_signature != 0;
   described["rasterization_off"] = pipeline.rasterization_off != 0;
   described["points_expanded"] = pipeline.points_expanded != 0;
+  described["captures_apart"] = pipeline.captures_apart != 0;
+  described["depends_on"] = names_of_bits(pipeline.depends_on, dovetail_state_name);
   described["uses_buffer_addresses"] = pipeline.uses_buffer_addresses != 0;
   described["notices"] = list_of(pipeline.notices, pipeline.notice_count, [](const char* notice) { return notice; });
   return described;

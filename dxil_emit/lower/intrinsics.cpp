@@ -47,7 +47,7 @@ constexpr Attributes attributes_of(Op op) {
   if (ir::has_any(op, ir::kOnHitObject) && !ir::has_any(op, ir::kWritesMemory)) return ReadNone;
   if (op == Op::RayQuery || ir::has_any(op, ir::kSideEffect | ir::kConvergent)) return NoUnwind;
   const bool reads = ir::info(op).operands().starts_with('h') || ir::has_any(op, ir::kUnique) || op == Op::WaveLane ||
-                     op == Op::SamplePosition || op == Op::IsResident;
+                     op == Op::SamplePosition || op == Op::SampleCount || op == Op::IsResident;
   return reads ? ReadOnly : ReadNone;
 }
 

@@ -59,6 +59,25 @@ bool agree(const Port& output, const Port& input) {
        read.c_str());
 }
 
+// The outputs of another stream are no part of the interface, which is easily overlooked.
+void note_other_streams(Pipeline& pipeline, const Unit& fragment) {
+  const Shader& geometry = *fragment.producer->shader;
+  for (const Port& output : geometry.outputs) {
+    for (const PortId i : fragment.sources.ids()) {
+      const Port& input = fragment.shader->inputs[i];
+      const bool is_position = output.built_in == BuiltIn::Position;
+      const bool is_wanted = output.built_in == BuiltIn::None && input.built_in == BuiltIn::None && fragment.reads(i) &&
+                             input.location == output.location && !fragment.sources[i].output;
+      if (output.stream == 0 || !(is_position || is_wanted)) continue;
+      ir::String& notice = pipeline.add_notice() = "the geometry shader's '";
+      append_name(notice, geometry, output);
+      ir::append_format(notice, "' is not on stream %u, which is rasterised, so %s", pipeline.state.rasterized_stream,
+                        is_position ? "nothing is drawn" : "the fragment shader reads zero");
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 bool is_varying(const Unit& unit, const Port& input) {
@@ -81,7 +100,7 @@ bool is_varying(const Unit& unit, const Port& input) {
   }
 }
 
-void match_inputs(Unit& unit) {
+void match_inputs(Pipeline& pipeline, Unit& unit) {
   const Shader& producer = *unit.producer->shader;
   const OutputIndex outputs(producer);
   unit.sources.resize(unit.shader->inputs.size());
@@ -97,6 +116,7 @@ void match_inputs(Unit& unit) {
     }
     unit.sources[i] = {output, !output ? Fate::Zero : Fate::Kept};
   }
+  if (producer.stage == Stage::Geometry && !pipeline.state.rasterizer_discard) note_other_streams(pipeline, unit);
 }
 
 }  // namespace dovetail::linker

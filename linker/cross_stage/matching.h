@@ -10,6 +10,6 @@ bool is_varying(const Unit& unit, const Port& input);
 
 // Fills in `sources` for a unit that has a producer. An input that nothing matches gets the fate Zero. Fails if an
 // input that live code reads contradicts the output at its location.
-void match_inputs(Unit& unit);
+void match_inputs(Pipeline& pipeline, Unit& unit);
 
 }  // namespace dovetail::linker

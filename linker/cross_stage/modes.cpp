@@ -1,6 +1,7 @@
 #include "linker/cross_stage/modes.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "linker/ports.h"
@@ -34,6 +35,34 @@ void merge_tessellation(Pipeline& pipeline, ir::Modes& control, ir::Modes& evalu
   merge_mode(control.winding, evaluation.winding, "vertex orders");
   merge_mode(control.output_vertices, evaluation.output_vertices, "output patch sizes");
   control.point_mode = evaluation.point_mode = control.point_mode || evaluation.point_mode;
+}
+
+// The smallest domain that has all the levels that the shader stores.
+ir::TessDomain guess_domain(const Shader& control) {
+  ir::TessDomain domain = ir::TessDomain::Isolines;
+  for (const Inst& inst : control.entry().code) {
+    if (inst.op != Op::StoreOutput || !is_tess_level(control.outputs[inst.port()].built_in)) continue;
+    const Port& level = control.outputs[inst.port()];
+    if (level.component >= tess_factor_count(ir::TessDomain::Triangles, level.built_in)) return ir::TessDomain::Quads;
+    if (level.component >= tess_factor_count(domain, level.built_in)) domain = ir::TessDomain::Triangles;
+  }
+  return domain;
+}
+
+// The state speaks for the stage that is not given.
+void merge_with_absent_stage(Pipeline& pipeline, Shader& shader) {
+  const TessellationModes& given = pipeline.state.tessellation;
+  ir::Modes absent{
+      .domain = given.domain, .spacing = given.spacing, .winding = given.winding, .point_mode = given.point_mode};
+  const bool is_control = shader.stage == Stage::TessControl;
+  merge_tessellation(pipeline, is_control ? shader.modes : absent, is_control ? absent : shader.modes);
+  if (!is_control || !given.guess_domain || shader.modes.domain != ir::TessDomain::None) return;
+  constexpr std::array kNames = {"", "isolines", "triangles", "quads"};
+  shader.modes.domain = guess_domain(shader);
+  ir::append_format(pipeline.add_notice(),
+                    "the evaluation shader's modes were not given; took %s from the levels that are stored, and equal "
+                    "spacing and counter-clockwise order where nothing says otherwise",
+                    kNames[static_cast<size_t>(shader.modes.domain)]);
 }
 
 uint32_t infer_patch_size(const Shader& shader, uint32_t likely) {
@@ -83,7 +112,7 @@ void settle_tessellation(Pipeline& pipeline, Shader& shader) {
   if (shader.modes.domain == ir::TessDomain::None) {
     fail(ErrorKind::Invalid, 0,
          "no tessellation stage declares Triangles, Quads or Isolines; link the control and evaluation shaders "
-         "together");
+         "together, or give the other's modes");
   }
   if (shader.stage == Stage::TessControl) {
     settle_control(pipeline, shader);
@@ -114,7 +143,10 @@ void settle_modes(Pipeline& pipeline) {
   for (const Unit& unit : pipeline.units) {
     if (const uint32_t required = pipeline.state.subgroup_size[unit.stage()]) unit.shader->modes.wave_size = required;
     if (&unit != control && &unit != evaluation) continue;
-    ir::within_stage(unit.stage(), [&] { settle_tessellation(pipeline, *unit.shader); });
+    ir::within_stage(unit.stage(), [&] {
+      if (control == nullptr || evaluation == nullptr) merge_with_absent_stage(pipeline, *unit.shader);
+      settle_tessellation(pipeline, *unit.shader);
+    });
   }
 }
 

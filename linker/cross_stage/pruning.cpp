@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linker/ports.h"
+#include "linker/primitives/spreading.h"
 
 namespace dovetail::linker {
 namespace {
@@ -33,8 +34,24 @@ bool is_needed_by_fixed_function(const Pipeline& pipeline, const Unit& unit, con
 }
 
 bool may_be_read_by_unknown_stage(const Unit& unit, const Port& port) {
+  if (port.stream != 0) return false;
   if (port.built_in == BuiltIn::PointSize) return unit.stage() != Stage::Geometry && unit.stage() != Stage::Mesh;
   return !is_tess_level(port.built_in);
+}
+
+// A position outside the clip volume is what keeps the rasteriser off, unless the layer has stream output to say so.
+void drop_position_that_does_not_fit(Unit& geometry) {
+  Shader& shader = *geometry.shader;
+  const auto scalars = static_cast<uint64_t>(std::ranges::count_if(shader.outputs, &Port::needed));
+  const auto is_captured_data = [](const Port& port) {
+    return is_captured(port) && port.built_in != BuiltIn::Position;
+  };
+  if (scalars * shader.modes.output_vertices <= kGeometryScalars ||
+      std::ranges::none_of(shader.outputs, is_captured_data))
+    return;
+  for (Port& port : shader.outputs) {
+    if (port.built_in == BuiltIn::Position && !is_captured(port)) port.needed = false;
+  }
 }
 
 }  // namespace
@@ -65,6 +82,7 @@ void prune_outputs(const Pipeline& pipeline, Unit& unit) {
                   (unit.open_outputs && may_be_read_by_unknown_stage(unit, port));
   }
   unit.for_each_reader([&](PortId output, PortId) { unit.shader->outputs[output].needed = true; });
+  if (unit.stage() == Stage::Geometry && pipeline.result.rasterization_off) drop_position_that_does_not_fit(unit);
   for (const PortId i : unit.shader->outputs.ids()) {
     if (unit.writes(i) && !unit.shader->outputs[i].needed) unit.liveness_is_stale = true;
   }

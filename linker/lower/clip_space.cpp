@@ -6,8 +6,6 @@
 namespace dovetail::linker {
 namespace {
 
-constexpr uint32_t kViewports = 16;
-
 Value is_flipped(const Options& options, Builder& b, Flip flip, uint32_t runtime_shift, Value viewport) {
   if (!depends_on_viewport(flip)) return b.boolean(flip.viewports != 0);
   const Value mask =
@@ -19,6 +17,28 @@ Value is_flipped(const Options& options, Builder& b, Flip flip, uint32_t runtime
 }
 
 }  // namespace
+
+Value viewport_field(const Options& options, Builder& b, Value viewport, ViewportField field) {
+  const std::span<const Viewport> given = options.state.viewports;
+  const auto index = static_cast<uint32_t>(field);
+  const bool is_depth = field == ViewportField::MinDepth || field == ViewportField::MaxDepth;
+  if (is_depth && given.empty()) return b.f32(field == ViewportField::MinDepth ? 0 : 1);
+  if (!is_depth && !viewport) {
+    const bool is_origin = field == ViewportField::X || field == ViewportField::Y;
+    const RuntimeWord pair = is_origin ? RuntimeWord::ViewportOrigin : RuntimeWord::ViewportWidth;
+    return load_runtime_word(options, b, pair, index % 2, Type::F32);
+  }
+  if (given.empty()) {
+    fail(ErrorKind::Unsupported, b.word(),
+         "points that choose their ViewportIndex need the viewports for their size, coordinates or depth bias");
+  }
+  Value value = b.f32(given[0][index]);
+  for (uint32_t i = 1; viewport && i < given.size(); ++i) {
+    const Value is_chosen = b.with(Op::IEq, viewport, i);
+    value = b.select(is_chosen, b.f32(given[i][index]), value);
+  }
+  return value;
+}
 
 Value adjust_y(const Options& options, Builder& b, Value y, Value viewport) {
   if (!may_flip(options.state.flip_y)) return y;

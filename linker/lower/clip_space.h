@@ -14,6 +14,7 @@ constexpr bool adjusts_depth(const PipelineState& state) {
 }
 
 // `viewport` is absent for a shader that does not choose one.
+Value viewport_field(const Options& options, Builder& b, Value viewport, ViewportField field);
 Value adjust_y(const Options& options, Builder& b, Value y, Value viewport);
 Value adjust_z(const Options& options, Builder& b, Value z, Value w, Value viewport);
 

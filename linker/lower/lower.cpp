@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ir/text/text.h"
+#include "linker/lower/coverage.h"
 #include "linker/lower/lower_inputs.h"
 #include "linker/lower/lower_outputs.h"
 #include "linker/lower/lower_resources.h"
@@ -160,6 +161,7 @@ class StageLowering {
     switch (inst.op) {
       case Op::StoreOutput: outputs_->store(inst.port(), operands); return true;
       case Op::EmitVertex: outputs_->emit_vertex(operands[0]); return true;
+      case Op::EndPrimitive: return unit_.expands_points;
       case Op::Return: outputs_->finish(); return false;
       default: return false;
     }
@@ -201,18 +203,9 @@ void settle_points(const Pipeline& pipeline, const Unit& unit) {
   }
 }
 
-// D3D11.3 functional specification, Alpha-to-Coverage: a shader that outputs its coverage turns it off.
-void check_coverage(const PipelineState& state, const Unit& fragment) {
-  const PortId mask = find_port(fragment.shader->outputs, BuiltIn::SampleMask);
-  if (!state.alpha_to_coverage || !fragment.writes(mask)) return;
-  fail(ErrorKind::Unsupported, fragment.shader->outputs[mask].word,
-       "D3D12 has no alpha-to-coverage for a shader that writes SampleMask");
-}
-
 }  // namespace
 
 void lower(const Pipeline& pipeline, Unit& unit) {
-  if (unit.stage() == Stage::Fragment) check_coverage(pipeline.state, unit);
   if (needs_copy(pipeline, unit)) {
     ir::run_pass(*unit.shader, "lowering", pipeline.options.watch,
                  [&](ir::Pass& pass) { StageLowering(pipeline, unit).run(pass, algebra_of(pipeline.options)); });
@@ -220,6 +213,7 @@ void lower(const Pipeline& pipeline, Unit& unit) {
     verify_shortcut(pipeline, unit);
   }
   if (unit.feeds_rasterizer) settle_points(pipeline, unit);
+  if (unit.stage() == Stage::Fragment) lower_coverage(pipeline, unit);
 }
 
 }  // namespace dovetail::linker

@@ -26,14 +26,6 @@ bool adds_view_to_layer(const PipelineState& state) {
   return state.view_mask != 0 && state.view_source == ViewSource::RuntimeData && !state.view_keeps_layer;
 }
 
-bool needs_point_coordinates(const PipelineState& state, const Unit& unit) {
-  const bool points = draws_points(state, *unit.shader);
-  if (unit.consumer == nullptr) return unit.open_outputs && points;
-  // A vertex shader's topology may be dynamic, or simply not given.
-  return (points || unit.stage() == Stage::Vertex) &&
-         std::ranges::count(unit.consumer->shader->inputs, BuiltIn::PointCoord, &Port::built_in) != 0;
-}
-
 }  // namespace
 
 bool has_plain_outputs(const PipelineState& state, const Unit& unit) {
@@ -132,14 +124,11 @@ void OutputLowering::prepare_rasterizer() {
   if (changes_position(state)) separate_captures();
 }
 
-// The runtime data describes one viewport.
 void OutputLowering::prepare_points() {
   const bool has_coordinates = needs_point_coordinates(options_.state, unit_);
-  if (unit_.writes(viewport_)) {
-    if (!unit_.expands_points && (!has_coordinates || unit_.open_outputs)) return;
-    fail(ErrorKind::Unsupported, shader_.outputs[viewport_].word,
-         "points that choose their ViewportIndex cannot be expanded or have a PointCoord");
-  }
+  // Without them the varying stays out of the signature, and so no shader that reads it will link.
+  const bool lacks_viewports = unit_.writes(viewport_) && options_.state.viewports.empty();
+  if (lacks_viewports && unit_.open_outputs && !unit_.expands_points) return;
   if (!has_coordinates) return;
   for (uint8_t axis = 0; axis < 2; ++axis) {
     point_coordinates_[axis] = ensure_output(shader_, BuiltIn::PointCoord, axis, Type::F32);
@@ -152,13 +141,8 @@ void OutputLowering::prepare_points() {
 // Transform feedback wants the position as the shader wrote it.
 void OutputLowering::separate_captures() {
   for (const PortId port : position_) {
-    if (!is_captured(shader_.outputs[port]) || !unit_.writes(port)) continue;
-    Port copy = shader_.outputs[port];
-    copy.built_in = BuiltIn::None;
-    copy.location = kNoLocation;
-    copy.name = shader_.add_name("Position, as captured");
-    shader_.outputs[port].capture_buffer = ir::kNotCaptured;
-    captures_.push_back({port, shader_.outputs.add(copy)});
+    if (is_captured(shader_.outputs[port]) && unit_.writes(port))
+      captures_.push_back({port, separate_capture(shader_, port)});
   }
 }
 
@@ -205,8 +189,9 @@ void OutputLowering::store_mesh_depth(bool is_w, Value value, Value vertex) {
     emit_store(position_[2], adjust_z(options_, b_, mesh_depth_[0].value, mesh_depth_[1].value, {}), vertex);
 }
 
-Position OutputLowering::position() const {
-  return {pending_[position_[0]], pending_[position_[1]], pending_[position_[2]], pending_[position_[3]]};
+Point OutputLowering::point() const {
+  return {{pending_[position_[0]], pending_[position_[1]], pending_[position_[2]], pending_[position_[3]]},
+          pending(viewport_)};
 }
 
 void OutputLowering::complete_vertex() {
@@ -222,7 +207,7 @@ void OutputLowering::adjust_vertex() {
     for (uint32_t i = 0; i < kColumns; ++i) pending_[position_[i]] = b_.f32(kNowhere[i]);
     return;
   }
-  const Position given = position();
+  const std::array<Value, 4> given = point().position;
   pending_[position_[1]] = adjust_y(options_, b_, given[1], pending(viewport_));
   pending_[position_[2]] = adjust_z(options_, b_, given[2], given[3], pending(viewport_));
   if (view_layer_) {
@@ -230,7 +215,7 @@ void OutputLowering::adjust_vertex() {
     pending_[view_layer_] = pending_[view_layer_] ? b_.binary(Op::IAdd, pending_[view_layer_], view) : view;
   }
   for (uint32_t axis = 0; axis < 2 && point_coordinates_[0] && !unit_.expands_points; ++axis) {
-    pending_[point_coordinates_[axis]] = single_pixel_coordinate(options_, b_, position(), axis);
+    pending_[point_coordinates_[axis]] = single_pixel_coordinate(options_, b_, point(), axis);
   }
 }
 
@@ -241,10 +226,8 @@ void OutputLowering::write_vertex(uint32_t stream) {
 }
 
 void OutputLowering::emit_square() {
-  const Position centre = position();
-  const Value given_size = pending(find_port(shader_.outputs, BuiltIn::PointSize));
-  // Vulkan clamps the size to the device's range, which starts at 1.
-  const Value size = given_size ? b_.binary(Op::FMax, given_size, b_.f32(1)) : b_.f32(1);
+  const Point centre = point();
+  const Value size = clamped_point_size(options_.state, b_, pending(find_port(shader_.outputs, BuiltIn::PointSize)));
   // Points are front-facing, and a strip that starts across and then goes down is clockwise.
   const uint32_t first_axis = options_.state.clockwise_front ? 0 : 1;
   for (uint32_t corner = 0; corner < 4; ++corner) {
@@ -264,7 +247,8 @@ void OutputLowering::emit_vertex(Value stream) {
   if (number == 0) complete_vertex();
   has_emitted_ = has_emitted_ || number == 0;
   if (unit_.expands_points) {
-    emit_square();
+    // Triangles leave no room for another stream, and nothing captures one here.
+    if (number == 0 && position_[0]) emit_square();
   } else {
     write_vertex(number);
     b_.emit(Op::EmitVertex, Type::Void, {stream});

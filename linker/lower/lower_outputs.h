@@ -59,7 +59,7 @@ class OutputLowering {
   void adjust_vertex();
   void write_vertex(uint32_t stream);
   void emit_square();
-  Position position() const;
+  Point point() const;
   Value pending(PortId port) const { return port ? pending_[port] : Value(); }
 
   const Pipeline& pipeline_;

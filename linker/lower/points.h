@@ -10,7 +10,10 @@
 
 namespace dovetail::linker {
 
-using Position = std::array<Value, 4>;
+struct Point {
+  std::array<Value, 4> position;  // In D3D12's clip space.
+  Value viewport;                 // Absent if the shader does not choose one.
+};
 
 // The component of PointCoord that is the varying's z. It crosses only to or from a stage that is not known.
 constexpr uint8_t kPixelWeight = 2;
@@ -19,10 +22,14 @@ constexpr uint8_t kPixelWeight = 2;
 bool draws_points(const PipelineState& state, const Shader& last);
 // Whether the shader stores a PointSize that is not the constant 1.
 bool may_size_points(const Shader& shader);
+// Whether the last stage before the rasteriser must write the varying.
+bool needs_point_coordinates(const PipelineState& state, const Unit& unit);
 
-// The varying's component for a one-pixel point at `position`, in D3D12's clip space.
-Value single_pixel_coordinate(const Options& options, Builder& b, const Position& position, uint32_t axis);
+// The size that Vulkan would draw, in pixels. `given` may be absent.
+Value clamped_point_size(const PipelineState& state, Builder& b, Value given);
+// The varying's component for a one-pixel point.
+Value single_pixel_coordinate(const Options& options, Builder& b, const Point& point, uint32_t axis);
 // The corner of the point's square at which PointCoord's component along `axis` is `far ? 1 : 0`.
-Value point_corner(const Options& options, Builder& b, const Position& position, Value size, uint32_t axis, bool far);
+Value point_corner(const Options& options, Builder& b, const Point& point, Value size, uint32_t axis, bool far);
 
 }  // namespace dovetail::linker

@@ -7,15 +7,12 @@
 
 #include "ir/effects.h"
 #include "ir/error.h"
+#include "linker/pipeline.h"
 
 namespace dovetail::linker {
 namespace {
 
-using ir::Inst;
-using ir::Op;
-using ir::Rate;
 using ir::Seed;
-using ir::Value;
 
 // The positions between which some instructions run. One in a loop counts for the whole of the outermost loop.
 struct Extent {
@@ -74,7 +71,7 @@ class HullPlanner {
 
   // Of what goes through a descriptor.
   ir::Effects access_effects(const Inst& inst) const {
-    return ir::has_any(inst.op, ir::kUniformOperand) ? ir::effects_of(shader_, code_, inst) : ir::kPure;
+    return accesses_resource(inst) ? ir::effects_of(shader_, code_, inst) : ir::kPure;
   }
 
   bool is_write(const Inst& inst) const { return (access_effects(inst) & (ir::kWritesStorage | ir::kMustRun)) != 0; }

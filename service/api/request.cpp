@@ -58,13 +58,44 @@ bool has_native_16_bit(const dovetail_pipeline_desc& desc) {
 
 linker::Flip flip_of(uint32_t mask) { return {static_cast<uint16_t>(mask), (mask & DOVETAIL_FLIP_DYNAMIC) != 0}; }
 
+linker::TessellationModes tessellation_of(dovetail_tessellation modes) {
+  using ir::TessSpacing;
+  constexpr std::array kSpacings = {TessSpacing::None, TessSpacing::Equal, TessSpacing::FractionalOdd,
+                                    TessSpacing::FractionalEven};
+  static_assert(static_cast<int>(ir::TessDomain::Quads) == DOVETAIL_TESS_QUADS);
+  checked_choice(modes, 2 * DOVETAIL_TESS_GUESS - 1, "tessellation");
+  return {.domain = static_cast<ir::TessDomain>(modes & 3),
+          .spacing = kSpacings[modes / DOVETAIL_TESS_EQUAL & 3],
+          .winding = static_cast<ir::TessWinding>(checked_choice(modes / DOVETAIL_TESS_CW & 3, 2, "tessellation")),
+          .point_mode = (modes & DOVETAIL_TESS_POINT_MODE) != 0,
+          .guess_domain = (modes & DOVETAIL_TESS_GUESS) != 0};
+}
+
+void read_viewports_and_bias(ir::Arena& arena, const dovetail_pipeline_desc& desc, linker::PipelineState& state) {
+  const std::span viewports = arena.make_span<linker::Viewport>(desc.state.viewport_count);
+  for (size_t i = 0; i < viewports.size(); ++i) viewports[i] = std::bit_cast<linker::Viewport>(desc.viewports[i]);
+  state.viewports = viewports;
+  if (desc.state.depth_bias == 0 || desc.state.point_polygon_mode == 0) return;
+  state.depth_bias = linker::DepthBias{};
+  if (const dovetail_depth_bias* bias = desc.depth_bias_factors) {
+    state.depth_bias = {bias->constant_factor, bias->clamp, bias->slope_factor,
+                        checked_choice(bias->depth_bits, 32, "depth_bits")};
+  }
+  state.depth_bias->is_known = desc.depth_bias_factors != nullptr;
+}
+
 void read_state(const dovetail_pipeline_state& from, linker::PipelineState& state) {
   static_assert(static_cast<int>(linker::DrawBases::Native) == DOVETAIL_BASES_NATIVE);
   static_assert(static_cast<int>(linker::LargePoints::Expand) == DOVETAIL_LARGE_POINTS_EXPAND);
   static_assert(linker::kInferPatchSize == DOVETAIL_PATCH_SIZE_FROM_SHADER);
   state.draw_bases =
       static_cast<linker::DrawBases>(checked_choice(from.draw_bases, DOVETAIL_BASES_NATIVE, "draw_bases"));
-  state.point_topology = from.point_topology != 0;
+  constexpr auto kLastTopology = static_cast<uint32_t>(linker::Topology::PatchList);
+  state.topology = static_cast<linker::Topology>(
+      checked_choice(from.topology & ~DOVETAIL_TOPOLOGY_RESTART, kLastTopology, "topology"));
+  state.primitive_restart = (from.topology & DOVETAIL_TOPOLOGY_RESTART) != 0;
+  state.point_topology = from.point_topology != 0 || state.topology == linker::Topology::PointList;
+  state.tessellation = tessellation_of(from.tessellation);
   state.patch_size = from.patch_size;
   state.lower_left_domain = from.lower_left_domain_origin != 0;
   state.flip_y = flip_of(from.flip_y);
@@ -79,7 +110,11 @@ void read_state(const dovetail_pipeline_state& from, linker::PipelineState& stat
   state.cull_front = (from.cull_mode & 1) != 0;
   state.cull_back = (from.cull_mode & 2) != 0;
   state.clockwise_front = from.front_face != 0;
-  state.depth_bias = from.depth_bias != 0;
+  state.max_point_size = from.max_point_size;
+  state.last_vertex_provokes = from.provoking_vertex_last != 0;
+  state.rasterized_stream = checked_choice(from.rasterized_stream, 3, "rasterized_stream");
+  state.can_capture_apart = from.can_capture_apart != 0;
+  state.alpha_to_one = from.alpha_to_one != 0;
   state.rasterizer_discard = from.rasterizer_discard != 0;
   state.depth_only = from.depth_only != 0;
   state.force_sample_shading = from.sample_shading != 0;
@@ -139,6 +174,10 @@ Key stage_key(Key key, const dovetail_pipeline_desc& desc, const dovetail_stage_
 Key settings_key(dovetail_pipeline_desc desc) {
   Key key = desc.layout != nullptr ? desc.layout->key : Key{};
   key.add_all(std::span(desc.vertex_attributes, desc.vertex_attribute_count));
+  key.add_bytes(std::as_bytes(std::span(desc.viewports, desc.state.viewport_count)));
+  key.add_bytes(std::as_bytes(std::span(desc.depth_bias_factors, desc.depth_bias_factors != nullptr ? 1 : 0)));
+  desc.viewports = nullptr;
+  desc.depth_bias_factors = nullptr;
   desc.stages = nullptr;
   desc.libraries = nullptr;
   desc.vertex_attributes = nullptr;
@@ -163,6 +202,8 @@ void check_request(const dovetail_pipeline_desc& desc) {
     required(library, "libraries[i]");
   }
   checked_span(desc.vertex_attributes, desc.vertex_attribute_count, "vertex_attributes");
+  checked_span(desc.viewports, checked_choice(desc.state.viewport_count, linker::kViewports, "viewport_count"),
+               "viewports");
   check_version(desc.device.max_shader_model, 6, "max_shader_model");
   check_version(desc.device.validator_version, 1, "validator_version");
   if (const uint32_t size = desc.device.subgroup_size;
@@ -204,6 +245,7 @@ linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir:
   options.report = desc.options.report != 0;
   if (desc.layout != nullptr) options.bindings = desc.layout->for_linker;
   read_state(desc.state, options.state);
+  read_viewports_and_bias(shaders[0]->arena(), desc, options.state);
   set_vertex_conversions(desc, options.state);
   for (size_t i = 0; i < shaders.size(); ++i) {
     options.state.subgroup_size[shaders[i]->stage] = desc.stages[i].subgroup_size;

@@ -490,10 +490,78 @@ enum {
   DOVETAIL_LARGE_POINTS_EXPAND = 2 /* Draw two triangles for each. See `points_expanded`. */
 };
 
+/* A VkPrimitiveTopology plus one, or 0 if it is not known; with DOVETAIL_TOPOLOGY_RESTART if primitives may restart. */
+typedef uint32_t dovetail_topology;
+#define DOVETAIL_TOPOLOGY_FROM_VK(topology) ((uint32_t)(topology) + 1u)
+#define DOVETAIL_TOPOLOGY_RESTART 0x100u
+
+/* The execution modes of a tessellation stage: at most one domain, spacing and order. */
+typedef uint32_t dovetail_tessellation;
+enum {
+  DOVETAIL_TESS_ISOLINES = 0x01,
+  DOVETAIL_TESS_TRIANGLES = 0x02,
+  DOVETAIL_TESS_QUADS = 0x03,
+  DOVETAIL_TESS_EQUAL = 0x04,
+  DOVETAIL_TESS_FRACTIONAL_ODD = 0x08,
+  DOVETAIL_TESS_FRACTIONAL_EVEN = 0x0c,
+  DOVETAIL_TESS_CW = 0x10,
+  DOVETAIL_TESS_CCW = 0x20,
+  DOVETAIL_TESS_POINT_MODE = 0x40,
+  DOVETAIL_TESS_GUESS = 0x80 /* For tools: the domain from the levels that are stored, with a notice. */
+};
+
+/* Laid out as D3D12_VIEWPORT, and with the values that you give D3D12. */
+typedef struct dovetail_viewport {
+  float x;
+  float y;
+  float width;
+  float height;
+  float min_depth;
+  float max_depth;
+} dovetail_viewport;
+
+typedef struct dovetail_depth_bias {
+  float constant_factor; /* These three are vkCmdSetDepthBias's. */
+  float clamp;
+  float slope_factor;
+  uint32_t depth_bits; /* Of the attachment: 16, 24, or 32 for a float. 0 if the constant factor is itself a depth. */
+} dovetail_depth_bias;
+
+/* The parts of the state that a pipeline may depend on. Each is the field of its name, unless it says otherwise. */
+typedef uint32_t dovetail_state_mask;
+enum {
+  DOVETAIL_STATE_VERTEX_INPUT = 0x000001, /* `vertex_attributes` and `instance_rate_bindings`. */
+  DOVETAIL_STATE_TOPOLOGY = 0x000002,     /* And `point_topology`. */
+  DOVETAIL_STATE_PATCH_SIZE = 0x000004,
+  DOVETAIL_STATE_DOMAIN_ORIGIN = 0x000008,
+  DOVETAIL_STATE_TESSELLATION = 0x000010,
+  DOVETAIL_STATE_FLIP_Y = 0x000020,
+  DOVETAIL_STATE_FLIP_Z = 0x000040,
+  DOVETAIL_STATE_DEPTH_RANGE = 0x000080, /* `depth_minus_one_to_one`. */
+  DOVETAIL_STATE_VIEWPORTS = 0x000100,
+  DOVETAIL_STATE_VIEW_MASK = 0x000200,
+  DOVETAIL_STATE_POLYGON_MODE = 0x000400, /* `point_polygon_mode`. */
+  DOVETAIL_STATE_CULL_MODE = 0x000800,
+  DOVETAIL_STATE_FRONT_FACE = 0x001000,
+  DOVETAIL_STATE_DEPTH_BIAS = 0x002000, /* And `depth_bias_factors`. */
+  DOVETAIL_STATE_PROVOKING_VERTEX = 0x004000,
+  DOVETAIL_STATE_RASTERIZED_STREAM = 0x008000,
+  DOVETAIL_STATE_RASTERIZER_DISCARD = 0x010000,
+  DOVETAIL_STATE_SAMPLE_SHADING = 0x020000,
+  DOVETAIL_STATE_ALPHA_TO_COVERAGE = 0x040000,
+  DOVETAIL_STATE_ALPHA_TO_ONE = 0x080000,
+  DOVETAIL_STATE_DUAL_SOURCE_BLEND = 0x100000,
+  DOVETAIL_STATE_COLOR_WRITES = 0x200000 /* `masked_components` and `depth_only`. */
+};
+
+/* A name such as "vertex-input" for one of those bits. Null for anything else. */
+DOVETAIL_API const char* dovetail_state_name(dovetail_state_mask state);
+
 #define DOVETAIL_PATCH_SIZE_FROM_SHADER 0xffffffffu /* For tools: a guess, with a notice. */
 #define DOVETAIL_FLIP_DYNAMIC 0x10000u              /* The viewports to flip are in the runtime data. */
 
-/* Leave at zero whatever is dynamic, unless its comment says otherwise. */
+/* Where state is dynamic, give the value that is likeliest, or else zero. The pipeline's `depends_on` then says which
+ * parts matter: if one of those is different at a draw, ask for the pipeline again. */
 typedef struct dovetail_pipeline_state {
   uint32_t instance_rate_bindings; /* Bit n: vertex binding n has VK_VERTEX_INPUT_RATE_INSTANCE. */
   dovetail_draw_bases draw_bases;
@@ -514,17 +582,17 @@ typedef struct dovetail_pipeline_state {
   dovetail_bool view_index_from_runtime_data;
 
   dovetail_large_points large_points;
-  /* Triangles are drawn as their corners, by a geometry shader that Dovetail adds. Only that needs the next three,
+  /* Triangles are drawn as their corners, in a geometry shader that Dovetail may add. Only that needs the next three,
    * but expanded points need `front_face` too. */
   dovetail_bool point_polygon_mode;
-  uint32_t cull_mode;  /* VkCullModeFlags. */
-  uint32_t front_face; /* A VkFrontFace. */
-  dovetail_bool depth_bias;
+  uint32_t cull_mode;       /* VkCullModeFlags. */
+  uint32_t front_face;      /* A VkFrontFace. */
+  dovetail_bool depth_bias; /* See `depth_bias_factors`. */
 
   dovetail_bool rasterizer_discard;
   dovetail_bool depth_only; /* No colour is written. A missing fragment shader does not imply it. */
   dovetail_bool sample_shading;
-  dovetail_bool alpha_to_coverage; /* Set these two if they may be on. */
+  dovetail_bool alpha_to_coverage; /* Where D3D12's would not work, the shader does it. Turn D3D12's on all the same. */
   dovetail_bool dual_source_blend;
   uint8_t masked_components[8]; /* For each target, the VkColorComponentFlags never written: 15 if not attached. */
 
@@ -532,7 +600,18 @@ typedef struct dovetail_pipeline_state {
   dovetail_bool view_keeps_layer; /* With `view_index_from_runtime_data`: do not add the index to the layer. */
   /* Bit n: the stride of vertex binding n, or the offset at which its buffer is bound, may be no multiple of 4. */
   uint32_t unaligned_bindings;
-  uint32_t reserved[9];
+
+  dovetail_topology topology;          /* Needed for the last provoking vertex, and for point polygon mode. */
+  dovetail_bool provoking_vertex_last; /* This may add a geometry shader. */
+  /* This stream and stream 0 change places: D3D12 rasterises its stream 0, and `stream_outputs` has its numbers.
+   * Exchange them for queries too. They stay as they are under `rasterizer_discard`. */
+  uint32_t rasterized_stream;
+  dovetail_bool can_capture_apart; /* You honour the pipeline's `captures_apart`. Otherwise it is refused. */
+  uint32_t max_point_size;         /* The end of the pointSizeRange that you report. By default there is none. */
+  dovetail_bool alpha_to_one;
+  dovetail_tessellation tessellation; /* For one tessellation stage alone: what the other declares. */
+  uint32_t viewport_count;            /* Of `viewports`. */
+  uint32_t reserved[1];
 } dovetail_pipeline_state;
 
 #define DOVETAIL_FLATTEN_UP_TO(operations) ((uint32_t)(operations) + 1u)
@@ -586,6 +665,9 @@ typedef struct dovetail_pipeline_desc {
   dovetail_logger logger;
   dovetail_allocator allocator;
   size_t unused; /* Ignored: in 32-bit programs, the first release has padding here. */
+  /* Needed for points that choose their ViewportIndex, and for depth bias if the depths are not 0 and 1. */
+  const dovetail_viewport* viewports;
+  const dovetail_depth_bias* depth_bias_factors; /* Needed with `point_polygon_mode` and `depth_bias`. */
 } dovetail_pipeline_desc;
 
 /* ---- Pipelines: what comes out --------------------------------------------------------------------------------- */
@@ -723,9 +805,14 @@ typedef struct dovetail_pipeline {
   /* The root signature is the layout's, byte for byte. Otherwise it has other flags (for stream output, mesh shaders or
    * buffer addresses) or more registers (for aliases); its parameters and bindings are still the layout's. */
   dovetail_bool uses_layout_root_signature;
-  dovetail_bool rasterization_off;     /* Nothing reaches the rasteriser: leave the pixel shader out. */
+  /* Nothing reaches the rasteriser: leave the pixel shader out, and give stream output no rasterised stream. */
+  dovetail_bool rasterization_off;
   dovetail_bool points_expanded;       /* Points are triangles: turn culling and depth bias off, and fill solid. */
   dovetail_bool uses_buffer_addresses; /* They must be in Dovetail's format, which holds a heap index. */
+  dovetail_state_mask depends_on;      /* The pipeline is right for every value of the rest of the state. */
+  /* It has no stream outputs, though the shaders capture. While transform feedback is active, first make each draw with
+   * the pipeline that the same description gives with `rasterizer_discard`, and then with this one. */
+  dovetail_bool captures_apart;
 } dovetail_pipeline;
 
 /* Translates, links and signs. A pipeline that comes from a cache is shared, not copied; destroy it all the same. */

@@ -1,6 +1,7 @@
 #include "service/result/reflection.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 
 #include "service/api/boundary.h"
@@ -17,6 +18,43 @@ static_assert(is_at(offsetof(Graphics, view_index), linker::RuntimeWord::ViewInd
 static_assert(is_at(offsetof(Graphics, group_count), linker::RuntimeWord::MeshGroupCount));
 static_assert(is_at(offsetof(Graphics, viewport_x), linker::RuntimeWord::ViewportOrigin));
 static_assert(is_at(offsetof(dovetail_compute_runtime_data, base_group), linker::RuntimeWord::BaseGroup));
+
+struct StateName {
+  uint32_t bit;
+  const char* name;
+};
+
+// The linker's bits are the public ones.
+template <uint32_t kInternal, uint32_t kPublic>
+constexpr StateName state_name(const char* name) {
+  static_assert(kInternal == kPublic);
+  return {kPublic, name};
+}
+
+constexpr std::array kStateNames = {
+    state_name<linker::kOnVertexInput, DOVETAIL_STATE_VERTEX_INPUT>("vertex-input"),
+    state_name<linker::kOnTopology, DOVETAIL_STATE_TOPOLOGY>("topology"),
+    state_name<linker::kOnPatchSize, DOVETAIL_STATE_PATCH_SIZE>("patch-size"),
+    state_name<linker::kOnDomainOrigin, DOVETAIL_STATE_DOMAIN_ORIGIN>("domain-origin"),
+    state_name<linker::kOnTessellation, DOVETAIL_STATE_TESSELLATION>("tessellation"),
+    state_name<linker::kOnFlipY, DOVETAIL_STATE_FLIP_Y>("flip-y"),
+    state_name<linker::kOnFlipZ, DOVETAIL_STATE_FLIP_Z>("flip-z"),
+    state_name<linker::kOnDepthRange, DOVETAIL_STATE_DEPTH_RANGE>("depth-range"),
+    state_name<linker::kOnViewports, DOVETAIL_STATE_VIEWPORTS>("viewports"),
+    state_name<linker::kOnViewMask, DOVETAIL_STATE_VIEW_MASK>("view-mask"),
+    state_name<linker::kOnPolygonMode, DOVETAIL_STATE_POLYGON_MODE>("polygon-mode"),
+    state_name<linker::kOnCullMode, DOVETAIL_STATE_CULL_MODE>("cull-mode"),
+    state_name<linker::kOnFrontFace, DOVETAIL_STATE_FRONT_FACE>("front-face"),
+    state_name<linker::kOnDepthBias, DOVETAIL_STATE_DEPTH_BIAS>("depth-bias"),
+    state_name<linker::kOnProvokingVertex, DOVETAIL_STATE_PROVOKING_VERTEX>("provoking-vertex"),
+    state_name<linker::kOnRasterizedStream, DOVETAIL_STATE_RASTERIZED_STREAM>("rasterized-stream"),
+    state_name<linker::kOnRasterizerDiscard, DOVETAIL_STATE_RASTERIZER_DISCARD>("rasterizer-discard"),
+    state_name<linker::kOnSampleShading, DOVETAIL_STATE_SAMPLE_SHADING>("sample-shading"),
+    state_name<linker::kOnAlphaToCoverage, DOVETAIL_STATE_ALPHA_TO_COVERAGE>("alpha-to-coverage"),
+    state_name<linker::kOnAlphaToOne, DOVETAIL_STATE_ALPHA_TO_ONE>("alpha-to-one"),
+    state_name<linker::kOnDualSourceBlend, DOVETAIL_STATE_DUAL_SOURCE_BLEND>("dual-source-blend"),
+    state_name<linker::kOnColorWrites, DOVETAIL_STATE_COLOR_WRITES>("color-writes"),
+};
 
 // Sets one of the public pairs of pointer and count.
 template <class Public, class Items, class Describe>
@@ -90,6 +128,8 @@ dovetail_pipeline describe_pipeline(ir::Arena& arena, const dovetail_pipeline_de
   pipeline.runtime_data_words = linked.runtime_words;
   pipeline.rasterization_off = linked.rasterization_off;
   pipeline.points_expanded = linked.points_expanded;
+  pipeline.depends_on = linked.state_dependences;
+  pipeline.captures_apart = linked.captures_apart;
   pipeline.uses_buffer_addresses = linked.uses_buffer_addresses;
   if (desc.options.report != 0) pipeline.report = describe_report(arena, linked.report);
   describe_resources(arena, linked, desc.layout, pipeline);
@@ -97,6 +137,14 @@ dovetail_pipeline describe_pipeline(ir::Arena& arena, const dovetail_pipeline_de
 }
 
 }  // namespace dovetail::service
+
+const char* dovetail_state_name(dovetail_state_mask state) {
+  using namespace dovetail::service;
+  for (const StateName& known : kStateNames) {
+    if (known.bit == state) return known.name;
+  }
+  return nullptr;
+}
 
 const dovetail_shader* dovetail_pipeline_find_shader(const dovetail_pipeline* pipeline, dovetail_stage stage) {
   const std::span shaders(pipeline->shaders, pipeline->shader_count);

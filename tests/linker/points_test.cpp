@@ -72,7 +72,9 @@ TEST(Points, DrawsTheCornersOfTrianglesThatAreNotCulled) {
   EXPECT_EQ(points({.cull_front = true}), 0U);
   EXPECT_EQ(points({.cull_back = true, .clockwise_front = true}), 0U);
   EXPECT_EQ(points({.flip_y = {1}, .cull_back = true}), 0U);
-  EXPECT_THAT(link_error(stages, {.state = {.point_polygon_mode = true, .depth_bias = true}}), HasSubstr("depth bias"));
+  EXPECT_THAT(
+      link_error(stages, {.state = {.point_polygon_mode = true, .depth_bias = linker::DepthBias{.is_known = false}}}),
+      HasSubstr("depth bias"));
 }
 
 }  // namespace

@@ -126,6 +126,7 @@ class StageRun final : public Group {
       case Op::EvalCentroid: return {load_input(lane, inst)};
       case Op::LoadOutput: return {get(output_place(lane, inst, 0), output_names_[inst.imm], kPoison)};
       case Op::StoreOutput: output_place(lane, inst, 1)[output_names_[inst.imm]] = word(0); break;
+      case Op::SampleCount: return {4};
       case Op::SamplePosition: return {bits_of(0.125F), bits_of(-0.25F)};
       case Op::EmitVertex: emit_vertex(word(0)); break;
       case Op::EndPrimitive: end_primitive(word(0)); break;
