@@ -89,13 +89,15 @@ void read_mode(Context& c, const Instruction& inst, spv::ExecutionMode mode) {
     case DepthLess: modes.depth = ir::DepthMode::Less; break;
     case DepthUnchanged: modes.depth = ir::DepthMode::Unchanged; break;
     case Xfb: c.modes.captures = true; break;
+    case DerivativeGroupQuadsNV:
     case DerivativeGroupLinearNV:
-      c.modes.linear_derivatives = true;
+      modes.derivative_groups = true;
+      c.modes.linear_derivatives = mode == DerivativeGroupLinearNV;
       break;
       // clang-format off
     // What D3D12 does anyway, and hints.
     case OriginUpperLeft: case DepthReplacing: case StencilRefReplacingEXT: case LocalSizeId:
-    case DerivativeGroupQuadsNV: case SampleInterlockOrderedEXT: case SampleInterlockUnorderedEXT:
+    case SampleInterlockOrderedEXT: case SampleInterlockUnorderedEXT:
     case PixelInterlockOrderedEXT: case PixelInterlockUnorderedEXT:
     case SubgroupUniformControlFlowKHR: case EarlyAndLateFragmentTestsAMD: case StencilRefUnchangedFrontAMD:
     case StencilRefGreaterFrontAMD: case StencilRefLessFrontAMD: case StencilRefUnchangedBackAMD:

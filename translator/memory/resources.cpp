@@ -50,6 +50,12 @@ uint8_t components_of(spv::ImageFormat format) {
   // clang-format on
 }
 
+ir::TexelFormat texel_format_of(spv::ImageFormat format) {
+  using enum spv::ImageFormat;
+  if (format == Unknown) return ir::TexelFormat::Unknown;
+  return format == R32f || format == R32i || format == R32ui ? ir::TexelFormat::OneWord : ir::TexelFormat::Other;
+}
+
 ComponentType component_type_of(const Type& image) {
   using enum spv::ImageFormat;
   const Type& number = *image.element;
@@ -73,6 +79,7 @@ void describe_image(Context& c, const Type& type, ir::Resource& resource) {
   resource.resource_class = resource.storage ? ResourceClass::Uav : ResourceClass::Srv;
   resource.component_type = component_type_of(type);
   resource.components = is_64_bit ? 1 : resource.storage ? components_of(type.image.format) : 4;
+  if (resource.storage) resource.format = texel_format_of(type.image.format);
   resource.input_attachment = type.image.dimension == spv::Dim::SubpassData;
 }
 
@@ -118,6 +125,7 @@ ResourceId add_resource(Context& c, const ir::Resource& resource) {
   if (same != resources.end()) {
     same->read_only &= resource.read_only;
     same->coherent |= resource.coherent;
+    same->format = std::max(same->format, resource.format);
     same->bytes = std::max(same->bytes, resource.bytes);
     const bool is_unbounded = same->count == ir::kUnbounded || resource.count == ir::kUnbounded;
     same->count = is_unbounded ? ir::kUnbounded : std::max(same->count, resource.count);
