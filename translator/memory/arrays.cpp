@@ -166,11 +166,15 @@ void make_payload(Context& c, Variable& variable) {
 
 void load_from_array(Context& c, const Pointer& pointer, Value* scalars, const Access& access) {
   ArrayAccess array(c, pointer, access);
-  for_each_scalar(c, *pointer.type, pointer.variable->layout, {}, pointer.offset,
-                  [&](uint32_t offset, const Type& type) { *scalars++ = array.load(offset, type); });
+  for_each_scalar(
+      c, *pointer.type, pointer.variable->layout, {}, pointer.offset, [&](uint32_t offset, const Type& type) {
+        const Value uniform = pointer.variable->has_mirror() ? load_from_mirror(c, pointer, offset) : Value();
+        *scalars++ = uniform ? uniform : array.load(offset, type);
+      });
 }
 
 void store_to_array(Context& c, const Pointer& pointer, const Value* scalars, const Access& access) {
+  if (pointer.variable->has_mirror()) store_to_mirror(c, pointer, scalars);
   ArrayAccess array(c, pointer, access);
   for_each_scalar(c, *pointer.type, pointer.variable->layout, {}, pointer.offset,
                   [&](uint32_t offset, const Type& type) { array.store(offset, type, *scalars++); });

@@ -116,12 +116,16 @@ bool store_in_loops(Context& c, const Pointer& pointer, const Definition& value,
   if (pointer.type->scalars > ir::limits::kAggregateScalars) c.fail_too_large();
   if (!types_match(c, *pointer.type, *value.type)) return false;
   const Pointer source = find_source(c, pointer, value);
-  if (source.type != nullptr) copy_parts(c, {pointer, access}, {source});
-  return source.type != nullptr;
+  if (source.type == nullptr) return false;
+  copy_parts(c, {pointer, access}, {source});
+  if (pointer.variable->has_mirror() && source.variable != nullptr && source.variable->home == Home::UniformBuffer) {
+    store_to_mirror(c, pointer, load(c, source).data());
+  }
+  return true;
 }
 
 std::optional<Pointer> take_snapshot(Context& c, const Pointer& pointer, const Access& access) {
-  if (pointer.type->scalars <= kMostSlots || !suits_loops(pointer)) return std::nullopt;
+  if (pointer.type->scalars <= kMostSlots || !suits_loops(pointer) || mirrors_uniforms(c, pointer)) return std::nullopt;
   Variable& copy = temporary(c, *pointer.type);
   make_array(c, copy, ir::ArrayStorage::Local);
   const Pointer target{&copy, copy.type};

@@ -58,14 +58,16 @@ void load_computed(Context& c, const Pointer& pointer, Value* scalars) {
   });
 }
 
-// Calls `act(pointer, first scalar)` for each descriptor or vertex that a pointer to several covers.
+// Calls `act(pointer, first scalar)` for each descriptor, vertex or separate member that a pointer to several covers.
 template <class Act>
 void for_each_element(Context& c, const Pointer& pointer, uint32_t first, Act&& act) {
-  if (pointer.outer_levels == 0) return act(pointer, first);
+  const bool is_split = pointer.variable->home == Home::Split;
+  if (pointer.outer_levels == 0 && !is_split) return act(pointer, first);
   for (uint32_t i = 0; i < pointer.type->length && pointer.type->scalars != 0; ++i) {
     Pointer element = pointer;
     step_into(c, element, c.b().i32(i));
-    for_each_element(c, element, first + i * element.type->scalars, act);
+    for_each_element(c, element, first + (is_split ? pointer.type->members[i].first_scalar : i * element.type->scalars),
+                     act);
   }
 }
 
@@ -134,6 +136,14 @@ Definition load_value(Context& c, const Pointer& pointer, const Access& access) 
 
 void store_value(Context& c, const Pointer& pointer, const Definition& value, const Access& access) {
   if (pointer.variable->home == Home::Constant) return;
+  if (pointer.variable->home == Home::Split && types_match(c, *pointer.type, *value.type)) {
+    for (uint32_t member = 0; member < pointer.type->length; ++member) {
+      Pointer part = pointer;
+      step_into(c, part, c.b().i32(member));
+      store_value(c, part, extract_part(c, value, {&member, 1}), access);
+    }
+    return;
+  }
   if (pointer.type->kind >= TypeKind::Array && store_in_loops(c, pointer, value, access)) return;
   store(c, pointer, c.operand(value).span(), access);
 }

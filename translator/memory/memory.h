@@ -34,6 +34,12 @@ void translate_store(Context& c, const Instruction& inst);
 bool store_in_loops(Context& c, const Pointer& pointer, const Definition& value, const Access& access);
 std::optional<Pointer> take_snapshot(Context& c, const Pointer& pointer, const Access& access);
 
+// mirrors.cpp: for a variable that has one. A load gives no value if the array has to be read.
+void store_to_mirror(Context& c, const Pointer& pointer, const Value* scalars);
+Value load_from_mirror(Context& c, const Pointer& pointer, uint32_t offset);
+// For any variable: whether the first scalar there is known to be uniform data.
+bool mirrors_uniforms(Context& c, const Pointer& pointer);
+
 // pointers.cpp
 void step_into(Context& c, Pointer& pointer, Value index);
 // The sum of a pointer's terms, each stride divided by `unit`.

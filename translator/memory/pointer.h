@@ -15,6 +15,7 @@ enum class Home : uint8_t {
   Slots,          // SSA values.
   Constant,       // An array that only ever holds one constant, so its one store is skipped.
   Array,          // Indexed variables, and all workgroup memory.
+  Split,          // A struct whose members have homes of their own.
   Payload,        // A task payload: an array for each member.
   Ports,          // Inputs, and the outputs of tessellation control and mesh shaders.
   Computed,       // A built-in input that we work out ourselves.
@@ -50,9 +51,11 @@ struct Variable {
   spv::BuiltIn computed = spv::BuiltIn::Max;
   std::span<const PortId> ports;  // One for each word of an input or output; none for a word that means nothing.
   std::array<ResourceId, 3> resources{};  // By View, made on first use.
+  std::span<Variable> members;            // For Split.
   const Snapshot* snapshot = nullptr;     // If it is the copy of a large value.
   RayFields* ray_fields = nullptr;        // Of ray data, made on first use.
 
+  bool has_mirror() const { return home == Home::Array && first_slot != kAbsent; }
   bool is_in(spv::StorageClass storage) const { return use != nullptr && use->storage == storage; }
   // D3D12 does not promise to index those dynamically.
   bool is_root_constants() const {

@@ -125,6 +125,10 @@ void step_into(Context& c, Pointer& pointer, Value index) {
     }
     const Member& member = type.members[b.bits(index)];
     pointer.type = member.type;
+    if (pointer.variable->home == Home::Split) {
+      pointer.variable = &pointer.variable->members[b.bits(index)];
+      return;
+    }
     pointer.offset += member.start(layout);
     pointer.stride = 0;
     pointer.matrix = member.matrix;

@@ -28,10 +28,35 @@ void make_slots(Context& c, Variable& variable) {
   });
 }
 
+// For an indexed or very large variable that is not constant.
+void make_private_array(Context& c, Variable& variable) {
+  constexpr uint32_t kMostUniformWords = 1U << 14;
+  const Type& type = *variable.type;
+  const VariableUse& use = *variable.use;
+  if (c.options.optimise && use.function != kAbsent && use.stored_in != kAbsent && use.stored_in != 0 &&
+      type.words == type.scalars && type.scalars <= kMostUniformWords) {
+    make_slots(c, variable);  // Its mirror.
+  }
+  make_array(c, variable, ir::ArrayStorage::Local);
+}
+
+// Only the members that are indexed need arrays.
+void split_members(Context& c, Variable& variable) {
+  variable.home = Home::Split;
+  c.spend(variable.type->length * (sizeof(Variable) / sizeof(Value)));
+  variable.members = c.arena.make_span<Variable>(variable.type->length);
+  for (uint32_t i = 0; i < variable.members.size(); ++i) {
+    const Type& type = *variable.type->members[i].type;
+    Variable& member = variable.members[i] = {variable.module, variable.use, &type};
+    const bool is_indexed = (variable.use->indexed_members >> std::min<uint32_t>(i, kLastMember) & 1) != 0;
+    (is_indexed && type.kind > TypeKind::Vector ? make_private_array : make_slots)(c, member);
+  }
+}
+
 void make_private(Context& c, Variable& variable) {
   const Type& type = *variable.type;
   const VariableUse& use = *variable.use;
-  const bool is_indexed = use.is_indexed && type.kind > TypeKind::Vector;
+  const bool is_indexed = use.indexed_members != 0 && type.kind > TypeKind::Vector;
   const bool is_shared_with_callees = use.function == kAbsent && !c.kept_ids.empty();
   // Stores in other modules or other shaders are not in `use`.
   const bool is_linked = use.function == kAbsent && (!c.module().symbols.empty() || is_ray_data(use.storage));
@@ -41,8 +66,12 @@ void make_private(Context& c, Variable& variable) {
   } else if (use.stores == 1 && use.constant != 0 && !is_linked && !is_patchable(c, use.constant) &&
              c.definition(use.constant).kind == Definition::Kind::Scalars) {
     make_constant_array(c, variable, c.operand(use.constant, type.scalars));
+  } else if (is_shared_with_callees) {
+    make_array(c, variable, ir::ArrayStorage::Private);
+  } else if (type.kind == TypeKind::Struct && type.scalars <= kMostSlots) {
+    split_members(c, variable);
   } else {
-    make_array(c, variable, is_shared_with_callees ? ir::ArrayStorage::Private : ir::ArrayStorage::Local);
+    make_private_array(c, variable);
   }
 }
 

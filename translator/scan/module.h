@@ -26,12 +26,16 @@ enum class IdKind : uint8_t {
   UnknownSet,
 };
 
+constexpr uint8_t kLastMember = 63;
+constexpr uint8_t kWholeVariable = 0xff;
+
 struct IdInfo {
   uint32_t index = 0;        // Into the table of its kind; for an instruction set, the word of its import.
   uint32_t decorations = 0;  // The head of a list in Module::decorations; 0 ends it.
   uint32_t name = 0;         // The word of its OpName.
   IdKind kind = IdKind::Other;
-  bool is_64_bit = false;  // Of a scalar or its type. Known if an OpSwitch or an atomic may need it.
+  uint8_t member = kWholeVariable;  // Of a pointer into a struct. Members from kLastMember on count as one.
+  bool is_64_bit = false;           // Of a scalar or its type. Known if an OpSwitch or an atomic may need it.
 };
 
 // A member's name is kept as a decoration of this kind.
@@ -72,9 +76,10 @@ struct VariableUse {
   Id constant = 0;                     // What the first store or the initializer writes, if it is one whole constant.
   uint32_t last_global_use = kAbsent;  // Of a global: its latest entry in Module::global_uses.
   Id initial_target = 0;               // The variable that its initializer names.
+  uint32_t stored_in = 0;              // The rank of the one block that stores it; kAbsent if several or a callee do.
+  uint64_t indexed_members = 0;        // A bit for each that is indexed by something that is not a constant.
   bool is_parameter = false;
   bool is_referenced = false;
-  bool is_indexed = false;  // By something that is not a constant.
   bool has_wide_atomics = false;
   bool is_passed = false;  // To a function.
   bool escapes = false;    // Into a variable pointer.

@@ -104,7 +104,7 @@ class UseFinder {
       if (object < m_.ids.size() && m_.ids[object].kind == IdKind::Constant) use->constant = object;
     }
     reference(pointer);
-    ++use->stores;
+    use->stored_in = use->stores++ == 0 || use->stored_in == rank_ ? rank_ : kAbsent;
     note_loop_store({.index = m_.ids[pointer].index, .is_function = false});
     if (use->storage == spv::StorageClass::Private || use->storage == spv::StorageClass::Output ||
         is_ray_data(use->storage)) {
@@ -116,10 +116,21 @@ class UseFinder {
   void derive(const Instruction& inst) {
     VariableUse* use = root(inst[op_access_chain::kBase]);
     if (use == nullptr || m_.info(inst.result(), inst.word()).kind != IdKind::Other) return;
-    m_.ids[inst.result()].kind = IdKind::PointerInto;
-    m_.ids[inst.result()].index = m_.ids[inst[op_access_chain::kBase]].index;
-    for (const Id index : inst.from(op_access_chain::kIndices))
-      use->is_indexed |= m_.info(index, inst.word()).kind != IdKind::Constant;
+    const IdInfo& base = m_.ids[inst[op_access_chain::kBase]];
+    IdInfo& derived = m_.ids[inst.result()];
+    derived.kind = IdKind::PointerInto;
+    derived.index = base.index;
+    derived.member = base.member;
+    for (const Id id : inst.from(op_access_chain::kIndices)) {
+      const IdInfo& index = m_.info(id, inst.word());
+      if (derived.member == kWholeVariable) derived.member = member_number(index);
+      if (index.kind != IdKind::Constant) use->indexed_members |= uint64_t{1} << derived.member;
+    }
+  }
+
+  uint8_t member_number(const IdInfo& index) const {
+    if (index.kind != IdKind::Constant || m_.at(index.index).opcode() != OpConstant) return kLastMember;
+    return static_cast<uint8_t>(std::min<uint32_t>(m_.at(index.index)[op_constant::kLow], kLastMember));
   }
 
   void escape(std::span<const Id> operands) {
@@ -141,10 +152,15 @@ class UseFinder {
       VariableUse* use = reference(arguments[i]);
       if (use == nullptr) continue;
       use->is_passed = true;
-      use->is_indexed |= parameter.is_indexed;
+      const uint8_t member = m_.ids[arguments[i]].member;
+      if (parameter.indexed_members != 0) {
+        use->indexed_members |= member == kWholeVariable ? parameter.indexed_members : uint64_t{1} << member;
+      }
       use->has_wide_atomics |= parameter.has_wide_atomics;
       if (parameter.escapes || is_import) escape(arguments.subspan(i, 1));
-      if (parameter.stores > 0 || is_import) store(arguments[i]);
+      if (parameter.stores == 0 && !is_import) continue;
+      store(arguments[i]);
+      use->stored_in = kAbsent;
     }
     if (callee.stores_globals || is_import) {
       function_.stores_globals = true;

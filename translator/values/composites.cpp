@@ -14,12 +14,12 @@ struct Part {
   uint32_t first;
 };
 
-Part find_part(const Instruction& inst, const Type& whole, std::span<const uint32_t> indices) {
+Part find_part(const Context& c, const Type& whole, std::span<const uint32_t> indices) {
   Part part{&whole, 0};
   for (const uint32_t index : indices) {
     const Type& type = *part.type;
     if (!type.is_composite() || index >= type.length)
-      fail(Invalid, inst.word(), "the type %%%u has no part %u", type.id, index);
+      fail(Invalid, c.word(), "the type %%%u has no part %u", type.id, index);
     const bool is_struct = type.kind == TypeKind::Struct;
     part.type = is_struct ? type.members[index].type : type.element;
     part.first += is_struct ? type.members[index].first_scalar : index * type.element->scalars;
@@ -42,21 +42,9 @@ void construct(Context& c, const Instruction& inst, bool replicates) {
   c.define(inst.result(), type, scalars.data());
 }
 
-void extract(Context& c, const Instruction& inst) {
-  const Definition& whole = c.value(inst[op_extract::kComposite]);
-  const Part part = find_part(inst, *whole.type, inst.from(op_extract::kIndices));
-  if (whole.kind != Definition::Kind::Unloaded)
-    return c.define(inst.result(), *part.type, c.operand(whole).values + part.first);
-  Pointer pointer = *whole.pointer;
-  for (const uint32_t index : inst.from(op_extract::kIndices)) step_into(c, pointer, c.b().i32(index));
-  if (part.type->kind >= TypeKind::Array)
-    return c.define(inst.result(), *part.type, pointer, Definition::Kind::Unloaded);
-  c.define(inst.result(), *part.type, load(c, pointer).data());
-}
-
 void insert(Context& c, const Instruction& inst) {
   const Operand whole = c.operand(inst[op_insert::kComposite], c.type(inst.result_type()).scalars);
-  const Part part = find_part(inst, *whole.type, inst.from(op_insert::kIndices));
+  const Part part = find_part(c, *whole.type, inst.from(op_insert::kIndices));
   const Operand object = c.operand(inst[op_insert::kObject], part.type->scalars);
   const std::span<Value> scalars = c.result(inst);
   std::ranges::copy(whole.span(), scalars.begin());
@@ -96,13 +84,26 @@ void insert_dynamic(Context& c, const Instruction& inst) {
 
 }  // namespace
 
+Definition extract_part(Context& c, const Definition& whole, std::span<const uint32_t> indices) {
+  const Part part = find_part(c, *whole.type, indices);
+  if (whole.kind != Definition::Kind::Unloaded) {
+    return {part.type, Definition::Kind::Scalars, {c.operand(whole).values + part.first}};
+  }
+  Pointer pointer = *whole.pointer;
+  for (const uint32_t index : indices) step_into(c, pointer, c.b().i32(index));
+  if (part.type->kind >= TypeKind::Array) return c.describe(*part.type, pointer, Definition::Kind::Unloaded);
+  return {part.type, Definition::Kind::Scalars, {load(c, pointer).data()}};
+}
+
 void translate_composite(Context& c, const Instruction& inst) {
   switch (inst.opcode()) {
     case OpCompositeConstruct:
     case OpConstantComposite:
     case OpSpecConstantComposite:
     case OpSampledImage: return construct(c, inst, false);
-    case OpCompositeExtract: return extract(c, inst);
+    case OpCompositeExtract:
+      return c.define(inst.result(),
+                      extract_part(c, c.value(inst[op_extract::kComposite]), inst.from(op_extract::kIndices)));
     case OpCompositeInsert: return insert(c, inst);
     case OpVectorShuffle: return shuffle(c, inst);
     case OpVectorExtractDynamic: return extract_dynamic(c, inst);

@@ -272,7 +272,8 @@ class Walker {
   // Loops.
 
   void carry(const Variable& variable, Value loop) {
-    if (variable.home != Home::Slots || variable.type->scalars == 0) return;
+    for (const Variable& member : variable.members) carry(member, loop);
+    if (variable.first_slot == kAbsent || variable.type->scalars == 0) return;
     // Several ways may lead to one variable, and a library's output shares its slots with the entry point's.
     const Value first = c_.slots[variable.first_slot].value;
     if (first.is_instruction() && first.index() > loop.index()) return;

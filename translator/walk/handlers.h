@@ -96,6 +96,7 @@ void translate_kept_functions(Context& c);
 std::span<const Value> translate_body(Context& c, const FunctionInfo& function);
 
 // composites.cpp
+Definition extract_part(Context& c, const Definition& whole, std::span<const uint32_t> indices);
 void translate_composite(Context& c, const Instruction& inst);
 void translate_select(Context& c, const Instruction& inst);
 

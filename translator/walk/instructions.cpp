@@ -32,6 +32,9 @@ void translate_copy(Context& c, const Instruction& inst) {
   const Definition& source = c.value(inst[op_unary::kOperand]);
   const Type& type = c.type(inst.result_type());
   if (source.type == &type || inst.opcode() == OpCopyObject) return c.define(inst.result(), Definition(source));
+  if (source.kind == Definition::Kind::Unloaded && types_match(c, type, *source.type)) {
+    return c.define(inst.result(), type, *source.pointer, Definition::Kind::Unloaded);
+  }
   c.define(inst.result(), type, c.operand(inst[op_unary::kOperand], type.scalars).values);
 }
 

@@ -54,7 +54,7 @@ Vec<ir::Type> result_types(Context& c, const FunctionInfo& function) {
 // Copying in and out is right only for the caller's own variables, each passed once.
 bool can_pass_arguments(Context& c, const Instruction& call, const FunctionInfo& function) {
   uint64_t scalars = return_type(c, function).scalars;
-  Vec<const Variable*> passed(c.arena);
+  Vec<const VariableUse*> passed(c.arena);
   for (uint32_t i = 0; i < function.parameters && scalars <= kMostScalars; ++i) {
     const Parameter p = parameter(c, function, i);
     if (!p.passed->is_plain) return false;
@@ -63,10 +63,10 @@ bool can_pass_arguments(Context& c, const Instruction& call, const FunctionInfo&
     const Pointer pointer = c.pointer(call[op_call::kArguments + i]);
     const VariableUse* use = pointer.variable->use;
     if (use == nullptr || use->function == kAbsent || pointer.type != p.passed ||
-        std::ranges::count(passed, pointer.variable) != 0) {
+        std::ranges::count(passed, use) != 0) {
       return false;
     }
-    passed.push_back(pointer.variable);
+    passed.push_back(use);
   }
   return scalars <= kMostScalars && return_type(c, function).is_plain;
 }
