@@ -24,7 +24,8 @@ enum class BuiltIn : uint8_t {
   ShadingRate,
   TessLevelOuter,
   TessLevelInner,
-  PrimitiveIndex,  // A mesh primitive's vertex number `component`.
+  LayerAndViewport,  // The linker's: copies of those two, as plain data for a fragment shader that is not known.
+  PrimitiveIndex,    // A mesh primitive's vertex number `component`.
   CullPrimitive,
   FragDepth,
   FragStencilRef,

@@ -15,6 +15,7 @@
 #include "linker/cross_stage/payload.h"
 #include "linker/cross_stage/pruning.h"
 #include "linker/layout/bindings.h"
+#include "linker/layout/open_ports.h"
 #include "linker/layout/signatures.h"
 #include "linker/layout/stream_output.h"
 #include "linker/lower/lower.h"
@@ -105,7 +106,7 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
   Shader& shader = *unit.shader;
   if (explainer != nullptr) explainer->before(unit);
   if (shader.stage == Stage::Fragment) {
-    prepare_fragment_inputs(pipeline.state, shader);
+    prepare_fragment_inputs(pipeline.state, unit);
     prune_fragment_outputs(pipeline.state, shader);
   }
   if (std::ranges::any_of(shader.outputs, &Port::invariant)) ir::mark_invariant_arithmetic(shader);
@@ -121,6 +122,7 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
   }
   lower(pipeline, unit);
   if (unit.redrawing != Redrawing::None) redraw_primitives(pipeline, unit);
+  pass_integers_as_floats(pipeline.options, unit);
   if (shader.modes.keeps_non_finite) ir::mark_non_finite_arithmetic(shader);
 }
 

@@ -65,7 +65,7 @@ Semantic output_semantic(const Unit& unit, const Port& port) {
   if (is_tess_factor(*unit.shader, port)) {
     return port.built_in == BuiltIn::TessLevelOuter ? Semantic::TessFactor : Semantic::InsideTessFactor;
   }
-  const bool may_be_rasterized = (unit.feeds_rasterizer || unit.open_outputs) && port.stream == 0;
+  const bool may_be_rasterized = (unit.feeds_rasterizer || may_feed_unknown_fragment_shader(unit)) && port.stream == 0;
   return may_be_rasterized ? rasterizer_semantic(port.built_in) : Semantic::User;
 }
 
@@ -86,6 +86,7 @@ const char* name_of(BuiltIn built_in) {
     case BuiltIn::CullDistance: return "CullDistance";
     case BuiltIn::Layer: return "Layer";
     case BuiltIn::ViewportIndex: return "ViewportIndex";
+    case BuiltIn::LayerAndViewport: return "Layer and viewport";
     case BuiltIn::PrimitiveId: return "PrimitiveId";
     case BuiltIn::ShadingRate: return "ShadingRate";
     case BuiltIn::TessLevelOuter: return "TessLevelOuter";

@@ -39,6 +39,10 @@ uint8_t tess_factor_count(ir::TessDomain domain, BuiltIn levels);
 // Whether the port is a level that the tessellator takes. The others are ordinary patch varyings.
 bool is_tess_factor(const Shader& shader, const Port& port);
 
+inline bool may_feed_unknown_fragment_shader(const Unit& unit) {
+  return unit.open_outputs && unit.stage() != Stage::TessControl;
+}
+
 // The system value that the rasteriser knows a built-in as, or User.
 Semantic rasterizer_semantic(BuiltIn built_in);
 // The same for an output. Between two stages before the rasteriser, all but tessellation factors are User.

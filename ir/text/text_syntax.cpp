@@ -11,7 +11,8 @@ namespace {
 
 constexpr Words kBuiltInWords =
     "none position point_size clip_distance cull_distance layer viewport_index primitive_id shading_rate "
-    "tess_level_outer tess_level_inner primitive_index cull_primitive frag_depth frag_stencil_ref sample_mask "
+    "tess_level_outer tess_level_inner layer_and_viewport primitive_index cull_primitive frag_depth frag_stencil_ref "
+    "sample_mask "
     "vertex_index instance_index base_vertex base_instance draw_index view_index invocation_id patch_vertices "
     "tess_coord frag_coord point_coord front_facing sample_id sample_position fully_covered bary_coord "
     "bary_coord_no_perspective attachment_layer num_workgroups workgroup_id local_invocation_id global_invocation_id "

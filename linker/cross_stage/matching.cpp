@@ -89,6 +89,7 @@ bool is_varying(const Unit& unit, const Port& input) {
     case BuiltIn::CullDistance:
     case BuiltIn::Layer:
     case BuiltIn::ViewportIndex:
+    case BuiltIn::LayerAndViewport:
     case BuiltIn::TessLevelOuter:
     case BuiltIn::TessLevelInner:
     case BuiltIn::PointCoord: return true;

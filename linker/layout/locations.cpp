@@ -2,10 +2,11 @@
 // in different calls fit together:
 //
 //   row 0        Position                     rows 28, 29  ClipDistance from the start, CullDistance up to the end
-//   row n + 1    location n, as TEXCOORDn     row 30       PointSize, ShadingRate
+//   row n + 1    location n, as TEXCOORDn     row 30       PointSize, copies of Layer and ViewportIndex, ShadingRate
 //   row 26       Position, as captured        row 31       Layer, ViewportIndex, PrimitiveId, FrontFacing
 //   row 27       PointCoord
 //
+// A location is always four floats wide, since after a mesh shader D3D12 wants the two sides equally wide.
 // No location may take the last two rows: a fragment shader can read those without a word from the stage before.
 //
 // In a patch signature, location n is in row n + 6, after the tessellation factors.
@@ -15,6 +16,7 @@
 
 #include "ir/limits.h"
 #include "linker/layout/signatures.h"
+#include "linker/lower/points.h"
 #include "linker/ports.h"
 
 namespace dovetail::linker {
@@ -52,14 +54,18 @@ SignatureElement distance_shape(std::span<const Port> ports, const Port& port, u
           .column = static_cast<uint8_t>(start % kColumns)};
 }
 
-SignatureElement user_shape(const Port& port) {
+SignatureElement user_shape(std::span<const Port> ports, const Port& port) {
   if (port.location == kNoLocation) return {.semantic_index = index_for_row(kCaptureRow), .row = kCaptureRow};
   const bool is_patch = port.rate == Rate::Patch;
   SignatureElement shape{.semantic_index = port.location,
                          .row = static_cast<uint8_t>(port.location + (is_patch ? kFirstPatchRow : 1))};
-  if (!is_patch)
-    shape.interpolation =
-        port.type == Type::F32 && port.rate == Rate::Vertex ? port.interpolation : Interpolation::Constant;
+  shape.columns = kColumns;
+  if (is_patch) return shape;
+  const bool is_flat = port.rate != Rate::Vertex || std::ranges::any_of(ports, [&](const Port& other) {
+                         return other.interpolation == Interpolation::Constant && other.built_in == BuiltIn::None &&
+                                other.location == port.location && other.rate == port.rate;
+                       });
+  shape.interpolation = is_flat ? Interpolation::Constant : port.interpolation;
   return shape;
 }
 
@@ -75,19 +81,22 @@ SignatureElement shape_of(std::span<const Port> ports, const Port& port, uint8_t
     case BuiltIn::CullDistance: return distance_shape(ports, port, column);
     case BuiltIn::PointCoord: return {.interpolation = Interpolation::Linear, .row = kPointCoordRow, .columns = 3};
     case BuiltIn::PointSize: return scalar(kPointSizeRow, 0);
-    case BuiltIn::ShadingRate: return scalar(kPointSizeRow, 1);
+    case BuiltIn::LayerAndViewport:
+      return {.interpolation = Interpolation::Constant, .row = kPointSizeRow, .column = 1, .columns = 2};
+    case BuiltIn::ShadingRate: return scalar(kPointSizeRow, 3);
     case BuiltIn::Layer: return scalar(kIndexRow, 0);
     case BuiltIn::ViewportIndex: return scalar(kIndexRow, 1);
     case BuiltIn::PrimitiveId: return scalar(kIndexRow, 2);
     case BuiltIn::FrontFacing: return scalar(kIndexRow, 3);
-    default: return user_shape(port);
+    default: return user_shape(ports, port);
   }
 }
 
+bool has_location(const SignatureElement& element) {
+  return element.semantic == Semantic::User && element.semantic_index < ir::limits::kLocations;
+}
+
 void check_free(std::span<const SignatureElement> signature, const SignatureElement& shape, const Port& port) {
-  const auto has_location = [](const SignatureElement& element) {
-    return element.semantic == Semantic::User && element.semantic_index < ir::limits::kLocations;
-  };
   const bool collides = std::ranges::any_of(signature, [&](const SignatureElement& other) {
     return other.row == shape.row && other.stream == shape.stream && has_location(other) != has_location(shape);
   });
@@ -106,15 +115,39 @@ void place(Vec<SignatureElement>& signature, std::span<const Port> ports, Port& 
   shape.type = varying_type(port);
   shape.stream = port.stream;
   if (semantic == Semantic::User && port.built_in != BuiltIn::None) {
-    // Off stream 0, a built-in is plain data. Each row and first column has an index of its own.
+    // Off stream 0 or between the tessellation stages, a built-in is plain data.
+    // Each row and first column has an index of its own.
     shape.semantic_index = static_cast<uint8_t>(index_for_row(shape.row) + shape.column * ir::limits::kLocations);
   }
   check_free(signature, shape, port);
   place_port(signature, port, shape, 0, column);
-  if (signature[port.element].type != shape.type) {
-    fail(ErrorKind::Unsupported, port.word,
-         "location %u mixes floats and integers, which needs its stage linked with its neighbour", port.location);
-  }
+}
+
+// Declares a built-in for the other side's sake, unless a location has its row.
+void declare(Vec<SignatureElement>& signature, Port port) {
+  uint8_t column = 0;
+  const uint8_t row = shape_of({}, port, column).row;
+  const auto takes_row = [&](const SignatureElement& one) {
+    return one.row == row && one.stream == 0 && has_location(one);
+  };
+  if (std::ranges::none_of(signature, takes_row)) place(signature, {}, port, Semantic::User);
+}
+
+// The two tessellation stages must declare the same, so both have these whether they use them or not.
+void declare_control_point(Vec<SignatureElement>& signature) {
+  declare(signature, {.built_in = BuiltIn::Position});
+  declare(signature, {.built_in = BuiltIn::PointSize});
+}
+
+// Under view instancing a stage may leave no gap, so it needs the rows that every stage before it has.
+void fill_gaps(Vec<SignatureElement>& signature) {
+  const auto reaches = [&](uint8_t row, uint8_t column) {
+    return std::ranges::any_of(signature, [&](const SignatureElement& one) {
+      return std::tuple(one.row, one.column) > std::tuple(row, column);
+    });
+  };
+  if (reaches(kPointSizeRow, 1)) declare(signature, {.built_in = BuiltIn::LayerAndViewport, .type = Type::I32});
+  if (reaches(kPointCoordRow, 0)) declare(signature, {.built_in = BuiltIn::PointCoord});
 }
 
 // Under view instancing D3D12 compares the two sides' elements in order, so that must not depend on the declarations'.
@@ -158,7 +191,7 @@ void put_primitive_rows_last(Shader& shader) {
 
 }  // namespace
 
-void place_outputs_by_location(Unit& unit) {
+void place_outputs_by_location(const PipelineState& state, Unit& unit) {
   Shader& shader = *unit.shader;
   if (shader.stage == Stage::TessControl) declare_tess_factors(shader);
   for (const PortId i : shader.outputs.ids()) {
@@ -167,6 +200,12 @@ void place_outputs_by_location(Unit& unit) {
     const bool is_declared_varying = port.built_in == BuiltIn::None && port.needed;
     if ((!unit.writes(i) && !is_declared_varying) || place_fixed_varying(shader, port)) continue;
     place(output_signature_of(shader, port), shader.outputs, port, output_semantic(unit, port));
+  }
+  if (shader.stage == Stage::TessControl) {
+    declare_control_point(shader.output_signature);
+  } else if (shader.stage != Stage::Mesh && !needs_point_coordinates(state, unit)) {
+    // A fragment shader may read it on a path that only points take. For the rest it is undefined.
+    declare(shader.output_signature, {.built_in = BuiltIn::PointCoord});
   }
   sort_elements(shader, true);
   if (shader.stage != Stage::Mesh) return;
@@ -180,17 +219,25 @@ void place_inputs_by_location(const PipelineState& state, Unit& unit) {
   // A domain shader must declare all that the stage before does, and under view instancing no stage may leave a gap.
   const bool is_instanced = state.view_mask != 0 && state.view_source == ViewSource::Native;
   const bool keeps_unread = is_instanced || shader.stage == Stage::TessEval;
-  bool needs_position = is_instanced;
+  const bool is_evaluation = shader.stage == Stage::TessEval;
+  bool needs_position = is_instanced && !is_evaluation;
   for (const PortId i : shader.inputs.ids()) {
     Port& port = shader.inputs[i];
-    const bool is_kept = unit.reads(i) || (keeps_unread && port.built_in == BuiltIn::None);
+    const bool is_kept = unit.reads(i) || (keeps_unread && port.built_in == BuiltIn::None) ||
+                         (is_distance(port.built_in) && unit.reads_built_in(port.built_in));
     if (!is_kept || is_barycentric(port.built_in) || place_fixed_varying(shader, port)) continue;
-    place(input_signature_of(shader, port), shader.inputs, port, rasterizer_semantic(port.built_in));
+    place(input_signature_of(shader, port), shader.inputs, port,
+          is_evaluation ? Semantic::User : rasterizer_semantic(port.built_in));
     needs_position = needs_position || port.built_in == BuiltIn::FrontFacing;
   }
   if (needs_position) {
     Port position{.built_in = BuiltIn::FragCoord, .interpolation = position_interpolation(shader.modes)};
     place(shader.input_signature, {}, position, Semantic::Position);
+  }
+  if (is_evaluation) {
+    declare_control_point(shader.input_signature);
+  } else if (is_instanced) {
+    fill_gaps(shader.input_signature);
   }
   sort_elements(shader, false);
   put_primitive_rows_last(shader);

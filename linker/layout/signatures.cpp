@@ -206,11 +206,11 @@ void lay_out_inputs(Pipeline& pipeline, Unit& unit) {
   }
 }
 
-void lay_out_outputs(Unit& unit) {
+void lay_out_outputs(const PipelineState& state, Unit& unit) {
   if (unit.stage() == Stage::Fragment) {
     lay_out_fragment_outputs(unit);
   } else if (unit.open_outputs) {
-    place_outputs_by_location(unit);
+    place_outputs_by_location(state, unit);
   } else {
     pack_outputs(unit);
   }
@@ -279,7 +279,7 @@ void lay_out_signatures(Pipeline& pipeline) {
     if (unit.stage() == Stage::Compute || unit.stage() == Stage::Task) continue;
     ir::within_stage(unit.stage(), [&] {
       if (unit.stage() != Stage::Mesh) lay_out_inputs(pipeline, unit);
-      lay_out_outputs(unit);
+      lay_out_outputs(pipeline.state, unit);
     });
   }
   for (const Unit& unit : pipeline.units) {

@@ -32,7 +32,7 @@ bool place_fixed_varying(Shader& shader, Port& port);
 void pack_outputs(Unit& unit);
 
 // locations.cpp
-void place_outputs_by_location(Unit& unit);
+void place_outputs_by_location(const PipelineState& state, Unit& unit);
 void place_inputs_by_location(const PipelineState& state, Unit& unit);
 
 // edge_check.cpp: fails if D3D12 would refuse to link the unit to its consumer.

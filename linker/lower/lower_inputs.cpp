@@ -43,7 +43,8 @@ void ensure_input(Shader& shader, BuiltIn built_in, uint8_t component) {
 
 }  // namespace
 
-void prepare_fragment_inputs(const PipelineState& state, Shader& shader) {
+void prepare_fragment_inputs(const PipelineState& state, const Unit& fragment) {
+  Shader& shader = *fragment.shader;
   for (uint8_t axis = 0; axis < 2; ++axis) {
     if (!find_port(shader.inputs, BuiltIn::PointCoord, axis)) continue;
     ensure_input(shader, BuiltIn::FragCoord, axis);
@@ -54,6 +55,11 @@ void prepare_fragment_inputs(const PipelineState& state, Shader& shader) {
     if (port.built_in == BuiltIn::AttachmentLayer) {
       port.built_in = state.view_mask != 0 ? BuiltIn::ViewIndex : BuiltIn::Layer;
       port.declared_float = false;
+    }
+    // D3D12 does not generate these two, so an unknown stage might not have them.
+    if (fragment.producer == nullptr && (port.built_in == BuiltIn::Layer || port.built_in == BuiltIn::ViewportIndex)) {
+      port.component = port.built_in == BuiltIn::Layer ? 0 : 1;
+      port.built_in = BuiltIn::LayerAndViewport;
     }
     if (port.type != Type::F32 || port.arrayed || port.rate == Rate::Primitive) {
       port.interpolation = Interpolation::Constant;

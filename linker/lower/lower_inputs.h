@@ -9,7 +9,7 @@
 namespace dovetail::linker {
 
 // Settles the facts about a fragment shader's inputs that matching and lowering depend on.
-void prepare_fragment_inputs(const PipelineState& state, Shader& shader);
+void prepare_fragment_inputs(const PipelineState& state, const Unit& fragment);
 
 // The index of the view being drawn.
 Value view_index(const Options& options, Builder& b);

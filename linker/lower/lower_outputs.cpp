@@ -29,11 +29,11 @@ bool adds_view_to_layer(const PipelineState& state) {
 }  // namespace
 
 bool has_plain_outputs(const PipelineState& state, const Unit& unit) {
+  if (unit.open_outputs) return false;
   uint32_t position_components = 0;
   for (const PortId i : unit.shader->outputs.ids()) {
     const BuiltIn built_in = unit.writes(i) ? unit.shader->outputs[i].built_in : BuiltIn::None;
     if (built_in == BuiltIn::Position) ++position_components;
-    if (is_distance(built_in) && unit.open_outputs) return false;
   }
   return position_components == kColumns && !changes_position(state) && !adds_view_to_layer(state) &&
          !needs_point_coordinates(state, unit);
@@ -72,6 +72,7 @@ OutputLowering::OutputLowering(const Pipeline& pipeline, Unit& unit, Builder& bu
   if (unit.feeds_rasterizer || unit.open_outputs) require_position();
   if (unit.open_outputs) require_distances();
   if (unit.feeds_rasterizer) prepare_rasterizer();
+  if (may_feed_unknown_fragment_shader(unit)) prepare_copies();
   if (!stores_in_place_) pending_.resize(shader_.outputs.size());
 }
 
@@ -124,6 +125,14 @@ void OutputLowering::prepare_rasterizer() {
   if (changes_position(state)) separate_captures();
 }
 
+// Writing the system values themselves would need an optional feature, and would take the layer from view instancing.
+void OutputLowering::prepare_copies() {
+  layer_ = find_port(shader_.outputs, BuiltIn::Layer);
+  viewport_ = find_port(shader_.outputs, BuiltIn::ViewportIndex);
+  const Rate rate = shader_.stage == Stage::Mesh ? Rate::Primitive : Rate::Vertex;
+  for (uint8_t i = 0; i < 2; ++i) copies_[i] = ensure_output(shader_, BuiltIn::LayerAndViewport, i, Type::I32, rate);
+}
+
 void OutputLowering::prepare_points() {
   const bool has_coordinates = needs_point_coordinates(options_.state, unit_);
   // Without them the varying stays out of the signature, and so no shader that reads it will link.
@@ -162,7 +171,9 @@ void OutputLowering::store_in_place(PortId port, Value value, Value vertex) {
   const BuiltIn built_in = shader_.outputs[port].built_in;
   if (built_in == BuiltIn::PrimitiveIndex && view_layer_ && !unit_.writes(view_layer_) &&
       shader_.outputs[port].component == 0) {
-    emit_store(view_layer_, view_index(options_, b_), vertex);
+    const Value view = view_index(options_, b_);
+    emit_store(view_layer_, view, vertex);
+    store_mesh_copies(view_layer_, view, vertex);
   }
   const auto adjust_and_store = [&](PortId to, Value stored) {
     const bool is_adjusted = unit_.feeds_rasterizer;
@@ -170,11 +181,25 @@ void OutputLowering::store_in_place(PortId port, Value value, Value vertex) {
     if (is_adjusted && to == position_[1]) stored = adjust_y(options_, b_, stored, {});
     const bool is_depth = is_adjusted && adjusts_depth(options_.state) && (to == position_[2] || to == position_[3]);
     if (!is_depth || to == position_[3]) emit_store(to, stored, vertex);
+    store_mesh_copies(to, stored, vertex);
     if (is_depth) store_mesh_depth(to == position_[3], stored, vertex);
   };
   adjust_and_store(port, value);
   for (const Default& missing : defaults_) {
     if (shader_.outputs[missing.port].built_in == built_in) adjust_and_store(missing.port, missing.value);
+  }
+}
+
+// Beside the store of a primitive's layer or viewport; or, where there is none, beside that of one of its indices.
+void OutputLowering::store_mesh_copies(PortId port, Value value, Value primitive) {
+  if (!copies_[0]) return;
+  const Port& stored = shader_.outputs[port];
+  for (uint32_t i = 0; i < 2; ++i) {
+    const PortId original = i == 0 ? layer_ : viewport_;
+    const bool is_written = unit_.writes(original) || (original && original == view_layer_);
+    if (port == original) emit_store(copies_[i], value, primitive);
+    if (!is_written && stored.built_in == BuiltIn::PrimitiveIndex && stored.component == 0)
+      emit_store(copies_[i], b_.i32(0), primitive);
   }
 }
 
@@ -200,6 +225,10 @@ void OutputLowering::complete_vertex() {
     if (!pending_[missing.port]) pending_[missing.port] = missing.value;
   }
   if (unit_.feeds_rasterizer && position_[0]) adjust_vertex();
+  for (uint32_t i = 0; i < 2 && copies_[0]; ++i) {
+    const Value original = pending(i == 0 ? layer_ : viewport_);
+    pending_[copies_[i]] = original ? original : b_.i32(0);
+  }
 }
 
 void OutputLowering::adjust_vertex() {

@@ -49,11 +49,13 @@ class OutputLowering {
   void require_position();
   void require_distances();
   void prepare_rasterizer();
+  void prepare_copies();
   void prepare_points();
   void separate_captures();
 
   void emit_store(PortId port, Value value, Value vertex = {});
   void store_in_place(PortId port, Value value, Value vertex);
+  void store_mesh_copies(PortId port, Value value, Value primitive);
   void store_mesh_depth(bool is_w, Value value, Value vertex);
   void complete_vertex();
   void adjust_vertex();
@@ -74,7 +76,9 @@ class OutputLowering {
   std::array<PortId, 4> position_;
   std::array<PortId, 2> point_coordinates_;
   PortId viewport_;
-  PortId view_layer_;  // The layer, if the view index is added to it.
+  PortId layer_;
+  PortId view_layer_;             // The layer, if the view index is added to it.
+  std::array<PortId, 2> copies_;  // The LayerAndViewport ports, if the fragment shader is not known.
   std::array<MeshDepth, 2> mesh_depth_{};
   bool mesh_depth_waits_ = false;
   bool has_emitted_ = false;

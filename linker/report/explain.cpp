@@ -223,7 +223,7 @@ class OutputExplainer {
     const bool was_written = original_.liveness.outputs.contains(index) && original_.liveness.outputs[index] != 0;
     const PortId reader = find_reader(index);
     const bool is_wanted = reader && was_read(reader);
-    if (port.built_in == BuiltIn::PrimitiveIndex) return;
+    if (port.built_in == BuiltIn::PrimitiveIndex || port.built_in == BuiltIn::LayerAndViewport) return;
     if (port.element != ir::kNoElement) {
       writer_.add(shader_, port, output_signature_of(shader_, port), writer_.line(Fate::Kept, why_kept(port, reader)));
     } else if (is_wanted && unit_.consumer->sources[reader].fate != Fate::Kept && !state_.rasterizer_discard) {

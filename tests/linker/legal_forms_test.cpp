@@ -30,7 +30,7 @@ TEST(LegalForms, ASmallConstantOffsetStaysInTheLoad) {
 
 TEST(LegalForms, AnyOtherOffsetJoinsTheCoordinates) {
   EXPECT_THAT(fetch_with_offset("8"), HasSubstr("0, 21, 38\n"));
-  EXPECT_THAT(fetch_with_offset("%i"), HasSubstr("iadd %0, 30"));
+  EXPECT_THAT(fetch_with_offset("%i"), HasSubstr("iadd %1, 30"));
 }
 
 TEST(LegalForms, AVertexOfThePrimitiveIsNamedByConstants) {

@@ -51,9 +51,10 @@ TEST(Signatures, KeepsAllOfAnEdgeWhoseOtherSideIsUnknown) {
       output @a location=6
       output @b location=2 component=1)";
   const std::string writer = vertex_with(vertex_declarations, "store_output @a, 1.0");
-  EXPECT_THAT(signature_rows(Linked({writer})[0].output_signature), ElementsAre("sv3 0.xyzw", "user 3.xy", "user 7.x"));
+  EXPECT_THAT(signature_rows(Linked({writer})[0].output_signature),
+              ElementsAre("sv3 0.xyzw", "user 3.xyzw", "user 7.xyzw", "user 27.xyz", "user 30.yz"));
   EXPECT_THAT(signature_rows(Linked({fragment_with("input @a location=6", "%out = load_input @a")})[0].input_signature),
-              ElementsAre("user 7.x"));
+              ElementsAre("user 7.xyzw"));
 }
 
 TEST(Signatures, KeepsOnlyThePositionOfADepthOnlyPipeline) {
@@ -75,9 +76,12 @@ TEST(Signatures, FitsAReaderAloneToAWriterAlone) {
   const std::string fragment_declarations = R"(
       input @a location=6
       input @b location=2 component=1)";
-  const std::string reader = fragment_with(fragment_declarations, "%out = load_input @a");
-  EXPECT_EQ(signature_rows(Linked({reader}, {.state = {.view_mask = 3}})[0].input_signature),
-            signature_rows(Linked({writer})[0].output_signature));
+  // Under view instancing, a reader of what the rasteriser generates must list all that the writer has.
+  const std::string reader = fragment_with(fragment_declarations + "\ninput @id built_in=primitive_id type=i32",
+                                           "%id = load_input @id\n%out = utof.f32 %id");
+  Texts expected = signature_rows(Linked({writer})[0].output_signature);
+  expected.emplace_back("sv10 31.z");
+  EXPECT_EQ(signature_rows(Linked({reader}, {.state = {.view_mask = 3}})[0].input_signature), expected);
 }
 
 TEST(Signatures, RefusesALocationInAReservedRow) {
@@ -86,12 +90,31 @@ TEST(Signatures, RefusesALocationInAReservedRow) {
               HasSubstr("location 29 has no row"));
 }
 
-TEST(Signatures, RefusesMixedTypesInOneLocationOfAStageAlone) {
-  const std::string vertex_declarations = R"(
-      output @a
-      output @n component=1 type=i32 declared_float=false interpolation=constant)";
-  EXPECT_THAT(link_error({vertex_with(vertex_declarations, "store_output @a, 1.0")}),
-              HasSubstr("linked with its neighbour"));
+TEST(Signatures, FitsAReaderOfOneTypeToALocationOfTwo) {
+  const std::string integer = "@n component=1 type=i32 declared_float=false interpolation=constant";
+  const Linked linked({vertex_with("output @a\noutput " + integer, "store_output @a, %x\nstore_output @n, 7"),
+                       fragment_with("input " + integer, "%n = load_input @n\n%out = utof.f32 %n")},
+                      {.stages_apart = true});
+  EXPECT_EQ(linked[0].output_signature[1].type, linked[1].input_signature[0].type);
+  EXPECT_EQ(linked[0].output_signature[1].interpolation, ir::Interpolation::Constant);
+  EXPECT_EQ(linked.difference(), "");
+}
+
+TEST(Signatures, FitsAReaderOfWhatTheWriterNeverMentions) {
+  for (const std::string built_in : {"layer", "viewport_index"}) {
+    const Linked linked(
+        {vertex_with("", ""), fragment_with("input @n type=i32 declared_float=false built_in=" + built_in,
+                                            "%n = load_input @n\n%out = utof.f32 %n")},
+        {.stages_apart = true});
+    EXPECT_THAT(signature_rows(linked[1].input_signature), ElementsAre("user 30.yz"));
+    EXPECT_EQ(linked.difference(), "");
+  }
+}
+
+TEST(Signatures, LeavesThePointCoordinatesRowToALocationThatWantsIt) {
+  EXPECT_THAT(
+      signature_rows(Linked({vertex_with("output @a location=26", "store_output @a, 1.0")})[0].output_signature),
+      ElementsAre("sv3 0.xyzw", "user 27.xyzw", "user 30.yz"));
 }
 
 TEST(Signatures, PassesPartlyWrittenDistancesThroughAnAddedStage) {
@@ -120,7 +143,7 @@ TEST(Signatures, CountsClipAndCullDistancesTogetherWhenApart) {
       for # in 01234567: input @clip# built_in=clip_distance component=#
       input @cull built_in=cull_distance)";
   const std::string clip = "store_output @clip0, %x";
-  EXPECT_EQ(Linked({vertex_with(outputs, clip)}, {.stages_apart = true})[0].output_signature.back().row, 29);
+  EXPECT_EQ(Linked({vertex_with(outputs, clip)}, {.stages_apart = true})[0].output_signature.at(3).row, 29);
   EXPECT_THAT(link_error({vertex_with(outputs, clip + "\nstore_output @cull, %y")}, {.stages_apart = true}),
               HasSubstr("9 clip and cull distances"));
   const std::string fragment_code = R"(

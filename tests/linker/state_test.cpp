@@ -102,6 +102,7 @@ TEST(State, ConvertsVertexFormats) {
   const auto fetch = [&](linker::VertexConversion conversion, const Values& data) {
     Options options;
     options.state.vertex_conversions[2] = conversion;
+    options.state.depth_only = true;
     std::vector<float> result;
     for (const auto& entry : Linked({shader}, options).run_vertex({0}, data)) result.push_back(float_of(entry.second));
     return result;
