@@ -99,7 +99,7 @@ class StageLowering {
     }
   }
 
-  // Before shader model 6.6, a helper is a lane that covers no sample or has discarded.
+  // Before shader model 6.6, a helper is a lane that covers no sample of its own or has discarded.
   void prepare_fragment() {
     if (pipeline_.options.max_shader_model < kHelperShaderModel && has_live(unit_, Op::IsHelper)) {
       const bool is_alone = shader_.functions.size() == 1;
@@ -108,12 +108,12 @@ class StageLowering {
     }
     if (unit_.reads_built_in(BuiltIn::FullyCovered) && (helper_flag_ || unit_.reads_built_in(BuiltIn::SampleMask))) {
       fail(ErrorKind::Unsupported, 0, "D3D12 cannot give FullyCovered together with %s",
-           helper_flag_ ? "HelperInvocation below shader model 6.6" : "the input SampleMask");
+           helper_flag_ ? "HelperInvocation or a float atomic below shader model 6.6" : "the input SampleMask");
     }
   }
 
   void start_helper_flag(Builder& b) const {
-    const Value covered = b.emit(Op::Coverage, Type::I32, {});
+    const Value covered = own_coverage(b);
     b.emit(Op::StoreArray, Type::I32, {b.i32(0), covered}, helper_flag_);
   }
 

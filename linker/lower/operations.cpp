@@ -55,4 +55,11 @@ Value load_at_vertex(Builder& b, PortId input, Value vertex) {
   return value;
 }
 
+Value own_coverage(Builder& b) {
+  const Value covered = b.emit(Op::Coverage, Type::I32, {});
+  if (!b.shader().modes.sample_rate) return covered;
+  const Value sample = b.emit(Op::SampleIndex, Type::I32, {});
+  return b.bit_and(covered, b.binary(Op::Shl, b.i32(1), sample));
+}
+
 }  // namespace dovetail::linker

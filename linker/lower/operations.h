@@ -20,4 +20,7 @@ void legalise_offsets(Builder& b, std::span<Value> operands);
 // Reads a fragment shader's input at one of the primitive's vertices, which DXIL can name only by a constant.
 Value load_at_vertex(Builder& b, PortId input, Value vertex);
 
+// The covered samples that the invocation runs for. D3D12 gives those of the whole pixel, even at sample rate.
+Value own_coverage(Builder& b);
+
 }  // namespace dovetail::linker

@@ -49,6 +49,16 @@ TEST(LegalForms, ABarrierHasOnlyTheFlagsOfItsStage) {
   EXPECT_THAT(linked_alone(fragment_with("input @a", "barrier 11\n%out = load_input @a")), HasSubstr("barrier 2"));
 }
 
+TEST(LegalForms, BelowShaderModel66AHelperIsALaneWhoseOwnSampleIsNotCovered) {
+  const auto test_for_helper = [](bool sample_shading) {
+    const std::string shader = fragment_with("", "%h = is_helper\n%out = select %h, 1.0, 2.0");
+    return live_text(Linked({shader}, {.max_shader_model = 5, .state = {.force_sample_shading = sample_shading}})[0]);
+  };
+  EXPECT_THAT(test_for_helper(false), HasSubstr("%0 = coverage\n  %1 = ieq %0, 0\n"));
+  EXPECT_THAT(test_for_helper(true),
+              HasSubstr("%0 = coverage\n  %1 = sample_index\n  %2 = shl 1, %1\n  %3 = and %0, %2\n  %4 = ieq %3, 0\n"));
+}
+
 TEST(LegalForms, AFactorIsStoredThoughItsOnlyStoreFoldsAway) {
   const std::string text = linked_alone(R"(
       tess-ctrl output_vertices=3 domain=isolines
