@@ -20,6 +20,8 @@
 #include "service/cache/stage_image.h"
 #include "service/layout/binding_tier.h"
 #include "service/layout/root_signature.h"
+#include "service/rays/ray_request.h"
+#include "service/rays/ray_result.h"
 #include "service/result/features.h"
 #include "service/result/reflection.h"
 #include "translator/translate.h"
@@ -62,13 +64,17 @@ ir::Shader translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc,
     return translator::translate(arena, module, entry, translator_options(arena, desc, stage));
   } catch (ir::Error& error) {
     if (!error.stage) error.stage = blamed;
+    if (desc.ray_tracing != nullptr || (blamed && ir::is_ray_tracing(*blamed)))
+      error.shader = static_cast<uint32_t>(&stage - desc.stages);
     throw;
   }
 }
 
-ir::Shader find_or_translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc,
-                                   const dovetail_stage_desc& stage, const Key& key) {
+ir::Shader find_or_translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc, const CacheKeys& keys,
+                                   uint32_t index) {
+  const dovetail_stage_desc& stage = desc.stages[index];
   if (desc.cache == nullptr) return translate_stage(arena, desc, stage);
+  const Key key = keys.of_stage(desc, index);
   if (const SharedBytes image = desc.cache->find(CacheKind::Stage, key)) return unpack_stage(arena, image.bytes());
   ir::Shader shader = translate_stage(arena, desc, stage);
   desc.cache->insert(CacheKind::Stage, key, pack_stage(desc.cache->source(), shader));
@@ -93,18 +99,34 @@ void sign_all(std::span<dxil::Container> containers, const dovetail_pipeline& pi
   dxil::sign(std::span(unsigned_containers).first(count));
 }
 
+SharedBytes pack(const ir::Arena& arena, const dovetail_pipeline_desc& desc, const dovetail_pipeline& pipeline) {
+  return pack_pipeline(desc.cache != nullptr ? desc.cache->source() : arena.source(), pipeline);
+}
+
+SharedBytes finish_ray_pipeline(ir::Arena& arena, const dovetail_pipeline_desc& desc,
+                                std::span<ir::Shader* const> shaders, const linker::Options& options) {
+  const linker::RayOptions rays = ray_options(arena, desc);
+  const linker::RayResult linked = linker::link_rays(arena, shaders, options, rays);
+  for (const linker::RayExport& one : linked.exports)
+    log_ir(desc, "after", "linking", *one.code->shader, &one.code->liveness);
+  return pack(arena, desc, make_ray_pipeline(arena, desc, rays, linked));
+}
+
 SharedBytes build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) {
   const DefaultFloatMode float_mode;
   ir::Arena arena(memory_source(desc.allocator), pipeline_chunk_bytes(desc));
 
   const std::span shaders = arena.make_span<ir::Shader*>(desc.stage_count);
-  for (size_t i = 0; i < shaders.size(); ++i) {
-    shaders[i] = arena.make<ir::Shader>(find_or_translate_stage(arena, desc, desc.stages[i], keys.stages[i]));
+  for (uint32_t i = 0; i < shaders.size(); ++i) {
+    shaders[i] = arena.make<ir::Shader>(find_or_translate_stage(arena, desc, keys, i));
     log_ir(desc, "before", "linking", *shaders[i]);
     if (desc.options.verify_ir != 0) ir::within_stage(shaders[i]->stage, [&] { ir::verify_shader(*shaders[i]); });
   }
   linker::Options options = linker_options(desc, shaders);
   options.watch = {desc.options.verify_ir != 0, desc.options.log_passes != 0 ? log_pass : nullptr, &desc};
+  if (desc.ray_tracing != nullptr || std::ranges::any_of(shaders, ir::is_ray_tracing, &ir::Shader::stage)) {
+    return finish_ray_pipeline(arena, desc, shaders, options);
+  }
   const linker::Result linked = linker::link(arena, shaders, options);
 
   ir::Vec<dxil::Container> containers(arena);
@@ -114,7 +136,7 @@ SharedBytes build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& 
   const dovetail_pipeline pipeline = describe_pipeline(arena, desc, linked, containers);
   check_binding_tier(*pipeline.root_signature, desc.device);
   sign_all(containers, pipeline);
-  return pack_pipeline(desc.cache != nullptr ? desc.cache->source() : arena.source(), pipeline);
+  return pack(arena, desc, pipeline);
 }
 
 // Empty if `cache_only` finds nothing.

@@ -190,6 +190,9 @@ void read_layout(Fields& fields, LayoutStorage& storage) {
     }
   });
   desc.read_only_storage = fields.choice("read_only_storage", kReadOnlyClasses);
+  fields.read_if_present("shader_record", [&](Fields& record) {
+    desc.shader_record_register = record.chosen_register("space", "register", 31, 1);
+  });
   desc.bindless = fields.flag("bindless");
   desc.root_flags = fields.number("root_flags");
   desc.descriptor_flags = fields.descriptor_flags();

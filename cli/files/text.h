@@ -13,7 +13,9 @@ namespace dovetail::cli {
 // Decimal, or hexadecimal after 0x.
 std::optional<uint64_t> parse_unsigned(std::string_view text);
 
-constexpr const char* kStageNames = "vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task or mesh";
+constexpr const char* kStageNames =
+    "vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task, mesh, raygen, miss, "
+    "closest-hit, any-hit, intersection or callable";
 
 // 0 if there is no such stage.
 dovetail_stage parse_stage(std::string_view name);

@@ -42,6 +42,8 @@ std::string c_header_of(std::span<const Pipeline> pipelines, std::string_view pr
       add(dovetail_stage_name(shader.stage), code_of(shader));
     }
     add("root_signature", root_signature_of(pipeline));
+    for (const dovetail_root_signature& local : local_root_signatures_of(*pipeline))
+      add("local_root_signature", bytes_of(local));
   }
   return text + "\n#endif\n";
 }

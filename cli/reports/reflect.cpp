@@ -16,7 +16,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 // Each is indexed by its enumeration in dovetail.h, or by bit or word.
-constexpr std::array kOrigins = {"descriptor", "push-constants", "runtime-data", "heap-table"};
+constexpr std::array kOrigins = {"descriptor", "push-constants", "runtime-data", "heap-table", "shader-record"};
 constexpr std::array kClasses = {"srv", "uav", "cbv", "sampler"};
 constexpr std::array kPlacements = {"table", "root", "static-sampler", "heap"};
 constexpr std::array kParameterTypes = {"view-table", "sampler-table", "dynamic-table", "constants", "cbv", "srv",
@@ -146,6 +146,39 @@ Json describe_root_signature(const dovetail_root_signature& signature) {
   return described;
 }
 
+Json describe_export(const dovetail_ray_export& one) {
+  Json described;
+  described["name"] = one.name;
+  described["shader"] = one.shader;
+  if (one.local_root_signature != DOVETAIL_UNUSED) described["local_root_signature"] = one.local_root_signature;
+  return described;
+}
+
+Json describe_group(const dovetail_ray_group& group) {
+  Json described;
+  described["name"] = group.name;
+  described["type"] = std::array{"general", "triangles", "procedural"}.at(group.type);
+  if (group.closest_hit != nullptr) described["closest_hit"] = group.closest_hit;
+  if (group.any_hit != nullptr) described["any_hit"] = group.any_hit;
+  if (group.intersection != nullptr) described["intersection"] = group.intersection;
+  described["record_size"] = group.record_size;
+  return described;
+}
+
+Json describe_ray_tracing(const dovetail_ray_tracing& rays) {
+  Json described;
+  described["exports"] = list_of(rays.exports, rays.export_count, describe_export);
+  described["groups"] = list_of(rays.groups, rays.group_count, describe_group);
+  described["local_root_signatures"] =
+      list_of(rays.local_root_signatures, rays.local_root_signature_count, describe_root_signature);
+  described["max_payload_size"] = rays.max_payload_size;
+  described["max_attribute_size"] = rays.max_attribute_size;
+  described["max_recursion_depth"] = rays.max_recursion_depth;
+  described["pipeline_flags"] = rays.pipeline_flags;
+  described["is_library"] = rays.is_library != 0;
+  return described;
+}
+
 Json describe_pipeline(const dovetail_pipeline& pipeline) {
   const bool compute = pipeline.shaders[0].stage == DOVETAIL_STAGE_COMPUTE;
   Json described;
@@ -165,6 +198,7 @@ Json describe_pipeline(const dovetail_pipeline& pipeline) {
   described["captures_apart"] = pipeline.captures_apart != 0;
   described["depends_on"] = names_of_bits(pipeline.depends_on, dovetail_state_name);
   described["uses_buffer_addresses"] = pipeline.uses_buffer_addresses != 0;
+  if (pipeline.ray_tracing != nullptr) described["ray_tracing"] = describe_ray_tracing(*pipeline.ray_tracing);
   described["notices"] = list_of(pipeline.notices, pipeline.notice_count, [](const char* notice) { return notice; });
   return described;
 }

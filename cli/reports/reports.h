@@ -36,8 +36,15 @@ inline std::string_view code_of(const dovetail_shader& shader) {
   return {static_cast<const char*>(shader.code), shader.size};
 }
 
-inline std::string_view root_signature_of(const Pipeline& pipeline) {
-  return {static_cast<const char*>(pipeline->root_signature->data), pipeline->root_signature->size};
+inline std::string_view bytes_of(const dovetail_root_signature& signature) {
+  return {static_cast<const char*>(signature.data), signature.size};
+}
+
+inline std::string_view root_signature_of(const Pipeline& pipeline) { return bytes_of(*pipeline->root_signature); }
+
+inline std::span<const dovetail_root_signature> local_root_signatures_of(const dovetail_pipeline& pipeline) {
+  if (pipeline.ray_tracing == nullptr) return {};
+  return {pipeline.ray_tracing->local_root_signatures, pipeline.ray_tracing->local_root_signature_count};
 }
 
 }  // namespace dovetail::cli

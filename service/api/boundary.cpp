@@ -17,12 +17,12 @@ constexpr auto kPublicStages = [] {
   bits[ir::Stage::Mesh] = DOVETAIL_STAGE_MESH;
   bits[ir::Stage::Fragment] = DOVETAIL_STAGE_FRAGMENT;
   bits[ir::Stage::Compute] = DOVETAIL_STAGE_COMPUTE;
-  bits[ir::Stage::RayGeneration] = 0x100;
-  bits[ir::Stage::AnyHit] = 0x200;
-  bits[ir::Stage::ClosestHit] = 0x400;
-  bits[ir::Stage::Miss] = 0x800;
-  bits[ir::Stage::Intersection] = 0x1000;
-  bits[ir::Stage::Callable] = 0x2000;
+  bits[ir::Stage::RayGeneration] = DOVETAIL_STAGE_RAYGEN;
+  bits[ir::Stage::AnyHit] = DOVETAIL_STAGE_ANY_HIT;
+  bits[ir::Stage::ClosestHit] = DOVETAIL_STAGE_CLOSEST_HIT;
+  bits[ir::Stage::Miss] = DOVETAIL_STAGE_MISS;
+  bits[ir::Stage::Intersection] = DOVETAIL_STAGE_INTERSECTION;
+  bits[ir::Stage::Callable] = DOVETAIL_STAGE_CALLABLE;
   return bits;
 }();
 static_assert(std::ranges::count(kPublicStages, 0U) == 0, "a stage has no public bit");
@@ -51,6 +51,7 @@ dovetail_status report_current_exception(dovetail_error* error) noexcept {
     describe(status_of(thrown.kind), thrown.what());
     found.stage = public_stage(thrown.stage);
     found.library = thrown.library ? *thrown.library + 1 : 0;
+    found.stage_index = thrown.shader ? *thrown.shader + 1 : 0;
     found.word_offset = thrown.word;
   } catch (const std::bad_alloc&) {
     describe(DOVETAIL_ERROR_OUT_OF_MEMORY, "out of memory");

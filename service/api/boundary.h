@@ -108,6 +108,6 @@ dovetail_stage public_stage(std::optional<ir::Stage> stage);
 std::optional<ir::Stage> internal_stage(dovetail_stage stage);
 ir::StageMask internal_stages(dovetail_stage stages);
 
-constexpr dovetail_stage kAllPublicStages = 0xff;
+constexpr dovetail_stage kAllPublicStages = 0xff | DOVETAIL_STAGES_RAY_TRACING;
 
 }  // namespace dovetail::service

@@ -9,12 +9,14 @@
 #include "service/api/module.h"
 #include "service/api/vertex_formats.h"
 #include "service/layout/layout.h"
+#include "service/rays/ray_request.h"
 
 namespace dovetail::service {
 namespace {
 
 // The newest minor versions that we write. A device that takes newer ones takes these too.
-constexpr uint32_t kNewestMinor = 8;
+constexpr uint32_t kNewestMinor = 9;
+constexpr uint32_t kMostStages = 1U << 16;
 
 uint32_t minor_of(uint32_t version) { return version == 0 ? kNewestMinor : std::min(version & 0xf, kNewestMinor); }
 
@@ -178,6 +180,8 @@ Key settings_key(dovetail_pipeline_desc desc) {
   key.add_bytes(std::as_bytes(std::span(desc.depth_bias_factors, desc.depth_bias_factors != nullptr ? 1 : 0)));
   desc.viewports = nullptr;
   desc.depth_bias_factors = nullptr;
+  if (desc.ray_tracing != nullptr) key.add(ray_key(desc));
+  desc.ray_tracing = nullptr;
   desc.stages = nullptr;
   desc.libraries = nullptr;
   desc.vertex_attributes = nullptr;
@@ -194,7 +198,7 @@ Key settings_key(dovetail_pipeline_desc desc) {
 }  // namespace
 
 void check_request(const dovetail_pipeline_desc& desc) {
-  if (desc.stage_count == 0 || desc.stage_count > ir::kStageCount) {
+  if ((read_ray_desc(desc).pipeline_library_count == 0 && desc.stage_count == 0) || desc.stage_count > kMostStages) {
     ir::fail(ErrorKind::Invalid, 0, "a pipeline cannot have %u stages", desc.stage_count);
   }
   for (const dovetail_stage_desc& stage : checked_span(desc.stages, desc.stage_count, "stages")) check_stage(stage);
@@ -227,6 +231,8 @@ translator::Options translator_options(ir::Arena& arena, const dovetail_pipeline
           .libraries = libraries,
           .max_shader_model = emitter_target(desc).max_shader_model,
           .subgroup_size = stage.subgroup_size == 0 && stage.varying_subgroup_size == 0 ? desc.device.subgroup_size : 0,
+          .shader_record_bytes = stage.shader_record_size,
+          .opacity_micromaps = desc.options.opacity_micromaps != 0,
           .native_16_bit = has_native_16_bit(desc),
           .optimise = desc.options.prune_only == 0,
           .strict_float = desc.options.strict_float != 0,
@@ -245,7 +251,7 @@ linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir:
   options.report = desc.options.report != 0;
   if (desc.layout != nullptr) options.bindings = desc.layout->for_linker;
   read_state(desc.state, options.state);
-  read_viewports_and_bias(shaders[0]->arena(), desc, options.state);
+  if (!shaders.empty()) read_viewports_and_bias(shaders[0]->arena(), desc, options.state);
   set_vertex_conversions(desc, options.state);
   for (size_t i = 0; i < shaders.size(); ++i) {
     options.state.subgroup_size[shaders[i]->stage] = desc.stages[i].subgroup_size;
@@ -262,11 +268,16 @@ dxil::Target emitter_target(const dovetail_pipeline_desc& desc) {
 }
 
 CacheKeys cache_keys(const dovetail_pipeline_desc& desc) {
-  CacheKeys keys{{}, settings_key(desc)};
-  const Key translation = translation_key(desc);
-  for (uint32_t i = 0; i < desc.stage_count; ++i) keys.stages[i] = stage_key(translation, desc, desc.stages[i]);
-  keys.pipeline.add_all(std::span(keys.stages).first(desc.stage_count));
+  CacheKeys keys{{}, translation_key(desc), settings_key(desc)};
+  const uint32_t first = std::min(desc.stage_count, ir::kStageCount);
+  for (uint32_t i = 0; i < first; ++i) keys.first_stages[i] = stage_key(keys.translation, desc, desc.stages[i]);
+  keys.pipeline.add_all(std::span(keys.first_stages).first(first));
+  for (uint32_t i = first; i < desc.stage_count; ++i) keys.pipeline.add(keys.of_stage(desc, i));
   return keys;
+}
+
+Key CacheKeys::of_stage(const dovetail_pipeline_desc& desc, uint32_t index) const {
+  return index < first_stages.size() ? first_stages[index] : stage_key(translation, desc, desc.stages[index]);
 }
 
 }  // namespace dovetail::service

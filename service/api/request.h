@@ -26,7 +26,10 @@ dxil::Target emitter_target(const dovetail_pipeline_desc& desc);
 
 // Each covers all that its entry depends on. No module needs scanning to find them.
 struct CacheKeys {
-  std::array<Key, ir::kStageCount> stages;  // In the description's order.
+  Key of_stage(const dovetail_pipeline_desc& desc, uint32_t index) const;
+
+  std::array<Key, ir::kStageCount> first_stages;  // Only a ray-tracing pipeline has more.
+  Key translation;
   Key pipeline;
 };
 CacheKeys cache_keys(const dovetail_pipeline_desc& desc);

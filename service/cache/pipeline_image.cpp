@@ -31,27 +31,54 @@ class Walk {
       }
       for (dovetail_resource& resource : items(pipeline.resources, pipeline.resource_count)) text(resource.name);
       for (const char*& notice : items(pipeline.notices, pipeline.notice_count)) text(notice);
-      for (dovetail_root_signature& signature : items(pipeline.root_signature, 1)) {
-        bytes(signature.data, signature.size);
-        items(signature.parameters, signature.parameter_count);
-        items(signature.bindings, signature.binding_count);
-      }
+      root_signatures(pipeline.root_signature, 1);
+      if (pipeline.ray_tracing != nullptr) ray_tracing(pipeline.ray_tracing);
       if (pipeline.report == nullptr) continue;
       for (dovetail_report& described : items(pipeline.report, 1)) report(described);
     }
   }
 
  private:
+  void root_signatures(const dovetail_root_signature*& signatures, uint32_t count) {
+    for (dovetail_root_signature& signature : items(signatures, count)) {
+      bytes(signature.data, signature.size);
+      items(signature.parameters, signature.parameter_count);
+      items(signature.bindings, signature.binding_count);
+    }
+  }
+
+  void ray_tracing(const dovetail_ray_tracing*& root) {
+    for (dovetail_ray_tracing& rays : items(root, 1)) {
+      for (dovetail_ray_export& one : items(rays.exports, rays.export_count)) text(one.name);
+      for (dovetail_ray_group& group : items(rays.groups, rays.group_count)) {
+        text(group.name);
+        for (const char** member : {&group.closest_hit, &group.any_hit, &group.intersection}) {
+          if (*member != nullptr) text(*member);
+        }
+      }
+      root_signatures(rays.local_root_signatures, rays.local_root_signature_count);
+      items(rays.collections, rays.collection_count);
+    }
+  }
+
   void report(dovetail_report& report) {
     for (dovetail_stage_report& stage : items(report.stages, report.stage_count)) {
       for (const char*& note : items(stage.notes, stage.note_count)) text(note);
     }
-    for (dovetail_edge_report& edge : items(report.edges, report.edge_count)) {
-      for (dovetail_varying_report& varying : items(edge.varyings, edge.varying_count)) {
-        for (const char** field : {&varying.name, &varying.declared, &varying.fate, &varying.placed, &varying.reason}) {
-          text(*field);
-        }
-      }
+    for (dovetail_edge_report& edge : items(report.edges, report.edge_count))
+      varyings(edge.varyings, edge.varying_count);
+    for (dovetail_ray_data_report& data : items(report.ray_data, report.ray_data_count)) {
+      text(data.kind);
+      items(data.callers, data.caller_count);
+      items(data.callees, data.callee_count);
+      varyings(data.fields, data.field_count);
+    }
+  }
+
+  void varyings(const dovetail_varying_report*& all, uint32_t count) {
+    for (dovetail_varying_report& varying : items(all, count)) {
+      for (const char** field : {&varying.name, &varying.declared, &varying.fate, &varying.placed, &varying.reason})
+        text(*field);
     }
   }
 

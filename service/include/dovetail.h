@@ -67,7 +67,14 @@ enum {
   DOVETAIL_STAGE_FRAGMENT = 0x10,
   DOVETAIL_STAGE_COMPUTE = 0x20,
   DOVETAIL_STAGE_TASK = 0x40,
-  DOVETAIL_STAGE_MESH = 0x80
+  DOVETAIL_STAGE_MESH = 0x80,
+  DOVETAIL_STAGE_RAYGEN = 0x100,
+  DOVETAIL_STAGE_ANY_HIT = 0x200,
+  DOVETAIL_STAGE_CLOSEST_HIT = 0x400,
+  DOVETAIL_STAGE_MISS = 0x800,
+  DOVETAIL_STAGE_INTERSECTION = 0x1000,
+  DOVETAIL_STAGE_CALLABLE = 0x2000,
+  DOVETAIL_STAGES_RAY_TRACING = 0x3f00
 };
 
 /* "vertex", "tess-ctrl" and so on. Null unless `stage` is exactly one stage. */
@@ -90,7 +97,8 @@ typedef struct dovetail_error {
   uint32_t library;     /* 0 if `word_offset` counts in the stage's module; n if in libraries[n - 1]. */
   uint32_t word_offset; /* Of the SPIR-V instruction at fault; 0 if there is none. */
   char message[512];    /* One line, NUL-terminated. It may quote names from the module, which can be any bytes. */
-  uint32_t reserved[4];
+  uint32_t stage_index; /* In a ray-tracing pipeline, n if stages[n - 1] is at fault; else 0. */
+  uint32_t reserved[3];
 } dovetail_error;
 
 /* Set both functions or neither, which means malloc and free. `allocate` returns memory aligned like malloc's, or
@@ -159,7 +167,8 @@ enum {
   DOVETAIL_ORIGIN_DESCRIPTOR = 0, /* The Vulkan descriptors at (set, binding). */
   DOVETAIL_ORIGIN_PUSH_CONSTANTS = 1,
   DOVETAIL_ORIGIN_RUNTIME_DATA = 2, /* A dovetail_graphics_runtime_data or a dovetail_compute_runtime_data. */
-  DOVETAIL_ORIGIN_HEAP_TABLE = 3    /* Bindless: a buffer of dovetail_heap_entry for the descriptors of `set`. */
+  DOVETAIL_ORIGIN_HEAP_TABLE = 3,   /* Bindless: a buffer of dovetail_heap_entry for the descriptors of `set`. */
+  DOVETAIL_ORIGIN_SHADER_RECORD = 4 /* Only in a local root signature. */
 };
 
 typedef uint32_t dovetail_parameter_type;
@@ -367,7 +376,7 @@ typedef struct dovetail_layout_desc {
   dovetail_bool no_input_layout; /* Leave ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT out, as mesh shaders need. */
   /* Storage also counts as NonWritable in a shader that writes no buffer, if it is one, or else no image. */
   dovetail_bool infer_read_only;
-  uint32_t reserved[1];
+  dovetail_register shader_record_register; /* In local root signatures. By default, b1 in space 31. */
 } dovetail_layout_desc;
 
 DOVETAIL_API dovetail_status dovetail_layout_create(const dovetail_layout_desc* desc, dovetail_layout** layout,
@@ -438,7 +447,9 @@ typedef struct dovetail_stage_desc {
   dovetail_stage stage;
   uint32_t subgroup_size;              /* Required, if not 0. */
   dovetail_bool varying_subgroup_size; /* VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT. */
-  uint32_t reserved[3];
+  /* The bytes after the handle in its records, which only a runtime array with a dynamic index needs. */
+  uint32_t shader_record_size;
+  uint32_t reserved[2];
 } dovetail_stage_desc;
 
 /* Laid out as VkVertexInputAttributeDescription. */
@@ -633,7 +644,8 @@ typedef struct dovetail_options {
   /* Treat floats as real numbers: regroup matrix products, merge constants, move sums between stages. The code is
    * shorter, but large values may no longer cancel; see docs/floats.md. `strict_float` overrides it. */
   dovetail_bool fast_math;
-  uint32_t reserved[6];
+  dovetail_bool opacity_micromaps; /* Ray queries may meet them, which takes shader model 6.9. */
+  uint32_t reserved[5];
 } dovetail_options;
 
 typedef enum dovetail_log_level {
@@ -647,9 +659,53 @@ typedef struct dovetail_logger {
   void (*write)(void* user, dovetail_log_level level, const char* message);
 } dovetail_logger;
 
+/* Ray tracing. docs/ray-tracing.md says how a layer uses it. */
+
+#define DOVETAIL_UNUSED 0xffffffffu /* VK_SHADER_UNUSED_KHR. */
+
+/* The values are VkRayTracingShaderGroupTypeKHR's. */
+typedef uint32_t dovetail_group_type;
+enum { DOVETAIL_GROUP_GENERAL = 0, DOVETAIL_GROUP_TRIANGLES = 1, DOVETAIL_GROUP_PROCEDURAL = 2 };
+
+/* As in VkRayTracingShaderGroupCreateInfoKHR: each shader is an index into `stages`, or DOVETAIL_UNUSED. */
+typedef struct dovetail_group_desc {
+  dovetail_group_type type;
+  uint32_t general;
+  uint32_t closest_hit;
+  uint32_t any_hit;
+  uint32_t intersection;
+} dovetail_group_desc;
+
+/* The values are VkPipelineCreateFlagBits', and other bits are ignored. */
+enum {
+  DOVETAIL_RAYS_LIBRARY = 0x800,
+  DOVETAIL_RAYS_SKIP_TRIANGLES = 0x1000,
+  DOVETAIL_RAYS_SKIP_BOXES = 0x2000,
+  DOVETAIL_RAYS_NO_NULL_CLOSEST_HIT = 0x8000,
+  DOVETAIL_RAYS_NO_NULL_MISS = 0x10000,
+  DOVETAIL_RAYS_OPACITY_MICROMAPS = 0x1000000
+};
+
+typedef struct dovetail_ray_tracing_desc {
+  size_t struct_size;
+  /* If there are none, each stage makes a group in turn, but an any-hit or intersection shader joins the closest-hit
+   * shader before it. */
+  const dovetail_group_desc* groups;
+  const struct dovetail_pipeline* const* pipeline_libraries; /* Made with DOVETAIL_RAYS_LIBRARY. */
+  uint32_t group_count;
+  uint32_t pipeline_library_count;
+  uint32_t max_recursion_depth; /* By default, the least that is enough for any binding table. */
+  uint32_t flags;               /* DOVETAIL_RAYS_* bits. */
+  /* VkRayTracingPipelineInterfaceCreateInfoKHR, for a pipeline that is or uses a library. These two and the depth must
+   * be the same in all that are linked together, and so must the layout, which needs a root signature. */
+  uint32_t max_payload_size;
+  uint32_t max_attribute_size;
+} dovetail_ray_tracing_desc;
+
 typedef struct dovetail_pipeline_desc {
   size_t struct_size;
-  /* Graphics stages in any order, or one compute shader. An edge whose other side is not given is not pruned. */
+  /* Graphics stages in any order, one compute shader, or ray-tracing stages. An edge whose other side is not given is
+   * not pruned. */
   const dovetail_stage_desc* stages;
   const dovetail_module* const* libraries; /* Their exports resolve the Linkage imports of all stages. */
   const dovetail_vertex_attribute* vertex_attributes;
@@ -668,6 +724,7 @@ typedef struct dovetail_pipeline_desc {
   /* Needed for points that choose their ViewportIndex, and for depth bias if the depths are not 0 and 1. */
   const dovetail_viewport* viewports;
   const dovetail_depth_bias* depth_bias_factors; /* Needed with `point_polygon_mode` and `depth_bias`. */
+  const dovetail_ray_tracing_desc* ray_tracing;  /* May be null, even with ray-tracing stages. */
 } dovetail_pipeline_desc;
 
 /* ---- Pipelines: what comes out --------------------------------------------------------------------------------- */
@@ -778,12 +835,70 @@ typedef struct dovetail_stage_report {
   uint32_t reserved[4];
 } dovetail_stage_report;
 
+/* A payload, callable data or hit attributes, with all the shaders that may exchange it. */
+typedef struct dovetail_ray_data_report {
+  const char* kind;        /* "payload", "callable data" or "attributes". */
+  const uint32_t* callers; /* Both are indices into `stages`. */
+  const uint32_t* callees;
+  const dovetail_varying_report* fields;
+  uint32_t caller_count;
+  uint32_t callee_count;
+  uint32_t field_count;
+  uint32_t bytes_before;
+  uint32_t bytes_after;
+  uint32_t reserved[3];
+} dovetail_ray_data_report;
+
 typedef struct dovetail_report {
   const dovetail_stage_report* stages; /* Both from first to last. */
   const dovetail_edge_report* edges;
   uint32_t stage_count;
   uint32_t edge_count;
+  const dovetail_ray_data_report* ray_data;
+  uint32_t ray_data_count;
 } dovetail_report;
+
+/* One function of a DXIL library. A stage has several if its groups need different attributes or shader records. */
+typedef struct dovetail_ray_export {
+  const char* name;              /* ASCII, as are all names of exports and groups. */
+  uint32_t shader;               /* The index of its library in `shaders`, and of its stage in the description. */
+  uint32_t local_root_signature; /* An index, or DOVETAIL_UNUSED. */
+  uint32_t reserved[4];
+} dovetail_ray_export;
+
+/* Unless it is general, a D3D12_HIT_GROUP_DESC. */
+typedef struct dovetail_ray_group {
+  const char* name;        /* For GetShaderIdentifier. That of a general group is its export's. */
+  const char* closest_hit; /* Each of these three is an export's name, or null. */
+  const char* any_hit;
+  const char* intersection;
+  dovetail_group_type type;
+  uint32_t record_size; /* The bytes after the handle that its shaders read. */
+  uint32_t reserved[4];
+} dovetail_ray_group;
+
+/* With the pipeline's `shaders`, which are DXIL libraries, and its `root_signature`, which is the global one, this is
+ * all that CreateStateObject needs. */
+typedef struct dovetail_ray_tracing {
+  const dovetail_ray_export* exports;
+  /* In Vulkan's order: the pipeline's own, then those of each pipeline library. Make hit groups only of the first. */
+  const dovetail_ray_group* groups;
+  const dovetail_root_signature* local_root_signatures;
+  /* The `collection` of each pipeline library, and of theirs in turn, once. Collections cannot nest, so a library's
+   * state object takes none of them, and an executable one takes them all. */
+  const uint64_t* collections;
+  uint64_t collection; /* 0 unless it is a library with stages or groups. Equal ones can share a state object. */
+  uint32_t export_count;
+  uint32_t group_count;
+  uint32_t own_group_count;
+  uint32_t local_root_signature_count;
+  uint32_t collection_count;
+  uint32_t max_payload_size; /* These two are the D3D12_RAYTRACING_SHADER_CONFIG. */
+  uint32_t max_attribute_size;
+  uint32_t max_recursion_depth; /* And these two the D3D12_RAYTRACING_PIPELINE_CONFIG1. */
+  uint32_t pipeline_flags;
+  dovetail_bool is_library;
+} dovetail_ray_tracing;
 
 typedef struct dovetail_pipeline {
   const dovetail_shader* shaders;               /* From first to last: those given, and any that Dovetail added. */
@@ -813,6 +928,8 @@ typedef struct dovetail_pipeline {
   /* It has no stream outputs, though the shaders capture. While transform feedback is active, first make each draw with
    * the pipeline that the same description gives with `rasterizer_discard`, and then with this one. */
   dovetail_bool captures_apart;
+  /* Null unless it is a ray-tracing pipeline. Then `shaders` has a DXIL library for each stage, in their order. */
+  const dovetail_ray_tracing* ray_tracing;
 } dovetail_pipeline;
 
 /* Translates, links and signs. A pipeline that comes from a cache is shared, not copied; destroy it all the same. */
@@ -820,7 +937,7 @@ DOVETAIL_API dovetail_status dovetail_pipeline_create(const dovetail_pipeline_de
                                                       const dovetail_pipeline** pipeline, dovetail_error* error);
 DOVETAIL_API void dovetail_pipeline_destroy(const dovetail_pipeline* pipeline);
 
-/* Null if the pipeline has no such stage. */
+/* The first of that stage, or null if there is none. */
 DOVETAIL_API const dovetail_shader* dovetail_pipeline_find_shader(const dovetail_pipeline* pipeline,
                                                                   dovetail_stage stage);
 

@@ -247,7 +247,6 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
       range_flags(read_descriptor_flags(desc.descriptor_flags).value_or(RootDetail().range_flags)),
       push_constants_in_buffer(desc.push_constants_in_buffer != 0),
       plan(arena) {
-  require_unused(desc.reserved, "desc");
   if (desc.runtime_data != 0) {
     runtime_words = desc.runtime_data - DOVETAIL_RUNTIME_WORDS(0);
     if (*runtime_words > kRuntimeWords) {
@@ -273,6 +272,7 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
   for_linker.slots = assign_slots(arena, bindings, bindless);
   for_linker.push_constants = register_or(desc.push_constant_register, for_linker.push_constants);
   for_linker.runtime_data = register_or(desc.runtime_data_register, for_linker.runtime_data);
+  if (desc.shader_record_register.given != 0) record_register = register_or(desc.shader_record_register, {});
   for_linker.push_constant_bytes = desc.push_constant_size;
   if (desc.push_constant_size != 0)
     for_linker.push_constant_stages = internal_stages(stages_or_all(desc.push_constant_stages));

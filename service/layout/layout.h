@@ -23,6 +23,7 @@ struct dovetail_layout {
   uint32_t root_flags;
   uint32_t range_flags;
   std::optional<uint32_t> runtime_words;  // If the caller limits them.
+  std::optional<dovetail::linker::Register> record_register;
   bool push_constants_in_buffer;
   dovetail::service::RootPlan plan;  // Empty without a root signature.
   std::optional<dovetail_root_signature> root_signature;

@@ -100,6 +100,7 @@ BindingName::BindingName(dovetail_origin origin, uint32_t set, uint32_t binding)
     case DOVETAIL_ORIGIN_PUSH_CONSTANTS: std::snprintf(text.data(), text.size(), "the push constants"); break;
     case DOVETAIL_ORIGIN_RUNTIME_DATA: std::snprintf(text.data(), text.size(), "the runtime data"); break;
     case DOVETAIL_ORIGIN_HEAP_TABLE: std::snprintf(text.data(), text.size(), "the heap table of set %u", set); break;
+    case DOVETAIL_ORIGIN_SHADER_RECORD: std::snprintf(text.data(), text.size(), "the shader record"); break;
     default: std::snprintf(text.data(), text.size(), "set %u, binding %u", set, binding);
   }
 }

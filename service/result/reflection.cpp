@@ -67,6 +67,11 @@ void describe_all(ir::Arena& arena, const Public*& pointer, uint32_t& count, con
 
 const char* text_of(const ir::String& text) { return text.c_str(); }
 
+dovetail_varying_report describe_varying(const linker::VaryingReport& varying) {
+  return {varying.name.c_str(), varying.declared.c_str(), name_of(varying.fate), varying.placed.c_str(),
+          varying.reason.c_str()};
+}
+
 const dovetail_report* describe_report(ir::Arena& arena, const linker::Report& report) {
   auto* described = arena.make<dovetail_report>();
   describe_all(arena, described->stages, described->stage_count, report.stages, [&](const linker::StageReport& stage) {
@@ -81,12 +86,21 @@ const dovetail_report* describe_report(ir::Arena& arena, const linker::Report& r
                                 .consumer = public_stage(edge.consumer),
                                 .rows_before = edge.rows_before,
                                 .rows_after = edge.rows_after};
-    describe_all(arena, result.varyings, result.varying_count, edge.varyings, [](const linker::VaryingReport& varying) {
-      return dovetail_varying_report{varying.name.c_str(), varying.declared.c_str(), name_of(varying.fate),
-                                     varying.placed.c_str(), varying.reason.c_str()};
-    });
+    describe_all(arena, result.varyings, result.varying_count, edge.varyings, describe_varying);
     return result;
   });
+  describe_all(arena, described->ray_data, described->ray_data_count, report.ray_data,
+               [&](const linker::RayDataReport& data) {
+                 dovetail_ray_data_report result{.kind = data.channel,
+                                                 .callers = data.callers.data(),
+                                                 .callees = data.callees.data(),
+                                                 .caller_count = ir::size32(data.callers),
+                                                 .callee_count = ir::size32(data.callees),
+                                                 .bytes_before = data.bytes_before,
+                                                 .bytes_after = data.bytes_after};
+                 describe_all(arena, result.fields, result.field_count, data.fields, describe_varying);
+                 return result;
+               });
   return described;
 }
 

@@ -58,7 +58,9 @@ std::span<dovetail_resource> gather_resources(ir::Arena& arena, const linker::Re
   for (const auto& [shader, liveness] : linked.stages) {
     for (const ir::ResourceId id : shader->resources.ids()) {
       const ir::Resource& resource = shader->resources[id];
-      if (liveness.resources[id] == 0 || resource.origin == ir::ResourceOrigin::BufferAddress) continue;
+      if (liveness.resources[id] == 0 || resource.origin == ir::ResourceOrigin::BufferAddress ||
+          resource.origin == ir::ResourceOrigin::ShaderRecord)
+        continue;
       uses.push_back({describe(*shader, resource), uses.size()});
     }
   }
