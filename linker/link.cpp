@@ -14,6 +14,7 @@
 #include "linker/cross_stage/motion.h"
 #include "linker/cross_stage/payload.h"
 #include "linker/cross_stage/pruning.h"
+#include "linker/cross_stage/replanning.h"
 #include "linker/layout/bindings.h"
 #include "linker/layout/open_ports.h"
 #include "linker/layout/signatures.h"
@@ -121,6 +122,7 @@ void sweep_forward(Pipeline& pipeline, Unit& unit, Explainer* explainer) {
     }
   }
   lower(pipeline, unit);
+  replan_with_constant_inputs(pipeline, unit);
   if (unit.redrawing != Redrawing::None) redraw_primitives(pipeline, unit);
   pass_integers_as_floats(pipeline.options, unit);
   if (shader.modes.keeps_non_finite) ir::mark_non_finite_arithmetic(shader);
@@ -139,7 +141,10 @@ void check_mesh_views(const PipelineState& state, const Unit& mesh) {
 void sweep_backward(Pipeline& pipeline, Unit& unit) {
   const Options& options = pipeline.options;
   Shader& shader = *unit.shader;
-  if (has_any(shader.stage, ir::kBeforeRasteriser)) prune_outputs(pipeline, unit);
+  if (has_any(shader.stage, ir::kBeforeRasteriser)) {
+    prune_outputs(pipeline, unit);
+    replan_without_pruned_outputs(pipeline, unit);
+  }
   if (shader.stage == Stage::TessControl) split_hull(shader, options);
   if (shader.stage == Stage::Mesh) legalise_mesh(shader, options);
   if (shader.stage == Stage::Task) {

@@ -35,7 +35,7 @@ void expect_same_results(const std::string& declarations, const Generate& genera
     ir::Arena memory;
     ir::Shader before = ir::parse_shader(memory, declarations + "\nreturn");
     before.entry().code.clear();
-    ir::Builder builder(before, before.entry(), false);
+    ir::Builder builder(before, before.entry(), ir::Algebra::Off);
     generate(builder, seed);
     ir::verify_shader(before);
     ir::Shader after(before, memory);

@@ -25,7 +25,7 @@ Context::Context(ir::Arena& scratch, ir::Shader& target, const Options& translat
 }
 
 void Context::start_function(ir::Function& function, uint32_t expected_size) {
-  builder_.emplace(shader, function, options.optimise, expected_size);
+  builder_.emplace(shader, function, options.optimise ? ir::Algebra::On : ir::Algebra::Off, expected_size);
   buffers = {};
   non_uniform_.clear();
   for (; !overwritten_.empty(); overwritten_.pop_back()) *overwritten_.back().first = overwritten_.back().second;

@@ -52,7 +52,7 @@ constexpr bool is_denormal_f32(uint64_t bits) { return (bits & 0x7f800000) == 0 
 
 }  // namespace
 
-Builder::Builder(Shader& shader, Function& function, bool optimise, uint32_t expected_size)
+Builder::Builder(Shader& shader, Function& function, Algebra algebra, uint32_t expected_size)
     : shader_(shader),
       function_(function),
       dominance_(shader.arena(), expected_size),
@@ -61,7 +61,8 @@ Builder::Builder(Shader& shader, Function& function, bool optimise, uint32_t exp
       closed_loops_(shader.arena()),
       array_writes_(shader.arena()),
       stage_(mask_of(shader.stage)),
-      optimise_(optimise) {
+      optimise_(algebra != Algebra::Off),
+      rewrites_floats_(algebra == Algebra::On) {
   function.code.reserve(expected_size);
   function.pool.reserve(expected_size / 2);
   regions_.reserve(8);
@@ -202,6 +203,7 @@ Value Builder::extract(Value tuple, uint32_t element) {
 Value Builder::simplified(const Inst& head, std::span<const Value> operands) {
   if (const Value folded = fold(head, operands)) return folded;
   if (!optimise_ || simplify_depth_ >= kDeepestSimplification) return {};
+  if (!rewrites_floats_ && head.op != Op::Select && (is_float(head.type) || is_float(operands[0].type()))) return {};
   const bool was_precise = std::exchange(precise_, precise_ || (head.flags & kPrecise) != 0);
   ++simplify_depth_;
   const Value simpler = simplify(*this, head, operands);

@@ -20,11 +20,13 @@
 
 namespace dovetail::ir {
 
+// Whether the builder applies identities and reuses loads. Constants fold and equal values merge either way.
+enum class Algebra : uint8_t { Off, NotOfFloats, On };
+
 class Builder {
  public:
-  // Appends to `function`, which must be empty and must not move meanwhile. Without `optimise`, constants still fold
-  // and equal pure values still merge, but there is no algebra and no load is reused.
-  Builder(Shader& shader, Function& function, bool optimise = true, uint32_t expected_size = 64);
+  // Appends to `function`, which must be empty and must not move meanwhile.
+  Builder(Shader& shader, Function& function, Algebra algebra = Algebra::On, uint32_t expected_size = 64);
 
   Shader& shader() const { return shader_; }
   const Function& function() const { return function_; }
@@ -238,6 +240,7 @@ class Builder {
   uint32_t simplify_depth_ = 0;
   StageMask stage_;
   bool optimise_;
+  bool rewrites_floats_;
   bool precise_ = false;
   bool reachable_ = true;
 };

@@ -24,9 +24,6 @@ struct PassWatch {
   const void* user = nullptr;
 };
 
-// Whether the builder rewrites arithmetic and reuses loads. Constants fold and equal values merge either way.
-enum class Algebra : bool { Off, On };
-
 class Pass {
  public:
   Shader& shader() const { return shader_; }
@@ -51,7 +48,7 @@ class Pass {
   template <class Write>
   void substitute(FunctionId function, Value value, Write write) {
     Function scratch(shader_.arena());
-    Builder builder(shader_, scratch, false, 1);
+    Builder builder(shader_, scratch, Algebra::Off, 1);
     Inst& inst = shader_.functions[function].code[value.index()];
     builder.set_word(inst.word);
     inst = only_instruction(scratch, write(builder), value.type());
@@ -74,7 +71,7 @@ class Pass {
     Function made(shader_.arena());
     made.parameters = source.parameters;
     made.result = source.result;
-    Builder builder(shader_, made, algebra == Algebra::On, source.size() + kHeadroom);
+    Builder builder(shader_, made, algebra, source.size() + kHeadroom);
     write(builder, source);
     return made;
   }

@@ -65,4 +65,10 @@ Plan make_plan(const PlanInput& input, const CopyOptions& options) {
   return plan;
 }
 
+bool would_restructure(const PlanInput& input, const CopyOptions& options) {
+  return std::ranges::any_of(make_plan(input, options).decisions, [](uint16_t decisions) {
+    return (decisions & (kFlatBlock | kFlatKill | kUnrolledLoop)) != 0;
+  });
+}
+
 }  // namespace dovetail::ir

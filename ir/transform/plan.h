@@ -46,7 +46,7 @@ struct Plan {
   bool has(uint32_t index, Decision decision) const { return !decisions.empty() && (decisions[index] & decision) != 0; }
 };
 
-// What each planner reads. `start` is the first live opener.
+// What each planner reads. No live opener comes before `start`.
 struct PlanInput {
   const Shader& shader;
   const Function& function;
@@ -57,6 +57,8 @@ struct PlanInput {
 };
 
 Plan make_plan(const PlanInput& input, const CopyOptions& options);
+// Whether the plan would flatten or unroll anything.
+bool would_restructure(const PlanInput& input, const CopyOptions& options);
 
 void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan);
 void plan_unrolling(const PlanInput& input, bool may_grow, Plan& plan);
