@@ -53,6 +53,7 @@ struct Resource {
   TexelFormat format = TexelFormat::OneWord;
   bool storage = false;    // A storage buffer, image or texel buffer, which someone may write while we run.
   bool read_only = false;  // Storage that every declaration calls NonWritable.
+  bool aliased = false;    // Storage that is declared to share its memory with another binding.
   bool coherent = false;
   bool rasterizer_ordered = false;
   bool comparison = false;  // Of a sampler.

@@ -50,7 +50,7 @@ struct BindingLayout {
   uint32_t push_constant_bytes = 0;                          // 0 if not known.
   ir::StageMask push_constant_stages = 0;                    // Besides those that use them.
   ReadOnlyStorage read_only_storage = ReadOnlyStorage::Srv;  // Where a slot does not say.
-  bool infer_read_only = false;  // Storage counts as NonWritable in a shader that writes none of its kind.
+  bool infer_read_only = false;  // Storage counts as NonWritable in a shader that does not write it.
   bool bindless = false;
   bool is_fixed = false;  // A binding keeps its registers even if another is declared there: at most one may survive.
 };

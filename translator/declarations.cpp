@@ -50,8 +50,13 @@ void read_resources(Context& c, const Module& module, std::span<const Id> interf
     c.b().set_word(variable->use->word);
     const bool is_unlisted = variable->module == &module && module.words[1] >= kListsResources &&
                              !std::ranges::binary_search(interface, variable->use->id);
-    declared.resources.push_back(read_resource(c, *variable));
-    declared.resources.back().is_used = variable->use->is_referenced && !is_unlisted;
+    try {
+      declared.resources.push_back(read_resource(c, *variable));
+      declared.resources.back().is_used = variable->use->is_referenced && !is_unlisted;
+    } catch (const ir::Error& error) {
+      // Only code that uses such a variable is refused, and this module may have none.
+      if (error.kind == Invalid) throw;
+    }
   }
 }
 

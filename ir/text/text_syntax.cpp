@@ -113,6 +113,7 @@ constexpr std::array kResourceFields = {
     ENUM(Resource, format, "one_word other unknown"),
     FIELD(Resource, storage),
     FIELD(Resource, read_only),
+    FIELD(Resource, aliased),
     FIELD(Resource, coherent),
     FIELD(Resource, rasterizer_ordered),
     FIELD(Resource, comparison),

@@ -1,13 +1,6 @@
 #include "linker/layout/storage_classes.h"
 
 namespace dovetail::linker {
-namespace {
-
-bool is_buffer_view(const ir::Resource& resource) {
-  return resource.kind == ir::ResourceKind::RawBuffer || resource.kind == ir::ResourceKind::TypedBuffer;
-}
-
-}  // namespace
 
 void StorageClasses::find_writes() {
   if (!written_.empty()) return;
@@ -17,13 +10,22 @@ void StorageClasses::find_writes() {
       if (!has_any(inst.op, ir::kWritesStorage)) continue;
       for (const ir::Value operand : function.operands(inst)) {
         if (operand.type() != ir::Type::Handle) continue;
-        const ir::ResourceId id = function[operand].resource();
-        written_[id.index()] = true;
-        if (shader_.resources[id].storage)
-          (is_buffer_view(shader_.resources[id]) ? writes_buffers_ : writes_images_) = true;
+        written_[function[operand].resource().index()] = true;
       }
     }
   }
+}
+
+// SPIR-V lets us assume that two bindings are not the same memory, unless they are decorated Aliased.
+bool StorageClasses::may_be_written(const ir::Resource& resource) {
+  find_writes();
+  for (const ir::ResourceId id : shader_.resources.ids()) {
+    const ir::Resource& other = shader_.resources[id];
+    const bool is_same_binding =
+        other.origin == resource.origin && other.set == resource.set && other.binding == resource.binding;
+    if (written_[id.index()] && (is_same_binding || resource.aliased)) return true;
+  }
+  return false;
 }
 
 void StorageClasses::choose(ir::ResourceId id, ReadOnlyStorage rule, bool infer_read_only) {
@@ -35,11 +37,8 @@ void StorageClasses::choose(ir::ResourceId id, ReadOnlyStorage rule, bool infer_
     if (written_[id.index()]) return;
   } else if (resource.coherent) {
     return;  // An SRV would not see what others write meanwhile.
-  } else if (!resource.read_only) {
-    if (!infer_read_only) return;
-    // Two bindings may be the same memory, and an SRV would not see what is written through the other.
-    find_writes();
-    if (is_buffer_view(resource) ? writes_buffers_ : writes_images_) return;
+  } else if (!resource.read_only && (!infer_read_only || may_be_written(resource))) {
+    return;
   }
   resource.resource_class = ir::ResourceClass::Srv;
   resource.rasterizer_ordered = false;

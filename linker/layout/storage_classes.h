@@ -18,11 +18,10 @@ class StorageClasses {
  private:
   // Only the layouts that need it pay for this walk.
   void find_writes();
+  bool may_be_written(const ir::Resource& resource);
 
   ir::Shader& shader_;
   std::span<bool> written_;  // By resource.
-  bool writes_buffers_ = false;
-  bool writes_images_ = false;
 };
 
 }  // namespace dovetail::linker

@@ -102,6 +102,7 @@ dovetail_pipeline_state state_for(const Conf& conf, dovetail_stage stage, Words 
                      : bases == DXIL_SPIRV_SYSVAL_TYPE_NATIVE ? DOVETAIL_BASES_NATIVE
                                                               : DOVETAIL_BASES_FROM_RUNTIME_DATA;
   state.patch_size = DOVETAIL_PATCH_SIZE_FROM_SHADER;
+  if (stage == DOVETAIL_STAGE_TESS_CONTROL) state.tessellation = DOVETAIL_TESS_GUESS;
   state.flip_y = flip(DXIL_SPIRV_Y_FLIP_UNCONDITIONAL, DXIL_SPIRV_Y_FLIP_CONDITIONAL, conf.yz_flip.y_mask);
   state.flip_z = flip(DXIL_SPIRV_Z_FLIP_UNCONDITIONAL, DXIL_SPIRV_Z_FLIP_CONDITIONAL, conf.yz_flip.z_mask);
   state.large_points = DOVETAIL_LARGE_POINTS_CLAMP;
@@ -136,7 +137,17 @@ dxil_spirv_object copy_out(const dovetail_pipeline& pipeline) {
           {std::memcpy(buffer, shader.code, shader.size), shader.size}};
 }
 
-void print_ir(void* /*user*/, dovetail_log_level /*level*/, const char* text) { std::fprintf(stderr, "%s\n", text); }
+void tell(const dxil_spirv_logger* logger, const char* text) {
+  if (logger != nullptr && logger->log != nullptr) logger->log(logger->priv, text);
+}
+
+void write_log(void* logger, dovetail_log_level level, const char* text) {
+  if (level == DOVETAIL_LOG_IR) {
+    std::fprintf(stderr, "%s\n", text);
+  } else {
+    tell(static_cast<const dxil_spirv_logger*>(logger), text);
+  }
+}
 
 }  // namespace
 }  // namespace dovetail::mesa
@@ -171,14 +182,12 @@ bool spirv_to_dxil(const uint32_t* words, size_t word_count, dxil_spirv_speciali
     desc.device.validator_version = version_of(validator_version_max);
     desc.state = state_for(*conf, code.stage, {words, words != nullptr ? word_count : 0});
     desc.options.stages_apart = 1;
-    if (debug_options != nullptr && debug_options->dump_nir) {
-      desc.options.log_ir = 1;
-      desc.logger.write = print_ir;
-    }
+    desc.options.log_ir = debug_options != nullptr && debug_options->dump_nir;
+    desc.logger = {const_cast<dxil_spirv_logger*>(logger), write_log};
     *out_dxil = copy_out(*create_or_throw(desc));
     return true;
   } catch (const std::exception& error) {
-    if (logger != nullptr && logger->log != nullptr) logger->log(logger->priv, error.what());
+    tell(logger, error.what());
     return false;
   }
 }

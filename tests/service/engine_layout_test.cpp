@@ -55,17 +55,28 @@ TEST(EngineLayout, RefusesAWriteToWhatIsAlwaysReadOnly) {
               HasSubstr("binding 1 ('Out') is written, but the layout makes it only an SRV"));
 }
 
-TEST(EngineLayout, InfersReadOnlyStorageOnlyWhereNoneOfItsKindIsWritten) {
+TEST(EngineLayout, InfersReadOnlyStorageWhereNothingWritesIt) {
   const Spirv module = compile_glsl(ir::Stage::Compute, R"(
     layout(binding = 0) buffer In { vec4 bias; };
-    layout(binding = 1, rgba32f) uniform image2D may_alias;
+    layout(binding = 1, rgba32f) uniform image2D only_read;
     layout(binding = 2, rgba32f) uniform image2D written;
     layout(binding = 3, rgba32f) readonly uniform image2D declared;
-    void main() { imageStore(written, ivec2(0), bias + imageLoad(may_alias, ivec2(0)) + imageLoad(declared, ivec2(0))); })");
+    void main() { imageStore(written, ivec2(0), bias + imageLoad(only_read, ivec2(0)) + imageLoad(declared, ivec2(0))); })");
   EXPECT_EQ(outcome(module, settings({})), "uuut");
-  EXPECT_EQ(outcome(module, settings({.infer_read_only = 1})), "tuut");
+  EXPECT_EQ(outcome(module, settings({.infer_read_only = 1})), "ttut");
   EXPECT_EQ(outcome(module, settings({.read_only_storage = DOVETAIL_READ_ONLY_BUFFERS_AS_SRV, .infer_read_only = 1})),
             "tuuu");
+}
+
+TEST(EngineLayout, InfersNothingOfStorageThatMayBeWrittenUnderAnotherName) {
+  std::string text = disassemble(compile_glsl(ir::Stage::Compute, R"(
+    layout(binding = 0) buffer In { float from; }; layout(binding = 1) buffer Out { float to; };
+    void main() { to = 1; to += from; })"));
+  const Layout layout = settings({.infer_read_only = 1});
+  EXPECT_EQ(outcome(assemble(text), layout), "tu");
+  text.replace(text.find("DescriptorSet 0"), 15, "Aliased");
+  text.replace(text.find("DescriptorSet 0"), 15, "Aliased");
+  EXPECT_EQ(outcome(assemble(text), layout), "uu");
 }
 
 TEST(EngineLayout, CutsTheRuntimeDataAndRefusesAPipelineThatNeedsMore) {

@@ -119,6 +119,13 @@ TEST(Mesa, ReadsOnlyAsMuchOfAConstantAsItsTypeHas) {
   EXPECT_TRUE(call.translate(module("true", "0"), DXIL_SPIRV_SHADER_COMPUTE) == expected);
 }
 
+TEST(Mesa, TakesAControlShaderAlone) {
+  const Spirv module = compile_glsl(ir::Stage::TessControl, R"(
+    layout(vertices = 3) out;
+    void main() { gl_TessLevelOuter = float[](1, 2, 3, 4); gl_TessLevelInner = float[](1, 2); })");
+  EXPECT_THAT(MesaCall().translate(module, DXIL_SPIRV_SHADER_TESS_CTRL), testing::StartsWith("DXBC"));
+}
+
 TEST(Mesa, SaysWhyItFails) {
   MesaCall call;
   EXPECT_THAT(call.translate(vertex(), DXIL_SPIRV_SHADER_KERNEL), HasSubstr("not a graphics or compute stage"));

@@ -124,6 +124,7 @@ ResourceId add_resource(Context& c, const ir::Resource& resource) {
   const auto same = std::ranges::find(resources, identity(resource), identity);
   if (same != resources.end()) {
     same->read_only &= resource.read_only;
+    same->aliased |= resource.aliased;
     same->coherent |= resource.coherent;
     same->format = std::max(same->format, resource.format);
     same->bytes = std::max(same->bytes, resource.bytes);
@@ -178,6 +179,7 @@ ir::Resource describe_resource(Context& c, const Variable& variable, View view) 
   ir::Resource resource;
   describe_view(c, variable, type, view, resource);
   resource.read_only = resource.storage && (type.is_read_only || has(spv::Decoration::NonWritable));
+  resource.aliased = resource.storage && has(spv::Decoration::Aliased);
   resource.coherent =
       resource.storage && (type.access_flags != 0 || has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile));
   resource.count = descriptor_count(c, variable);

@@ -141,7 +141,7 @@ struct dxil_spirv_runtime_conf {
   } yz_flip;
 
   bool declared_read_only_images_as_srvs; /* NonWritable storage buffers are SRVs in any case. */
-  bool inferred_read_only_images_as_srvs; /* Storage counts as NonWritable where none of its kind is written. */
+  bool inferred_read_only_images_as_srvs; /* Storage that the shader does not write counts as NonWritable. */
   bool force_sample_rate_shading;
   bool lower_view_index;             /* ViewIndex comes from the runtime data, and not from view instancing. */
   bool lower_view_index_to_rt_layer; /* It is also added to the layer. */
@@ -154,7 +154,7 @@ struct dxil_spirv_debug_options {
 
 typedef void (*dxil_spirv_msg_callback)(void* priv, const char* msg);
 
-/* Is told why a call fails. */
+/* Is told why a call fails, and of anything that had to be guessed. */
 struct dxil_spirv_logger {
   void* priv;
   dxil_spirv_msg_callback log;
