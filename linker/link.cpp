@@ -151,6 +151,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
     if (unit.consumer != nullptr) trim_payload(unit);
     legalise_task(shader, options);
   }
+  unit.liveness_is_stale |= shader.stage == Stage::TessControl || (ir::mask_of(shader.stage) & kMeshStages) != 0;
   unit.refresh_liveness();
   if (shader.stage == Stage::TessControl) store_missing_tess_factors(options, unit);
   if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);

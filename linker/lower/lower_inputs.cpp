@@ -257,13 +257,7 @@ Value InputLowering::fragment_built_in(PortId index, const Port& port) {
     case BuiltIn::SampleId: return sample();
     case BuiltIn::SamplePosition:
       return plus_half(b_.extract(b_.emit(Op::SamplePosition, Type::Void, {sample()}), port.component));
-    case BuiltIn::SampleMask: {
-      if (port.component != 0) return b_.i32(0);
-      const Value covered = b_.emit(Op::Coverage, Type::I32, {});
-      if (!shader_.modes.sample_rate) return covered;
-      const Value own = sample();
-      return b_.binary(Op::And, covered, b_.binary(Op::Shl, b_.i32(1), own));
-    }
+    case BuiltIn::SampleMask: return port.component == 0 ? own_coverage(b_) : b_.i32(0);
     case BuiltIn::FullyCovered: {
       const Value inner = b_.emit(Op::InnerCoverage, Type::I32, {});
       return b_.binary(Op::INe, inner, b_.i32(0));

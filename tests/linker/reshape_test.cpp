@@ -5,6 +5,7 @@
 #include "linker/reshape/hull.h"
 #include "linker/reshape/mesh.h"
 #include "tests/support/ir_text.h"
+#include "tests/support/linked.h"
 
 namespace dovetail::test {
 namespace {
@@ -160,6 +161,27 @@ TEST(Task, MergesItsDispatches) {
       return)";
   expect_pass(
       before, [](ir::Shader& shader) { linker::legalise_task(shader, {}); }, after);
+}
+
+// The constant makes the linker look at the branch again, and find the liveness before the split.
+TEST(Hull, WithAConstantInputIsLiveInBothFunctions) {
+  const std::string hull = R"(
+      tess-ctrl output_vertices=3 domain=isolines
+      input @a arrayed
+      input @b location=1 arrayed
+      output @density built_in=tess_level_outer rate=patch
+      %a = load_input @a, 0
+      %b = load_input @b, 0
+      %less = folt %a, %b
+      if %less
+        store_output @density, 5.0
+        return
+      end
+      return)";
+  const Linked linked(
+      {vertex_with("output @a\noutput @b location=1", "store_output @a, 2.0\nstore_output @b, %x"), hull},
+      {.state = {.patch_size = 3}});
+  EXPECT_EQ(linked.result.stages[1].liveness.functions.size(), linked[1].functions.size());
 }
 
 }  // namespace
