@@ -49,7 +49,8 @@ class GraphicsReader {
   }
 
   void take_library(const PipelineObject& library) {
-    if (!library.has_flag(VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) || (library.parts & pipeline_.parts) != 0) {
+    if (!library.has_flag(VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) || library.ray_tracing != nullptr ||
+        (library.parts & pipeline_.parts) != 0) {
       fail(DOVETAIL_ERROR_INVALID, "`pLibraries` has a pipeline that is no library, or two that give the same part");
     }
     for (const dovetail_stage_desc& stage : pipeline_.keep(library).stages) pipeline_.add_stage(stage);
@@ -100,6 +101,9 @@ class GraphicsReader {
     set_if_static(VK_DYNAMIC_STATE_CULL_MODE, values_.cull_mode, from.cullMode);
     set_if_static(VK_DYNAMIC_STATE_FRONT_FACE, values_.front_face, from.frontFace);
     set_if_static(VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE, values_.depth_bias_enable, from.depthBiasEnable);
+    values_.depth_bias_constant_factor = from.depthBiasConstantFactor;
+    values_.depth_bias_clamp = from.depthBiasClamp;
+    values_.depth_bias_slope_factor = from.depthBiasSlopeFactor;
     if (const auto* provoking = find_in<VkPipelineRasterizationProvokingVertexStateCreateInfoEXT>(
             from.pNext, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT)) {
       set_if_static(VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT, values_.provoking_vertex,
@@ -129,7 +133,11 @@ class GraphicsReader {
 
   // A dynamic topology keeps the class of the static one, on most devices, so that is the guess.
   void read_vertex_input() {
-    if (info_.pInputAssemblyState != nullptr) values_.topology = info_.pInputAssemblyState->topology;
+    if (const VkPipelineInputAssemblyStateCreateInfo* assembly = info_.pInputAssemblyState) {
+      values_.topology = assembly->topology;
+      set_if_static(VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE, values_.primitive_restart_enable,
+                    assembly->primitiveRestartEnable);
+    }
     if (state_.is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)) return;
     const VkPipelineVertexInputStateCreateInfo& from = required(info_.pVertexInputState, "pVertexInputState");
     const std::span attributes = array_of(from.pVertexAttributeDescriptions, from.vertexAttributeDescriptionCount,
@@ -157,7 +165,10 @@ class GraphicsReader {
     std::ranges::transform(bindings, copied.begin(), [&](const VkVertexInputBindingDescription& each) {
       const auto own = std::ranges::find(divisors, each.binding, &VkVertexInputBindingDivisorDescriptionEXT::binding);
       return VkVertexInputBindingDescription2EXT{
-          .binding = each.binding, .inputRate = each.inputRate, .divisor = own != divisors.end() ? own->divisor : 1};
+          .binding = each.binding,
+          .stride = state_.is_dynamic(VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE) ? 0 : each.stride,
+          .inputRate = each.inputRate,
+          .divisor = own != divisors.end() ? own->divisor : 1};
     });
     values_.vertex_bindings = copied.data();
     values_.vertex_binding_count = from.vertexBindingDescriptionCount;
@@ -189,10 +200,11 @@ class GraphicsReader {
 
   void read_colour_outputs() {
     state_.masked_components.fill(kAllComponents);
-    const uint32_t attached = subpass_of(device_, info_, true).attached;
+    const Subpass subpass = subpass_of(device_, info_, true);
+    values_.depth_format = subpass.depth_format;
     const std::array locations = attachment_locations();
     for (uint32_t attachment = 0; attachment < kColorTargets; ++attachment) {
-      if ((attached >> attachment & 1) == 0 || locations[attachment] >= kColorTargets) continue;
+      if ((subpass.attached >> attachment & 1) == 0 || locations[attachment] >= kColorTargets) continue;
       state_.masked_components[locations[attachment]] = 0;
       if (info_.pColorBlendState != nullptr) read_blending(*info_.pColorBlendState, attachment, locations[attachment]);
     }

@@ -6,41 +6,38 @@ namespace dovetail::adapter {
 
 struct Variant : dovetail_vk_variant {
   const Variant* older;
-  dovetail_pipeline_state state;
-  std::span<const Attribute> attributes;
+  Request request;
+  dovetail_state_mask depends_on;
 };
 
 namespace {
 
-bool fits(const Variant& variant, const Request& request) {
-  return std::memcmp(&variant.state, &request.state, sizeof request.state) == 0 &&
-         variant.attributes.size() == request.attribute_count &&
-         (variant.attributes.empty() ||
-          std::memcmp(variant.attributes.data(), request.attribute_room.data(), variant.attributes.size_bytes()) == 0);
-}
-
 const Variant* find_variant(const PipelineObject& pipeline, const Request& request) {
   const Variant* variant = pipeline.newest_variant.load(std::memory_order_acquire);
-  while (variant != nullptr && !fits(*variant, request)) variant = variant->older;
+  while (variant != nullptr && !are_alike(variant->request, request, variant->depends_on)) variant = variant->older;
   return variant;
 }
 
 Pipeline translate(const PipelineObject& pipeline, const Request& request, dovetail_cache* cache, bool cache_only) {
   std::array<dovetail_vertex_attribute, kVertexSlots> attributes{};
-  std::ranges::transform(request.attributes(), attributes.begin(), &Attribute::described);
+  std::ranges::transform(request.attributes, attributes.begin(), &Attribute::described);
   const dovetail_vk_device_desc& device = pipeline.device->desc;
-  const dovetail_pipeline_desc desc{.stages = pipeline.stages.data(),
-                                    .vertex_attributes = attributes.data(),
-                                    .stage_count = static_cast<uint32_t>(pipeline.stages.size()),
-                                    .vertex_attribute_count = request.attribute_count,
-                                    .cache_only = cache_only ? 1U : 0U,
-                                    .layout = pipeline.layout != nullptr ? pipeline.layout->layout.get() : nullptr,
-                                    .cache = cache,
-                                    .device = device.device,
-                                    .state = request.state,
-                                    .options = device.options,
-                                    .logger = device.logger,
-                                    .allocator = device.allocator};
+  dovetail_pipeline_desc desc{.stages = pipeline.stages.data(),
+                              .vertex_attributes = attributes.data(),
+                              .stage_count = static_cast<uint32_t>(pipeline.stages.size()),
+                              .vertex_attribute_count = static_cast<uint32_t>(request.attributes.size()),
+                              .cache_only = cache_only ? 1U : 0U,
+                              .layout = pipeline.layout != nullptr ? pipeline.layout->layout.get() : nullptr,
+                              .cache = cache,
+                              .device = device.device,
+                              .state = request.state,
+                              .options = device.options,
+                              .logger = device.logger,
+                              .allocator = device.allocator};
+  desc.state.viewport_count = static_cast<uint32_t>(request.viewports.size());
+  desc.viewports = request.viewports.data();
+  desc.depth_bias_factors = &request.depth_bias;
+  desc.ray_tracing = pipeline.ray_tracing;
   return Pipeline(create_or_fail(dovetail_pipeline_create, desc));
 }
 
@@ -58,16 +55,23 @@ const Variant& get_variant(const PipelineObject& pipeline, const Request& reques
                            bool cache_only) {
   if (const Variant* known = find_variant(pipeline, request)) return *known;
   Pipeline translated = translate(pipeline, request, cache, cache_only);
+  const Variant* capture = nullptr;
+  if (translated->captures_apart != 0) {
+    Request discarding = request;
+    discarding.state.rasterizer_discard = 1;
+    capture = &get_variant(pipeline, discarding, cache, cache_only);
+  }
 
   const std::lock_guard lock(pipeline.adding_variant);
   if (const Variant* known = find_variant(pipeline, request)) return *known;
   // Once a pipeline is made, only this takes from its memory.
   auto& owner = const_cast<PipelineObject&>(pipeline);
   const std::span elements = owner.copy(std::span(translated->input_elements, translated->input_element_count));
-  apply_divisors(elements, request.attributes());
+  apply_divisors(elements, request.attributes);
   Variant& variant = owner.make_array<Variant>(1)[0];
-  variant.attributes = owner.copy(request.attributes());
-  variant.state = request.state;
+  variant.request = {request.state, request.depth_bias, owner.copy(request.attributes), owner.copy(request.viewports)};
+  variant.depends_on = translated->depends_on | (capture != nullptr ? capture->depends_on : 0);
+  variant.capture = capture;
   variant.older = pipeline.newest_variant;
   variant.index = variant.older != nullptr ? variant.older->index + 1 : 0;
   variant.input_elements = elements.data();
@@ -91,9 +95,10 @@ Owned<PipelineObject> start_pipeline(const Device& device, uint64_t flags) {
   return made;
 }
 
-void translate_first_variant(const PipelineObject& pipeline, dovetail_cache* cache) {
-  get_variant(pipeline, make_request(pipeline, pipeline.state.values), cache,
-              pipeline.has_flag(VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT));
+const dovetail_vk_variant& translate_first_variant(const PipelineObject& pipeline, dovetail_cache* cache) {
+  RequestLists lists;
+  return get_variant(pipeline, make_request(pipeline, pipeline.state.values, lists), cache,
+                     pipeline.has_flag(VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT));
 }
 
 }  // namespace dovetail::adapter
@@ -109,6 +114,7 @@ dovetail_status dovetail_vk_get_variant(const dovetail_vk_object* pipeline, dove
     if (given.parts != 0 && given.has_flag(VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)) {
       fail(DOVETAIL_ERROR_INVALID, "a graphics pipeline library has no shaders until it is linked");
     }
-    *variant = &get_variant(given, make_request(given, values_at_draw(given, state)), cache, false);
+    RequestLists lists;
+    *variant = &get_variant(given, make_request(given, values_at_draw(given, state), lists), cache, false);
   });
 }

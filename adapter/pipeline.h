@@ -29,6 +29,7 @@ struct PipelineObject : ObjectOf<VK_OBJECT_TYPE_PIPELINE> {
   const PipelineLayout* layout = nullptr;
   Parts parts = 0;  // None unless it is a graphics pipeline.
   GraphicsState state;
+  const dovetail_ray_tracing_desc* ray_tracing = nullptr;
 
   // A list that only grows, so that readers need no lock.
   mutable std::atomic<const Variant*> newest_variant = nullptr;
@@ -38,6 +39,6 @@ struct PipelineObject : ObjectOf<VK_OBJECT_TYPE_PIPELINE> {
 Owned<PipelineObject> start_pipeline(const Device& device, uint64_t flags);
 
 // Translates the variant that is guessed, unless the flags forbid that and the cache lacks it.
-void translate_first_variant(const PipelineObject& pipeline, dovetail_cache* cache);
+const dovetail_vk_variant& translate_first_variant(const PipelineObject& pipeline, dovetail_cache* cache);
 
 }  // namespace dovetail::adapter

@@ -44,6 +44,10 @@ Owned<RenderPass> make_render_pass(const Device& device, const Info& info) {
     made->subpasses[i].attached =
         mask_of_attachments(array_of(given[i].pColorAttachments, given[i].colorAttachmentCount, "pColorAttachments"),
                             [](const auto& reference) { return reference.attachment != VK_ATTACHMENT_UNUSED; });
+    const auto* depth = given[i].pDepthStencilAttachment;
+    if (depth != nullptr && depth->attachment < info.attachmentCount) {
+      made->subpasses[i].depth_format = info.pAttachments[depth->attachment].format;
+    }
   }
   read_view_masks(info, made->subpasses);
   return made;
@@ -65,7 +69,8 @@ Subpass subpass_of(const Device& device, const VkGraphicsPipelineCreateInfo& inf
   const std::span formats =
       array_of(rendering->pColorAttachmentFormats, rendering->colorAttachmentCount, "pColorAttachmentFormats");
   return {rendering->viewMask,
-          mask_of_attachments(formats, [](VkFormat format) { return format != VK_FORMAT_UNDEFINED; })};
+          mask_of_attachments(formats, [](VkFormat format) { return format != VK_FORMAT_UNDEFINED; }),
+          rendering->depthAttachmentFormat};
 }
 
 }  // namespace dovetail::adapter

@@ -10,6 +10,7 @@ constexpr uint32_t kColorTargets = 8;
 struct Subpass {
   uint32_t view_mask = 0;
   uint32_t attached = 0;  // Bit n: there is a colour attachment n.
+  VkFormat depth_format = VK_FORMAT_UNDEFINED;
 };
 
 // The formats of dynamic rendering are read only `with_formats`: otherwise Vulkan ignores them.

@@ -10,18 +10,25 @@ struct Attribute {
   uint32_t divisor;
 };
 
-// All in which two variants of a pipeline may differ.
+// All in which two variants of a pipeline may differ. One is made at each draw, so it only points to its lists.
 struct Request {
-  std::span<const Attribute> attributes() const { return {attribute_room.data(), attribute_count}; }
-
-  dovetail_pipeline_state state;
-  uint32_t attribute_count;
-  std::array<Attribute, kVertexSlots> attribute_room;
+  dovetail_pipeline_state state{};
+  dovetail_depth_bias depth_bias{};
+  std::span<const Attribute> attributes;
+  std::span<const dovetail_viewport> viewports;
 };
+
+struct RequestLists {
+  std::array<Attribute, kVertexSlots> attributes;
+  std::array<dovetail_viewport, DOVETAIL_VK_MAX_VIEWPORTS> viewports;
+};
+
+// Whether they differ only in state that is not in `matters`.
+bool are_alike(const Request& first, const Request& second, dovetail_state_mask matters);
 
 // The pipeline's values, with those that are dynamic from `set`, which may be null.
 dovetail_vk_state values_at_draw(const PipelineObject& pipeline, const dovetail_vk_state* set);
 
-Request make_request(const PipelineObject& pipeline, const dovetail_vk_state& values);
+Request make_request(const PipelineObject& pipeline, const dovetail_vk_state& values, RequestLists& lists);
 
 }  // namespace dovetail::adapter

@@ -50,6 +50,7 @@ dovetail_stage_desc describe_stage(const Device& device, const VkPipelineShaderS
   dovetail_stage_desc stage{.module = module_of(device, info, owner).module.get(),
                             .entry_point = owner.copy(std::span(name, std::strlen(name) + 1)).data(),
                             .stage = static_cast<dovetail_stage>(info.stage)};
+  stage.varying_subgroup_size = info.flags & VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
   if (info.pSpecializationInfo != nullptr) stage.specialization = copy_specialization(*info.pSpecializationInfo, owner);
   if (const auto* size = find_in<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
           info.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO)) {

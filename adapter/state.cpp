@@ -23,6 +23,8 @@ constexpr StateRow kStates[] = {
      copy_fields<&Values::vertex_bindings, &Values::vertex_binding_count, &Values::vertex_attributes,
                  &Values::vertex_attribute_count>},
     {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY, kVertexInput, copy_fields<&Values::topology>},
+    {VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE, kVertexInput, copy_fields<&Values::primitive_restart_enable>},
+    {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, kVertexInput, copy_fields<>},
     {VK_DYNAMIC_STATE_VIEWPORT, kPreRasterisation, kCopyViewports},
     {VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, kPreRasterisation, kCopyViewports},
     {VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT, kPreRasterisation, copy_fields<&Values::patch_control_points>},
@@ -33,12 +35,15 @@ constexpr StateRow kStates[] = {
     {VK_DYNAMIC_STATE_CULL_MODE, kPreRasterisation, copy_fields<&Values::cull_mode>},
     {VK_DYNAMIC_STATE_FRONT_FACE, kPreRasterisation, copy_fields<&Values::front_face>},
     {VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE, kPreRasterisation, copy_fields<&Values::depth_bias_enable>},
+    {VK_DYNAMIC_STATE_DEPTH_BIAS, kPreRasterisation,
+     copy_fields<&Values::depth_bias_constant_factor, &Values::depth_bias_clamp, &Values::depth_bias_slope_factor>},
     {VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT, kPreRasterisation, copy_fields<&Values::provoking_vertex>},
     {VK_DYNAMIC_STATE_RASTERIZATION_STREAM_EXT, kPreRasterisation, copy_fields<&Values::rasterization_stream>},
     {VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT, kPreRasterisation, copy_fields<&Values::line_stipple_enable>},
     {VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE, kPreRasterisation, copy_fields<>},
-    // No pipeline can make the view mask dynamic, but shader objects take it from the render pass.
+    // No pipeline can make these two dynamic, but shader objects take them from the render pass.
     {VK_DYNAMIC_STATE_MAX_ENUM, kPreRasterisation, copy_fields<&Values::view_mask>},
+    {VK_DYNAMIC_STATE_MAX_ENUM, kFragmentOutput, copy_fields<&Values::depth_format>},
     {VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT, kFragmentShader | kFragmentOutput, copy_fields<>},
     {VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT, kFragmentOutput, copy_fields<&Values::alpha_to_coverage_enable>},
     {VK_DYNAMIC_STATE_ALPHA_TO_ONE_ENABLE_EXT, kFragmentOutput, copy_fields<&Values::alpha_to_one_enable>},
@@ -85,6 +90,7 @@ void GraphicsState::take_parts(const GraphicsState& library, Parts parts) {
 
 dovetail_vk_state GraphicsState::at_draw(const dovetail_vk_state& set) const {
   dovetail_vk_state result = values;
+  result.unaligned_bindings = set.unaligned_bindings;
   for (uint32_t rows = dynamic_; rows != 0; rows &= rows - 1) kStates[std::countr_zero(rows)].copy(set, result);
   return result;
 }

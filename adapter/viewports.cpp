@@ -9,15 +9,6 @@ namespace {
 
 constexpr uint32_t kEveryViewport = (1U << DOVETAIL_VK_MAX_VIEWPORTS) - 1;
 
-VkViewport for_d3d12(const VkViewport& from) {
-  return {from.x,
-          std::min(from.y, from.y + from.height),
-          from.width,
-          std::abs(from.height),
-          std::min(from.minDepth, from.maxDepth),
-          std::max(from.minDepth, from.maxDepth)};
-}
-
 // None if the arguments are wrong, which dovetail_vk_get_variant reports.
 std::span<const VkViewport> viewports_at_draw(const Object* pipeline, const dovetail_vk_state* set) noexcept {
   std::span<const VkViewport> viewports;
@@ -30,6 +21,15 @@ std::span<const VkViewport> viewports_at_draw(const Object* pipeline, const dove
 std::span<const VkViewport> viewports_of(const dovetail_vk_state& values) {
   if (values.viewport_count > DOVETAIL_VK_MAX_VIEWPORTS) fail(DOVETAIL_ERROR_OVER_LIMIT, "D3D12 has only 16 viewports");
   return array_of(values.viewports, values.viewport_count, "viewports");
+}
+
+VkViewport for_d3d12(const VkViewport& from) {
+  return {from.x,
+          std::min(from.y, from.y + from.height),
+          from.width,
+          std::abs(from.height),
+          std::min(from.minDepth, from.maxDepth),
+          std::max(from.minDepth, from.maxDepth)};
 }
 
 Flips flips_of(std::span<const VkViewport> viewports) {

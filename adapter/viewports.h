@@ -15,6 +15,8 @@ struct Flips {
 
 std::span<const VkViewport> viewports_of(const dovetail_vk_state& values);
 
+VkViewport for_d3d12(const VkViewport& from);
+
 // With no viewports, those of the usual one.
 Flips flips_of(std::span<const VkViewport> viewports);
 

@@ -56,7 +56,10 @@ typedef struct dovetail_vk_device_desc {
   dovetail_draw_bases draw_bases;
   dovetail_bool one_pixel_points; /* You report a point size range of [1, 1]. By default large points are expanded. */
   dovetail_bool draw_each_view;   /* Multiview is one draw for each view. By default it is view instancing. */
-  uint32_t reserved[3];
+  uint32_t max_point_size;        /* The end of the pointSizeRange that you report. By default there is none. */
+  dovetail_bool
+      can_capture_apart; /* You honour a variant's `capture`. Otherwise a pipeline that needs one is refused. */
+  uint32_t reserved[1];
 } dovetail_vk_device_desc;
 
 DOVETAIL_VK_API dovetail_status dovetail_vk_create_device(const dovetail_vk_device_desc* desc,
@@ -111,6 +114,11 @@ DOVETAIL_VK_API dovetail_status dovetail_vk_create_compute_pipeline(const doveta
                                                                     const VkComputePipelineCreateInfo* info,
                                                                     dovetail_vk_object** pipeline,
                                                                     dovetail_error* error);
+DOVETAIL_VK_API dovetail_status dovetail_vk_create_ray_tracing_pipeline(const dovetail_vk_object* device,
+                                                                        dovetail_cache* cache,
+                                                                        const VkRayTracingPipelineCreateInfoKHR* info,
+                                                                        dovetail_vk_object** pipeline,
+                                                                        dovetail_error* error);
 
 /* VK_EXT_shader_object. A shader is only recorded. When a set of them first meets at a draw or dispatch, link them
  * into a pipeline whose state is all dynamic, and keep that. Entries of `shaders` may be null. */
@@ -134,7 +142,11 @@ typedef struct dovetail_vk_state {
   uint32_t viewport_count;
   uint32_t vertex_binding_count;
   uint32_t vertex_attribute_count;
+  /* Read by every pipeline. Bit n: the offset at which vertex buffer n is bound, or its dynamic stride, is no multiple
+   * of 4. */
+  uint32_t unaligned_bindings;
   VkPrimitiveTopology topology;
+  VkBool32 primitive_restart_enable;
   uint32_t patch_control_points;
   VkTessellationDomainOrigin domain_origin;
   VkBool32 depth_negative_one_to_one;
@@ -142,6 +154,9 @@ typedef struct dovetail_vk_state {
   VkCullModeFlags cull_mode;
   VkFrontFace front_face;
   VkBool32 depth_bias_enable;
+  float depth_bias_constant_factor;
+  float depth_bias_clamp;
+  float depth_bias_slope_factor;
   VkProvokingVertexModeEXT provoking_vertex;
   uint32_t rasterization_stream;
   VkBool32 line_stipple_enable;
@@ -149,18 +164,21 @@ typedef struct dovetail_vk_state {
   VkBool32 alpha_to_one_enable;
   VkBool32 blend_enable; /* These two are those of the attachment at location 0. */
   VkColorBlendEquationEXT blend_equation;
-  uint32_t view_mask; /* Of vkCmdBeginRendering, for shader objects. */
+  uint32_t view_mask; /* These two are vkCmdBeginRendering's, for shader objects. */
+  VkFormat depth_format;
 } dovetail_vk_state;
 
 /* A pipeline as translated for some dynamic state. It lives as long as the pipeline's object. */
 typedef struct dovetail_vk_variant {
   const dovetail_pipeline* pipeline;
   const dovetail_input_element* input_elements; /* The pipeline's, with Vulkan's divisors as their step rates. */
-  uint32_t index;                               /* Counts from 0 within its object: keep D3D12's state under it. */
+  /* Null unless the pipeline `captures_apart`. While transform feedback is active, make each draw with this first. */
+  const struct dovetail_vk_variant* capture;
+  uint32_t index; /* Counts from 0 within its object: keep D3D12's state under it. */
 } dovetail_vk_variant;
 
 /* The variant for `state`, which is translated only if none so far fits; otherwise the call takes no lock. With a null
- * `state` it is the one that was guessed, which is the only one if nothing in dovetail_vk_state is dynamic. */
+ * `state` it is the one that was guessed, which serves if no field of dovetail_vk_state is dynamic or unaligned. */
 DOVETAIL_VK_API dovetail_status dovetail_vk_get_variant(const dovetail_vk_object* pipeline, dovetail_cache* cache,
                                                         const dovetail_vk_state* state,
                                                         const dovetail_vk_variant** variant, dovetail_error* error);

@@ -26,6 +26,42 @@ TEST_F(AdapterDraw, MakesEachVariantOnce) {
   }
 }
 
+TEST_F(AdapterDraw, MakesNoVariantForStateThatTheShadersDoNotSee) {
+  make_dynamic({VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_POLYGON_MODE_EXT});
+  const VkObject pipeline = create(info);
+  set.cull_mode = VK_CULL_MODE_BACK_BIT;
+  EXPECT_EQ(variant_of(pipeline, &set).index, 0U);
+  set.polygon_mode = VK_POLYGON_MODE_POINT;
+  EXPECT_EQ(variant_of(pipeline, &set).index, 1U);
+  set.cull_mode = VK_CULL_MODE_FRONT_BIT;
+  EXPECT_EQ(variant_of(pipeline, &set).index, 2U);
+}
+
+TEST_F(AdapterDraw, FetchesInPiecesFromAnUnalignedBuffer) {
+  attributes[1].format = VK_FORMAT_R8G8B8A8_UNORM;
+  const VkObject pipeline = create(info);
+  set.unaligned_bindings = 4;
+  EXPECT_EQ(variant_of(pipeline, &set).index, 0U);
+  set.unaligned_bindings = 2;
+  EXPECT_GT(variant_of(pipeline, &set).pipeline->input_element_count, 2U);
+}
+
+TEST_F(AdapterDraw, CapturesExpandedPointsInADrawOfTheirOwn) {
+  stages.clear();
+  add_stage(VK_SHADER_STAGE_VERTEX_BIT, compile_glsl(ir::Stage::Vertex, R"(
+    layout(location = 0) in vec4 position;
+    layout(location = 0, xfb_offset = 0) out vec4 captured;
+    void main() { gl_Position = captured = position; gl_PointSize = 4; })"));
+  assembly.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+  device_desc.can_capture_apart = 1;
+  device = adapt(dovetail_vk_create_device, &device_desc);
+  const VkObject pipeline = create(info);
+  const dovetail_vk_variant& variant = variant_of(pipeline);
+  EXPECT_EQ(variant.pipeline->points_expanded, 1U);
+  EXPECT_EQ(variant.capture != nullptr, variant.pipeline->captures_apart != 0);
+  EXPECT_EQ((variant.capture != nullptr ? *variant.capture : variant).pipeline->stream_output_count, 1U);
+}
+
 TEST_F(AdapterDraw, OutlivesAllThatThePipelineWasMadeFrom) {
   make_dynamic({VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY});
   const VkObject pipeline = create(info);

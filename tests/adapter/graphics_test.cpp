@@ -55,6 +55,35 @@ TEST_F(AdapterGraphics, CullsTheCornersOfPointPolygons) {
   });
 }
 
+TEST_F(AdapterGraphics, BiasesThoseCornersForTheDepthFormat) {
+  raster = {.polygonMode = VK_POLYGON_MODE_POINT, .depthBiasEnable = VK_TRUE, .depthBiasConstantFactor = 2};
+  rendering.depthAttachmentFormat = VK_FORMAT_D16_UNORM;
+  const std::string shallow = code_of(translated());
+  rendering.depthAttachmentFormat = VK_FORMAT_D24_UNORM_S8_UINT;
+  EXPECT_FALSE(code_of(translated()) == shallow);
+  raster.depthBiasConstantFactor = 512;
+  EXPECT_TRUE(code_of(translated()) == shallow);
+}
+
+TEST_F(AdapterGraphics, SetsAlphaToOne) {
+  multisample.alphaToOneEnable = VK_TRUE;
+  expect_state([](State& state) { state.alpha_to_one = 1; });
+}
+
+TEST_F(AdapterGraphics, AddsAStageForTheLastProvokingVertex) {
+  stages.pop_back();
+  add_stage(VK_SHADER_STAGE_FRAGMENT_BIT, compile_glsl(ir::Stage::Fragment, R"(
+    layout(location = 0) flat in vec4 tint;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = tint; })"));
+  EXPECT_EQ(translated().shader_count, 2U);
+  const VkPipelineRasterizationProvokingVertexStateCreateInfoEXT last{
+      VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT, nullptr,
+      VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT};
+  raster.pNext = &last;
+  EXPECT_EQ(translated().shader_count, 3U);
+}
+
 TEST_F(AdapterGraphics, DropsMaskedComponents) {
   blends[1].colorWriteMask = 0;
   expect_state([](State& state) { state.masked_components[1] = 15; });
