@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS dovetail EXPORT dovetail-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(TARGETS dovetail dovetail_patcher EXPORT dovetail-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES service/include/dovetail.h service/include/dovetail.hpp TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/mesa/spirv_to_dxil.cpp")
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/mesa/spirv_to_dxil.cpp" "${CMAKE_CURRENT_SOURCE_DIR}/patch/patch.cpp")
 set(identity "${CMAKE_CURRENT_BINARY_DIR}/identity.cpp")
 dovetail_add_layer(SOURCES ${sources} "${identity}" USES dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit)
 set_source_files_properties("${identity}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -38,6 +38,8 @@ set(DOVETAIL_CXX_RUNTIME ${runtime} PARENT_SCOPE)
 list(TRANSFORM runtime REPLACE ".+" "$<$<LINK_LANGUAGE:C>:\\0>" OUTPUT_VARIABLE runtime_for_c)
 
 # The library that users link: the layers' objects, and nothing of their include paths.
+add_subdirectory(patch)
+list(APPEND layers patch)
 add_library(dovetail)
 add_library(dovetail::dovetail ALIAS dovetail)
 foreach(layer IN LISTS layers)

@@ -14,6 +14,7 @@
 #include "service/api/float_mode.h"
 #include "service/api/module.h"
 #include "service/api/request.h"
+#include "service/api/source_lines.h"
 #include "service/cache/cache.h"
 #include "service/cache/pipeline_image.h"
 #include "service/cache/shared_bytes.h"
@@ -23,6 +24,7 @@
 #include "service/rays/ray_request.h"
 #include "service/rays/ray_result.h"
 #include "service/result/features.h"
+#include "service/result/fixed_constants.h"
 #include "service/result/reflection.h"
 #include "translator/translate.h"
 
@@ -66,6 +68,7 @@ ir::Shader translate_stage(ir::Arena& arena, const dovetail_pipeline_desc& desc,
     if (!error.stage) error.stage = blamed;
     if (desc.ray_tracing != nullptr || (blamed && ir::is_ray_tracing(*blamed)))
       error.shader = static_cast<uint32_t>(&stage - desc.stages);
+    add_source_line(error, arena, desc, &stage);
     throw;
   }
 }
@@ -81,11 +84,20 @@ ir::Shader find_or_translate_stage(ir::Arena& arena, const dovetail_pipeline_des
   return shader;
 }
 
-dxil::Container emit_stage(const dovetail_pipeline_desc& desc, const linker::LinkedStage& stage) {
+// Null for a stage that the linker added.
+const dovetail_stage_desc* given_stage(const dovetail_pipeline_desc& desc, std::span<ir::Shader* const> shaders,
+                                       std::optional<ir::Stage> stage) {
+  const auto found = std::ranges::find(shaders, stage, &ir::Shader::stage);
+  return found != shaders.end() ? &desc.stages[found - shaders.begin()] : nullptr;
+}
+
+dxil::Container emit_stage(const dovetail_pipeline_desc& desc, const linker::LinkedStage& stage,
+                           const dovetail_stage_desc* given) {
   log_ir(desc, "after", "linking", *stage.shader, &stage.liveness);
   return ir::within_stage(stage.shader->stage, [&] {
     if (desc.options.verify_ir != 0) ir::verify_shader(*stage.shader);
-    dxil::Container container = dxil::emit(*stage.shader, stage.liveness, emitter_target(desc));
+    dxil::Container container =
+        dxil::emit(*stage.shader, stage.liveness, stage_target(stage.shader->arena(), desc, given));
     require_features(container.features, desc.device);
     return container;
   });
@@ -106,10 +118,32 @@ SharedBytes pack(const ir::Arena& arena, const dovetail_pipeline_desc& desc, con
 SharedBytes finish_ray_pipeline(ir::Arena& arena, const dovetail_pipeline_desc& desc,
                                 std::span<ir::Shader* const> shaders, const linker::Options& options) {
   const linker::RayOptions rays = ray_options(arena, desc);
-  const linker::RayResult linked = linker::link_rays(arena, shaders, options, rays);
+  linker::RayResult linked = linker::link_rays(arena, shaders, options, rays);
+  note_fixed_constants(shaders, linked.common.notices);
   for (const linker::RayExport& one : linked.exports)
     log_ir(desc, "after", "linking", *one.code->shader, &one.code->liveness);
   return pack(arena, desc, make_ray_pipeline(arena, desc, rays, linked));
+}
+
+SharedBytes finish_pipeline(ir::Arena& arena, const dovetail_pipeline_desc& desc,
+                            std::span<ir::Shader* const> shaders) {
+  linker::Options options = linker_options(desc, shaders);
+  options.watch = {desc.options.verify_ir != 0, desc.options.log_passes != 0 ? log_pass : nullptr, &desc};
+  if (desc.ray_tracing != nullptr || std::ranges::any_of(shaders, ir::is_ray_tracing, &ir::Shader::stage)) {
+    return finish_ray_pipeline(arena, desc, shaders, options);
+  }
+  linker::Result linked = linker::link(arena, shaders, options);
+  note_fixed_constants(shaders, linked.notices);
+
+  ir::Vec<dxil::Container> containers(arena);
+  containers.reserve(linked.stages.size());
+  for (const linker::LinkedStage& stage : linked.stages)
+    containers.push_back(emit_stage(desc, stage, given_stage(desc, shaders, stage.shader->stage)));
+
+  const dovetail_pipeline pipeline = describe_pipeline(arena, desc, linked, containers);
+  check_binding_tier(*pipeline.root_signature, desc.device);
+  sign_all(containers, pipeline);
+  return pack(arena, desc, pipeline);
 }
 
 SharedBytes build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& keys) {
@@ -122,21 +156,13 @@ SharedBytes build_pipeline(const dovetail_pipeline_desc& desc, const CacheKeys& 
     log_ir(desc, "before", "linking", *shaders[i]);
     if (desc.options.verify_ir != 0) ir::within_stage(shaders[i]->stage, [&] { ir::verify_shader(*shaders[i]); });
   }
-  linker::Options options = linker_options(desc, shaders);
-  options.watch = {desc.options.verify_ir != 0, desc.options.log_passes != 0 ? log_pass : nullptr, &desc};
-  if (desc.ray_tracing != nullptr || std::ranges::any_of(shaders, ir::is_ray_tracing, &ir::Shader::stage)) {
-    return finish_ray_pipeline(arena, desc, shaders, options);
+  try {
+    return finish_pipeline(arena, desc, shaders);
+  } catch (ir::Error& error) {
+    add_source_line(error, arena, desc,
+                    error.shader ? &desc.stages[*error.shader] : given_stage(desc, shaders, error.stage));
+    throw;
   }
-  const linker::Result linked = linker::link(arena, shaders, options);
-
-  ir::Vec<dxil::Container> containers(arena);
-  containers.reserve(linked.stages.size());
-  for (const linker::LinkedStage& stage : linked.stages) containers.push_back(emit_stage(desc, stage));
-
-  const dovetail_pipeline pipeline = describe_pipeline(arena, desc, linked, containers);
-  check_binding_tier(*pipeline.root_signature, desc.device);
-  sign_all(containers, pipeline);
-  return pack(arena, desc, pipeline);
 }
 
 // Empty if `cache_only` finds nothing.

@@ -13,7 +13,7 @@ dovetail_set_defaults(dovetail_test_support)
 # The validator's objects are not of the classes that we declare for them, which COM allows and the sanitizer does not.
 set_source_files_properties(../cli/dxil_validator.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-fno-sanitize=vptr>)
 target_link_libraries(dovetail_test_support PUBLIC dovetail_ir dovetail_translator dovetail_linker dovetail_dxil_emit
-                                                   dovetail_service dovetail_mesa dovetail_adapter)
+                                                   dovetail_service dovetail_patch dovetail_mesa dovetail_adapter)
 target_link_libraries(dovetail_test_support PUBLIC GTest::gmock ${DOVETAIL_SPIRV_TOOLS} ${CMAKE_DL_LIBS})
 target_include_directories(dovetail_test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(dovetail_test_support

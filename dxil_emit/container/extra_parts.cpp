@@ -42,7 +42,6 @@ class ExtraParts {
     module_.writes_bodies = true;
     add_debug_info(module_, source);
     add_program("ILDB");
-    note_sites("ILDB");
   }
 
   void add_patch_table(std::span<const ir::PatchableConstant> constants) {
@@ -83,6 +82,7 @@ class ExtraParts {
     const uint8_t* start = out.position();
     write_program(out, description_, module_);
     parts_.push_back({four_cc, {start, out.size_from(start)}});
+    note_sites(four_cc);
   }
 
   const ShaderDescription& description_;

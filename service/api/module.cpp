@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <string_view>
 
+#include "service/api/source_lines.h"
+
 namespace dovetail::service {
 namespace {
 
@@ -14,6 +16,15 @@ using translator::EntryPoint;
 size_t chunk_bytes_for(Bytes spirv) {
   constexpr size_t kSmallest = 4096;
   return std::clamp(spirv.size() * 4, kSmallest, ir::Arena::kDefaultChunkBytes);
+}
+
+const translator::Module& scan_with_lines(ir::Arena& arena, Bytes spirv) {
+  try {
+    return translator::scan_module(arena, spirv);
+  } catch (ir::Error& error) {
+    add_source_line(error, arena, spirv);
+    throw;
+  }
 }
 
 [[noreturn]] void fail_with_choices(std::span<const EntryPoint> entries, std::optional<ir::Stage> stage,
@@ -74,7 +85,7 @@ using namespace dovetail;
 using namespace dovetail::service;
 
 dovetail_module::dovetail_module(const ir::MemorySource& source, Bytes spirv)
-    : arena_(source, chunk_bytes_for(spirv)), scanned_(translator::scan_module(arena_, spirv)) {}
+    : arena_(source, chunk_bytes_for(spirv)), scanned_(scan_with_lines(arena_, spirv)) {}
 
 Key dovetail_module::key() const {
   if (const uint64_t low = key_low_.load(std::memory_order_acquire); low != 0) {

@@ -150,7 +150,8 @@ bool may_depend_on(const dovetail_pipeline_desc& desc, const dovetail_stage_desc
   const auto uses = [&](const dovetail_module* module) {
     return (module->used_specializations() >> constant % 64 & 1) != 0;
   };
-  return stage.module == nullptr || uses(stage.module) ||
+  // A patchable container lists even the constants that it does not use.
+  return stage.module == nullptr || desc.options.patchable != 0 || uses(stage.module) ||
          std::ranges::any_of(std::span(desc.libraries, desc.library_count), uses);
 }
 
@@ -237,7 +238,9 @@ translator::Options translator_options(ir::Arena& arena, const dovetail_pipeline
           .optimise = desc.options.prune_only == 0,
           .strict_float = desc.options.strict_float != 0,
           .fast_math = desc.options.fast_math != 0,
-          .keep_functions = desc.options.keep_functions != 0};
+          .keep_functions = desc.options.keep_functions != 0,
+          .relaxed_precision = desc.options.relaxed_precision != 0,
+          .patchable = desc.options.patchable != 0};
 }
 
 linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir::Shader* const> shaders) {
@@ -264,6 +267,7 @@ dxil::Target emitter_target(const dovetail_pipeline_desc& desc) {
   const uint32_t validator = minor_of(desc.device.validator_version);
   dxil::Target target{.max_shader_model = std::min(minor_of(desc.device.max_shader_model), validator)};
   if (desc.device.validator_version != 0) target.validator = validator;
+  target.patchable = desc.options.patchable != 0;
   return target;
 }
 

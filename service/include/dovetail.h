@@ -96,7 +96,9 @@ typedef struct dovetail_error {
   dovetail_stage stage; /* 0 if no one stage is at fault. */
   uint32_t library;     /* 0 if `word_offset` counts in the stage's module; n if in libraries[n - 1]. */
   uint32_t word_offset; /* Of the SPIR-V instruction at fault; 0 if there is none. */
-  char message[512];    /* One line, NUL-terminated. It may quote names from the module, which can be any bytes. */
+  /* One line, NUL-terminated, which starts with "file:line: " if the module has lines. It may quote names from the
+   * module, which can be any bytes. */
+  char message[512];
   uint32_t stage_index; /* In a ray-tracing pipeline, n if stages[n - 1] is at fault; else 0. */
   uint32_t reserved[3];
 } dovetail_error;
@@ -645,7 +647,11 @@ typedef struct dovetail_options {
    * shorter, but large values may no longer cancel; see docs/floats.md. `strict_float` overrides it. */
   dovetail_bool fast_math;
   dovetail_bool opacity_micromaps; /* Ray queries may meet them, which takes shader model 6.9. */
-  uint32_t reserved[5];
+  /* Compute with 16-bit floats where the module says RelaxedPrecision, if the device has them. */
+  dovetail_bool relaxed_precision;
+  dovetail_bool patchable;  /* Leave specialization constants for dovetail_patch to set. */
+  dovetail_bool debug_info; /* Add the names of resources, and the module's source and lines. The code is the same. */
+  uint32_t reserved[2];
 } dovetail_options;
 
 typedef enum dovetail_log_level {
@@ -1027,6 +1033,37 @@ DOVETAIL_API dovetail_status dovetail_declarations_create(const dovetail_declara
                                                           const dovetail_declarations** declarations,
                                                           dovetail_error* error);
 DOVETAIL_API void dovetail_declarations_destroy(const dovetail_declarations* declarations);
+
+/* ---- Patching -------------------------------------------------------------------------------------------------- */
+
+/* These two functions are also a small library of their own, dovetail_patch, which needs no C++ runtime. They allocate
+ * nothing, and take any bytes. docs/engines.md has the rest. */
+
+typedef struct dovetail_patch_stage {
+  const void* baked; /* The `code` of a shader that was translated with `patchable`, by this or any earlier release. */
+  size_t size;
+  const dovetail_specialization* specialization; /* May be null. A constant that it leaves out keeps its value. */
+  void* variant; /* Gets `size` bytes: a signed container, which can be patched again. It must not overlap `baked`. */
+} dovetail_patch_stage;
+
+/* Sets the specialization constants of a pipeline's shaders. A damaged container is an error, and so is another value
+ * for a constant that is fixed; then every `variant` is zeroed. */
+DOVETAIL_API dovetail_status dovetail_patch(const dovetail_patch_stage* stages, uint32_t stage_count,
+                                            dovetail_error* error);
+
+/* Several may have one id, as in the module. */
+typedef struct dovetail_baked_constant {
+  uint64_t value; /* Its bits, zero-extended. */
+  uint32_t id;
+  dovetail_constant_type type;
+  uint32_t bits;
+  dovetail_bool fixed; /* It shapes the shader, as an array's length or the workgroup size does. */
+} dovetail_baked_constant;
+
+/* Writes up to `*count` constants, unless `constants` is null, and sets `*count` to how many the container has. */
+DOVETAIL_API dovetail_status dovetail_list_baked_constants(const void* baked, size_t size,
+                                                           dovetail_baked_constant* constants, uint32_t* count,
+                                                           dovetail_error* error);
 
 #ifdef __cplusplus
 }

@@ -9,6 +9,7 @@
 #include "ir/verify.h"
 #include "service/api/boundary.h"
 #include "service/api/request.h"
+#include "service/api/source_lines.h"
 #include "service/layout/binding_tier.h"
 #include "service/layout/root_signature.h"
 #include "service/rays/ray_request.h"
@@ -118,7 +119,7 @@ class RayPipelineMaker {
         for (const dxil::Export& one : own) {
           if (desc_.options.verify_ir != 0) ir::verify_shader(*one.shader);
         }
-        containers_.push_back(dxil::emit_library(own, emitter_target(desc_)));
+        containers_.push_back(dxil::emit_library(own, stage_target(arena_, desc_, &desc_.stages[stage])));
         require_features(containers_.back().features, desc_.device);
       });
     }

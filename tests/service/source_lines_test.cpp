@@ -1,0 +1,158 @@
+// Names and lines: in errors, and as debug information.
+#include <gmock/gmock.h>
+
+#include "tests/support/api.h"
+#include "tests/support/system.h"
+
+namespace dovetail::test {
+namespace {
+
+// Line 6 needs shader model 6.2, which only the emitter finds.
+constexpr const char* kLinedSource = R"(#version 460
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(binding = 0) uniform sampler2D albedo_map;
+layout(location = 0) in vec2 uv; layout(location = 0) out vec4 colour;
+void main() {
+  colour = vec4(f16vec4(uv, uv) * 3.0hf);
+  colour += texture(albedo_map, uv);
+})";
+
+// `code` follows the first label.
+Spirv lined_assembly(const std::string& code) {
+  return assemble(R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      %file = OpString "shaders/blur.comp"
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+      %float = OpTypeFloat 32
+      %main = OpFunction %void None %action
+      %start = OpLabel
+      )" + code + "\nOpReturn\nOpFunctionEnd");
+}
+
+std::string lined_error(const Spirv& module) {
+  Request request({module});
+  request.desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, 0);
+  EXPECT_EQ(request.try_create(), nullptr);
+  return request.error.message;
+}
+
+std::span<const uint8_t> first_container(const Pipeline& pipeline) {
+  return {static_cast<const uint8_t*>(pipeline->shaders[0].code), pipeline->shaders[0].size};
+}
+
+// As LLVM's text. Its records of debug information are too old for LLVM 14, so this serves only for STAT.
+std::string reflection_module(const Pipeline& pipeline) {
+  std::string bytes = text_of(pipeline->shaders[0].code, pipeline->shaders[0].size);
+  const auto rename = [&](const char* from, const char* to) {
+    bytes.replace(
+        static_cast<size_t>(find_part(first_container(pipeline), from).data() - first_container(pipeline).data()) - 8,
+        4, to);
+  };
+  rename("DXIL", "SKIP");
+  rename("STAT", "DXIL");
+  return disassemble_dxil({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
+}
+
+Pipeline with_debug_info(const Spirv& module) {
+  Request request({module});
+  request.desc.options.debug_info = 1;
+  return request.create();
+}
+
+TEST(SourceLines, AnErrorOfTheTranslatorHasItsLine) {
+  EXPECT_THAT(lined_error(lined_assembly("OpLine %file 12 0\n%bad = OpFAdd %float %void %void")),
+              testing::StartsWith("shaders/blur.comp:12: "));
+}
+
+TEST(SourceLines, AnErrorOfTheScanHasItsLine) {
+  const Spirv module = lined_assembly("OpLine %file 7 0\nOpBranch %void\n%other = OpLabel");
+  dovetail_error error{};
+  EXPECT_EQ(create_module(module.data(), module.size() * 4, &error), nullptr);
+  EXPECT_THAT(error.message, testing::StartsWith("shaders/blur.comp:7: "));
+  EXPECT_EQ(lined_error(module), error.message);
+}
+
+TEST(SourceLines, ALineEndsWithItsBlock) {
+  EXPECT_THAT(lined_error(lined_assembly(
+                  "OpLine %file 12 0\nOpBranch %next\n%next = OpLabel\n%bad = OpFAdd %float %void %void")),
+              testing::Not(testing::HasSubstr("blur.comp")));
+}
+
+TEST(SourceLines, AnErrorOfTheEmitterHasItsLineInEitherForm) {
+  for (const char* flag : {"-g", "-gVS"}) {
+    EXPECT_THAT(lined_error(compile_glsl(ir::Stage::Fragment, kLinedSource, {flag})), testing::HasSubstr(":6: "))
+        << flag;
+  }
+}
+
+TEST(SourceLines, AnErrorInALibraryHasTheLibrarysLine) {
+  const std::string start = R"(
+      OpCapability Shader
+      OpCapability Linkage
+      OpMemoryModel Logical GLSL450
+  )";
+  const std::string types = R"(
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+  )";
+  const Spirv library = assemble("OpCapability Int64\nOpCapability Int64Atomics" + start + R"(
+      %file = OpString "library.glsl"
+      OpDecorate %work LinkageAttributes "work" Export)" +
+                                 types + R"(
+      %uint = OpTypeInt 32 0
+      %ulong = OpTypeInt 64 0
+      %scope = OpConstant %uint 2
+      %relaxed = OpConstant %uint 0
+      %one = OpConstant %ulong 1
+      %pointer = OpTypePointer Workgroup %ulong
+      %shared = OpVariable %pointer Workgroup
+      %work = OpFunction %void None %action
+      %start = OpLabel
+      OpLine %file 31 0
+      %old = OpAtomicIAdd %ulong %shared %scope %relaxed %one
+      OpReturn
+      OpFunctionEnd)");
+  const Spirv caller = assemble(start + R"(
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %work LinkageAttributes "work" Import)" +
+                                types + R"(
+      %work = OpFunction %void None %action
+      OpFunctionEnd
+      %main = OpFunction %void None %action
+      %start = OpLabel
+      %none = OpFunctionCall %void %work
+      OpReturn
+      OpFunctionEnd)");
+  const Module module = create_module(library.data(), library.size() * 4);
+  const dovetail_module* const libraries = module.get();
+  Request request({caller});
+  request.desc.libraries = &libraries;
+  request.desc.library_count = 1;
+  request.desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, 0);
+  EXPECT_EQ(request.try_create(), nullptr);
+  EXPECT_THAT(request.error.message, testing::StartsWith("library.glsl:31: "));
+  EXPECT_EQ(request.error.library, 1U);
+}
+
+TEST(DebugInfo, LeavesTheCodeAsItIs) {
+  const Spirv module = compile_glsl(ir::Stage::Fragment, kLinedSource, {"-g"});
+  const Pipeline plain = Request({module}).create();
+  const Pipeline debug = with_debug_info(module);
+  for (const char* part : {"SFI0", "ISG1", "OSG1", "PSV0", "DXIL"})
+    EXPECT_EQ(as_text(find_part(first_container(debug), part)), as_text(find_part(first_container(plain), part)))
+        << part;
+  EXPECT_EQ(container_problems(first_container(debug)), "");
+}
+
+TEST(DebugInfo, NamesTheResources) {
+  EXPECT_THAT(reflection_module(with_debug_info(compile_glsl(ir::Stage::Fragment, kLinedSource))),
+              testing::HasSubstr("!\"albedo_map\""));
+}
+
+}  // namespace
+}  // namespace dovetail::test
