@@ -137,9 +137,10 @@ void ShaderWriter::statement() {
     uint32_t weight;
     void (ShaderWriter::*write)();
   };
-  const std::array<Option, 18> options = {{
+  const std::array<Option, 19> options = {{
       {3, &ShaderWriter::assign_variable},
       {4, &ShaderWriter::echo},
+      {features_.wild ? 5U : 0, &ShaderWriter::observe_rounding},
       {1, &ShaderWriter::read_neighbours},
       {owns_storage_ ? 3U : 0, &ShaderWriter::access_neighbours},
       {owns_storage_ ? 3U : 0, &ShaderWriter::access_typed},
@@ -175,6 +176,16 @@ void ShaderWriter::statement() {
   }
 }
 
+// What is easily got wrong in a loop that invocations leave at different times.
+void ShaderWriter::involve_neighbours() {
+  const size_t first = choices_.made().size();
+  const uint32_t roll = choices_.below(4);
+  if (roll == 1 && features_.descriptors) read_descriptor();
+  if (roll == 2 && stage_ == ir::Stage::Fragment) take_derivative();
+  if (roll == 3 && has_subgroups()) use_subgroup();
+  choices_.mark_range_from(first);
+}
+
 void ShaderWriter::random_branch() {
   const Body arm = [&] { nested_statements(); };
   const Value test = condition(any_spread());
@@ -208,11 +219,13 @@ void ShaderWriter::random_loop() {
     };
     const auto [carried, next_carried] = open_phi({.id = first_carried.id, .spread = Spread::Unsure});
     const auto [counter, next_counter] = open_phi(number(0));
+    const Setting innermost(f_.counter, counter);
     const Value goes_on = make(OpULessThan, Kind::Bool, {counter, bound});
     act(OpLoopMerge, {exit.id, latch.id, choices_.pick({0, 0, 0, 1, 2})});
     if (tests_first) terminate(OpBranchConditional, {goes_on.id, edge_to(inside), edge_to(exit)});
     jump(inside);
     start(inside);
+    involve_neighbours();
     nested_statements();
     if (choices_.one_in(2)) random_jump();
     jump(latch);
@@ -234,9 +247,11 @@ void ShaderWriter::random_loop() {
     if (known.echo == Echo::WhileIndexIsUniform && spread != Spread::Uniform) known.echo = Echo::Never;
   }
   if (!start(exit)) return act(OpUnreachable);
-  if (choices_.one_in(2)) echo();
-  if (!f_.scope.empty() && choices_.one_in(2)) {
-    if (const Known known = f_.known[choices_.pick(f_.scope)]; known.is_defined) observe(known.value);
+  for (const uint32_t index : Scope(f_.scope)) {
+    if (index < first_inside || !choices_.one_in(2)) continue;
+    const Known known = f_.known[index];
+    if (known.is_defined) observe(known.value);
+    if (can_echo(known)) write_again(known);
   }
 }
 
@@ -275,12 +290,16 @@ void ShaderWriter::random_jump() {
   if (targets.empty()) return;
   Label* target = choices_.pick(targets);
   const Body leave = [&] {
+    if (f_.counter) involve_neighbours();
     nested_statements();
     if (target != nullptr) jump(*target);
     if (f_.block != 0) write_return();
   };
   if (nesting_ != 0 && choices_.one_in(12)) return leave();
-  branch(condition(f_.control), leave);
+  // As a search does: each invocation stops at a count of its own.
+  const bool searches = f_.counter && f_.control >= Spread::Lane && choices_.one_in(2);
+  branch(searches ? make(OpIEqual, Kind::Bool, {with(OpBitwiseAnd, slot(), 3), *f_.counter}) : condition(f_.control),
+         leave);
 }
 
 void ShaderWriter::write_return() {

@@ -170,6 +170,11 @@ Value ShaderWriter::wild(Spread limit, uint32_t depth) {
   }
 }
 
+void ShaderWriter::observe_rounding() {
+  const bool multiplies = features_.runner == Runner::Interpreter && choices_.one_in(3);
+  observe(multiplies ? wild_product(Spread::Unsure) : wild(Spread::Unsure, 2));
+}
+
 // A colour from interpolated inputs, by steps that the linker might move to the stage before. The interpreter's
 // interpolation is exact and a real one is not, so only the interpreter gets steps that magnify an error.
 Value ShaderWriter::shade() {

@@ -165,20 +165,25 @@ std::optional<Value> ShaderWriter::recall(const Scope& scope, Kind kind, Spread 
   return found;
 }
 
+bool ShaderWriter::can_echo(const Known& known) const {
+  if (known.echo == Echo::InWholeQuads) return has_whole_quads() && known.value.spread <= Spread::Lane;
+  return known.echo == Echo::InSubgroups ? has_subgroups() : known.echo != Echo::Never;
+}
+
+void ShaderWriter::write_again(Known known) {
+  const uint32_t* first = &f_.code[known.instruction];
+  const Words operands(first + 3, first + (*first >> spv::WordCountShift));
+  known.value.id = emit(spv::Op{*first & spv::OpCodeMask}, first[1], {}, operands);
+  observe(keep(known.value, known.echo));
+}
+
 void ShaderWriter::echo() {
   std::vector<Known> allowed;
   for (const uint32_t index : f_.scope) {
     const Known& known = f_.known[index];
-    if (known.echo == Echo::Never || (known.echo == Echo::InSubgroups && !has_subgroups())) continue;
-    if (known.echo == Echo::InWholeQuads && (!has_whole_quads() || known.value.spread > Spread::Lane)) continue;
-    allowed.insert(allowed.end(), known.echo == Echo::Anywhere ? 1 : 4, known);
+    if (can_echo(known)) allowed.insert(allowed.end(), known.echo == Echo::Anywhere ? 1 : 4, known);
   }
-  if (allowed.empty()) return;
-  Known again = choices_.pick(allowed);
-  const uint32_t* first = &f_.code[again.instruction];
-  const Words operands(first + 3, first + (*first >> spv::WordCountShift));
-  again.value.id = emit(spv::Op{*first & spv::OpCodeMask}, first[1], {}, operands);
-  observe(keep(again.value, again.echo));
+  if (!allowed.empty()) write_again(choices_.pick(allowed));
 }
 
 }  // namespace dovetail::test::generator

@@ -27,7 +27,13 @@ void ShaderWriter::take_derivative() {
   } else {
     module_.require(Capability::DerivativeControl);
     const spv::Op op = choices_.pick({OpDPdxFine, OpDPdyFine, OpDPdxCoarse, OpDPdyCoarse});
-    value = make(op, Kind::F32, {coarsen(tame(Kind::F32, Spread::Lane, 1))});
+    Value operand = tame(Kind::F32, Spread::Lane, 1);
+    if (f_.counter) {
+      Value iteration = make(OpConvertUToF, Kind::F32, {*f_.counter});
+      iteration.digits = {3, 0};
+      operand = tame_sum(OpFAdd, operand, iteration);
+    }
+    value = make(op, Kind::F32, {coarsen(operand)});
     ++value.digits.whole;
   }
   value.spread = Spread::Lane;

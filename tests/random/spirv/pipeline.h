@@ -33,8 +33,8 @@ constexpr Binding kTyped{0, 7};    // Four words for each invocation, seen as ma
 constexpr Binding kSignals{0, 8};  // Four words for each workgroup.
 constexpr Binding kSpare{0, 9};    // Four words for each invocation.
 constexpr Binding kTextureArray{1, 0};
-constexpr Binding kUniformArray{1, 1};
-constexpr Binding kStorageArray{1, 2};
+constexpr Binding kUniformArray{2, 0};
+constexpr Binding kStorageArray{3, 0};
 }  // namespace bindings
 
 constexpr uint32_t kDescriptorsInArray = 4;

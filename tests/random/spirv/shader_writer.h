@@ -134,6 +134,7 @@ class ShaderWriter {
     Spread control = Spread::Uniform;
     std::optional<Spread> return_spread;  // Nothing where it may not return.
     std::optional<Value> result;
+    std::optional<Value> counter;  // Of the innermost loop.
     Label* loop_exit = nullptr;
     Label* loop_latch = nullptr;
     Label* switch_exit = nullptr;
@@ -158,6 +159,8 @@ class ShaderWriter {
   Id element(StorageClass storage, Id type, Id base, Operands indices);
   Value keep(Value value, Echo echo = Echo::Anywhere, bool is_defined = true);
   std::optional<Value> recall(const Scope& scope, Kind kind, Spread limit);
+  bool can_echo(const Known& known) const;
+  void write_again(Known known);
   void echo();
 
   // values.cpp
@@ -185,6 +188,7 @@ class ShaderWriter {
   Value wild_leaf(Spread limit);
   Value wild_product(Spread limit);
   Value magic_number();
+  void observe_rounding();
   Value storable(Value value);
   Value shade();
 
@@ -202,6 +206,7 @@ class ShaderWriter {
   void statements(uint32_t expected);
   void statement();
   void nested_statements();
+  void involve_neighbours();
   void random_branch();
   void random_loop();
   void random_switch();

@@ -106,7 +106,6 @@ Value ShaderWriter::condition(Spread limit, uint32_t depth) {
     }
     case 3:
     case 4: {
-      // As a search does: each invocation stops at a count of its own.
       const Value wanted = limit >= Spread::Lane ? slot() : integer(limit, 0);
       return make(OpIEqual, Kind::Bool, {with(OpBitwiseAnd, wanted, 3), index_below(4, Spread::Uniform)});
     }
@@ -128,7 +127,7 @@ Value ShaderWriter::condition(Spread limit, uint32_t depth) {
 
 Value ShaderWriter::index_below(uint32_t length, Spread limit) {
   if (choices_.below(3) == 0) return number(choices_.below(length));
-  const std::optional<Value> known = recall(f_.scope, Kind::U32, limit);
+  const auto known = f_.counter && choices_.below(3) != 2 ? f_.counter : recall(f_.scope, Kind::U32, limit);
   if (known) return with(OpBitwiseAnd, *known, length - 1);
   return limit >= Spread::Lane ? with(OpBitwiseAnd, slot(), length - 1) : number(choices_.below(length));
 }
