@@ -58,8 +58,8 @@ struct Invocation {
 };
 
 // The fields that name one file each. No output may replace a file that is listed here.
-constexpr std::array kInputFields = {&Invocation::layout, &Invocation::batch};
-constexpr std::array kOutputFields = {&Invocation::graph, &Invocation::reflect, &Invocation::root_signature,
-                                      &Invocation::added_stage_output, &Invocation::header};
+inline constexpr std::array kInputFields = {&Invocation::layout, &Invocation::batch};
+inline constexpr std::array kOutputFields = {&Invocation::graph, &Invocation::reflect, &Invocation::root_signature,
+                                             &Invocation::added_stage_output, &Invocation::header};
 
 }  // namespace dovetail::cli

@@ -10,6 +10,7 @@ namespace {
 D3D12_RESOURCE_STATES state_of(Kind kind) {
   switch (kind) {
     case Kind::Storage:
+    case Kind::Addressed:
     case Kind::StorageImage:
     case Kind::StorageTexels: return D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
     case Kind::Capture: return D3D12_RESOURCE_STATE_STREAM_OUT;
@@ -22,7 +23,7 @@ D3D12_RESOURCE_STATES state_of(Kind kind) {
   }
 }
 
-D3D12_RESOURCE_DESC describe_buffer(size_t bytes) {
+D3D12_RESOURCE_DESC describe_buffer(uint64_t bytes) {
   return {D3D12_RESOURCE_DIMENSION_BUFFER, 0, bytes, 1, 1, 1, DXGI_FORMAT_UNKNOWN, {1, 0},
           D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
 }
@@ -45,7 +46,7 @@ D3D12_RESOURCE_DESC describe(const Resource& resource, uint32_t samples) {
   if (state_of(resource.kind) == D3D12_RESOURCE_STATE_UNORDERED_ACCESS)
     desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
   if (resource.kind == Kind::ColourTarget) desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET;
-  if (desc.Format == DXGI_FORMAT_R32_FLOAT) desc.Format = DXGI_FORMAT_R32_TYPELESS;  // For integer views.
+  if (resource.kind == Kind::DepthTarget) desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL;
   if (desc.Format == DXGI_FORMAT_D32_FLOAT) {
     desc.Format = DXGI_FORMAT_R32_TYPELESS;  // So that shaders can read it too.
     desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL;
@@ -66,6 +67,11 @@ void copy(ID3D12GraphicsCommandList* commands, const Resource& resource, ID3D12R
     bytes.PlacedFootprint = {part.offset,
                              {static_cast<DXGI_FORMAT>(resource.image.format->dxgi), part.width, part.height,
                               part.depth, resource.row_bytes}};
+    if (bytes.PlacedFootprint.Footprint.Format == DXGI_FORMAT_D24_UNORM_S8_UINT) {
+      // Only the stencil counts, which is the second plane.
+      texels.SubresourceIndex += static_cast<UINT>(resource.subresources.size());
+      bytes.PlacedFootprint.Footprint.Format = DXGI_FORMAT_R8_TYPELESS;
+    }
     commands->CopyTextureRegion(to_buffer ? &bytes : &texels, 0, 0, 0, to_buffer ? &texels : &bytes, nullptr);
   }
 }
@@ -79,8 +85,7 @@ void check_result(HRESULT result, const char* call) {
   throw std::runtime_error(std::string(call, std::strcspn(call, "(")) + code);
 }
 
-D3D12::D3D12() {
-  D3D_CHECK(D3D12CreateDeviceVKD3D(nullptr, D3D_FEATURE_LEVEL_11_0, D3D_OUT(device), VKD3D_API_VERSION_1_2));
+D3D12::D3D12(ID3D12Device* created) : device(created) {
   ID3D12CommandAllocator* allocator = nullptr;
   D3D_CHECK(device->CreateCommandAllocator(D3D12_COMMAND_LIST_TYPE_DIRECT, D3D_OUT(allocator)));
   D3D_CHECK(device->CreateCommandList(0, D3D12_COMMAND_LIST_TYPE_DIRECT, allocator, nullptr, D3D_OUT(commands)));
@@ -93,7 +98,16 @@ DescriptorHeap D3D12::descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE type, size_t co
       visible ? D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE : D3D12_DESCRIPTOR_HEAP_FLAG_NONE};
   ID3D12DescriptorHeap* heap = nullptr;
   D3D_CHECK(device->CreateDescriptorHeap(&desc, D3D_OUT(heap)));
-  return {heap, device->GetDescriptorHandleIncrementSize(type)};
+  DescriptorHeap made{heap, device->GetDescriptorHandleIncrementSize(type)};
+#if defined(_WIN32) && !defined(_MSC_VER)
+  // For other compilers, Microsoft's headers spell out the hidden pointer to the result.
+  heap->GetCPUDescriptorHandleForHeapStart(&made.start);
+  if (visible) heap->GetGPUDescriptorHandleForHeapStart(&made.start_for_shaders);
+#else
+  made.start = heap->GetCPUDescriptorHandleForHeapStart();
+  if (visible) made.start_for_shaders = heap->GetGPUDescriptorHandleForHeapStart();
+#endif
+  return made;
 }
 
 ID3D12Resource* D3D12::commit(const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE type,
@@ -117,6 +131,12 @@ ID3D12Resource* D3D12::upload(const Words& words) const {
   return host_buffer(words, D3D12_HEAP_TYPE_UPLOAD, D3D12_RESOURCE_STATE_GENERIC_READ);
 }
 
+ID3D12Resource* D3D12::writable_buffer(uint64_t bytes, D3D12_RESOURCE_STATES state) const {
+  D3D12_RESOURCE_DESC desc = describe_buffer(bytes);
+  desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
+  return commit(desc, D3D12_HEAP_TYPE_DEFAULT, state);
+}
+
 void D3D12::transition(ID3D12Resource* made, D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to) const {
   D3D12_RESOURCE_BARRIER barrier{D3D12_RESOURCE_BARRIER_TYPE_TRANSITION};
   barrier.Transition = {made, D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES, from, to};
@@ -124,11 +144,12 @@ void D3D12::transition(ID3D12Resource* made, D3D12_RESOURCE_STATES from, D3D12_R
 }
 
 ID3D12Resource* D3D12::create(const Resource& resource) const {
+  if (resource.kind == Kind::Acceleration) return build_acceleration_structure(*this);
   if (resource.words.empty()) return nullptr;
   const D3D12_RESOURCE_DESC desc = describe(resource, resource.samples);
   if (resource.kind == Kind::ColourTarget || resource.kind == Kind::DepthTarget)
     return commit(desc, D3D12_HEAP_TYPE_DEFAULT, state_of(resource.kind));
-  if (resource.samples > 1) throw std::runtime_error("only a round trip can fill a multisampled image");
+  if (resource.samples > 1) throw CannotRun("no copy of D3D12's fills a multisampled image");
   ID3D12Resource* made = commit(desc, D3D12_HEAP_TYPE_DEFAULT, D3D12_RESOURCE_STATE_COPY_DEST);
   copy(commands, resource, made, upload(resource.words), false);
   transition(made, D3D12_RESOURCE_STATE_COPY_DEST, state_of(resource.kind));

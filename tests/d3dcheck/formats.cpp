@@ -1,17 +1,23 @@
 #include "tests/d3dcheck/formats.h"
 
-#define NOMINMAX
-#include <vkd3d.h>
-#include <vulkan/vulkan.h>
-
 #include <stdexcept>
 #include <string>
+
+#include "tests/d3dcheck/d3d12_api.h"
+
+// The self-test has no Vulkan.
+#ifdef _WIN32
+#define VULKAN_FORMAT(name) 0
+#else
+#include <vulkan/vulkan.h>
+#define VULKAN_FORMAT(name) VK_FORMAT_##name
+#endif
 
 namespace d3dcheck {
 namespace {
 
 #define FETCHED(name, fetch, dxgi, bytes, fill) \
-  { #name, VK_FORMAT_##name, DXGI_FORMAT_##dxgi, VK_FORMAT_##fetch, bytes, Fill::fill }
+  { #name, VULKAN_FORMAT(name), DXGI_FORMAT_##dxgi, VULKAN_FORMAT(fetch), bytes, Fill::fill }
 #define NATIVE(name, dxgi, bytes, fill) FETCHED(name, name, dxgi, bytes, fill)
 
 constexpr Format kFormats[] = {
@@ -28,9 +34,9 @@ constexpr Format kFormats[] = {
     NATIVE(R8G8B8A8_UNORM, R8G8B8A8_UNORM, 4, Bits),
     NATIVE(R8G8B8A8_SNORM, R8G8B8A8_SNORM, 4, Bits),
     NATIVE(R8G8B8A8_UINT, R8G8B8A8_UINT, 4, Bits),
-    NATIVE(R64_UINT, UNKNOWN, 8, Bits),
+    NATIVE(R64_UINT, R32G32_UINT, 8, Bits),
     NATIVE(D32_SFLOAT, D32_FLOAT, 4, Floats),
-    NATIVE(S8_UINT, UNKNOWN, 1, Bits),
+    NATIVE(S8_UINT, D24_UNORM_S8_UINT, 1, Bits),
     FETCHED(R8G8B8A8_USCALED, R8G8B8A8_UINT, R8G8B8A8_UINT, 4, Bits),
     FETCHED(R8G8B8A8_SSCALED, R8G8B8A8_SINT, R8G8B8A8_SINT, 4, Bits),
     FETCHED(R16G16_USCALED, R16G16_UINT, R16G16_UINT, 4, Bits),

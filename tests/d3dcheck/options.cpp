@@ -15,6 +15,7 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--linkage-only", &Options::linkage_only},
     {"--no-reencode", &Options::no_reencode},
     {"--reference-only", &Options::reference_only},
+    {"--print-results", &Options::print_results},
     {"--round-trip", &Options::round_trip},
     {"--point-topology", &Options::points},
     {"--indexed", &Options::indexed},

@@ -55,7 +55,7 @@ struct Options {
   std::array<std::string, StageCount> dxil_paths;
   double tolerance = 1e-4;
   bool allow_nan = false, no_linkage = false, no_reencode = false, reference_only = false, round_trip = false;
-  bool linkage_only = false;
+  bool linkage_only = false, print_results = false;
 
   uint32_t patch_size = 3, first_vertex = 0, first_instance = 0, draws = 1, subgroup_size = 0;
   bool points = false, indexed = false, dispatch_base = false, lower_left = false;

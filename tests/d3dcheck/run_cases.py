@@ -125,6 +125,9 @@ class Case:
         rows = [f"{one['semantic_index']},{one['dxgi_format']},{one['offset']}" for one in pipeline["input_layout"]]
         return [word for row in rows for word in ("--input-element", row)]
 
+    def reflected_arguments(self) -> list[str]:
+        return [*self.stream_outputs(), *self.input_elements()]
+
     def checker_command(self, shaders: list[Shader], *mode: str) -> Command:
         command: list[str | Path] = [self.args.checker, *mode, *self.flags("checker-flags")]
         command += ["--bindless"] if self.args.bindless else []
@@ -166,7 +169,7 @@ class Case:
             run("checker", self.checker_command(shaders, "--linkage-only"))
             return "translated and checked, not run"
         mode = [] if self.vkd3d else ["--round-trip"]
-        return run("checker", self.checker_command(shaders, *mode, *self.stream_outputs(), *self.input_elements()))
+        return run("checker", self.checker_command(shaders, *mode, *self.reflected_arguments()))
 
     def check(self) -> str:
         shaders = [self.compile(suffix, source) for suffix, source in sources(self.folder).items()]
@@ -183,7 +186,7 @@ class Case:
         # Every form of a shader means the same, so DXIL that has matched one of them need not run again.
         checker = Path(self.args.checker).parent / "root/usr/bin/d3dcheck"
         inputs = [*(shader.plain for shader in shaders), *sorted(self.out.glob("*.dxil")), *self.libraries()]
-        flags = [self.text("pipeline-flags"), self.text("checker-flags"), self.stream_outputs(), self.input_elements()]
+        flags = [self.text("pipeline-flags"), self.text("checker-flags"), self.reflected_arguments()]
         key = [checker.stat().st_mtime, self.vkd3d, runs, flags, [path.read_bytes() for path in inputs]]
         passed = self.cache.folder / f"{digest(key)}.passed"
         if passed.exists() and not self.args.keep:

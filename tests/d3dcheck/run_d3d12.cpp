@@ -1,7 +1,6 @@
-// The side under test: the DXIL on vkd3d.
+// The side under test: the DXIL on a D3D12 device.
 #include <bit>
 
-#include "tests/d3dcheck/container.h"
 #include "tests/d3dcheck/d3d12_device.h"
 
 namespace d3dcheck {
@@ -9,9 +8,9 @@ namespace {
 
 struct Run {
   const Scene& scene;
-  const Options& options = scene.options;
+  const Shaders& dxil;
   D3D12 d3d;
-  Shaders dxil;
+  const Options& options = scene.options;
   std::vector<ID3D12Resource*> resources;
   Bindings bindings;
 
@@ -19,15 +18,18 @@ struct Run {
     return {dxil[stage].empty() ? nullptr : dxil[stage].data(), dxil[stage].size()};
   }
 
-  void dispatch() const {
+  ID3D12PipelineState* compute_pipeline() const {
     const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{bindings.root, code(Compute)};
     ID3D12PipelineState* pipeline = nullptr;
     D3D_CHECK(d3d.device->CreateComputePipelineState(&desc, D3D_OUT(pipeline)));
-    d3d.commands->SetPipelineState(pipeline);
+    return pipeline;
+  }
+
+  void dispatch() const {
+    d3d.commands->SetPipelineState(compute_pipeline());
     d3d.commands->SetComputeRootSignature(bindings.root);
-    d3d.commands->SetComputeRootDescriptorTable(ViewTable, bindings.views.heap->GetGPUDescriptorHandleForHeapStart());
-    d3d.commands->SetComputeRootDescriptorTable(SamplerTable,
-                                                bindings.samplers.heap->GetGPUDescriptorHandleForHeapStart());
+    d3d.commands->SetComputeRootDescriptorTable(ViewTable, bindings.views.start_for_shaders);
+    d3d.commands->SetComputeRootDescriptorTable(SamplerTable, bindings.samplers.start_for_shaders);
     d3d.commands->SetComputeRootConstantBufferView(RuntimeData,
                                                    d3d.upload(scene.runtime_data[0])->GetGPUVirtualAddress());
     d3d.commands->Dispatch(kGroups, 1, 1);
@@ -81,9 +83,18 @@ struct Run {
                                               D3D12_LOGIC_OP_NOOP,
                                               static_cast<UINT8>(options.colour_mask(target))};
     }
-    if (!options.depth) return;
-    desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ALL, D3D12_COMPARISON_FUNC_LESS};
-    desc.DSVFormat = DXGI_FORMAT_D32_FLOAT;
+    if (options.stencil) {
+      constexpr D3D12_DEPTH_STENCILOP_DESC kReplace{D3D12_STENCIL_OP_KEEP, D3D12_STENCIL_OP_KEEP,
+                                                    D3D12_STENCIL_OP_REPLACE, D3D12_COMPARISON_FUNC_ALWAYS};
+      desc.DepthStencilState = {.DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS,
+                                .StencilEnable = TRUE,
+                                .StencilWriteMask = 0xff,
+                                .FrontFace = kReplace,
+                                .BackFace = kReplace};
+    }
+    if (options.depth) desc.DepthStencilState = {TRUE, D3D12_DEPTH_WRITE_MASK_ALL, D3D12_COMPARISON_FUNC_LESS};
+    for (const size_t index : scene.all(Kind::DepthTarget))
+      desc.DSVFormat = static_cast<DXGI_FORMAT>(scene.resources[index].image.format->dxgi);
   }
 
   ID3D12PipelineState* graphics_pipeline() const {
@@ -102,10 +113,10 @@ struct Run {
     desc.RasterizerState.FrontCounterClockwise = TRUE;
     desc.RasterizerState.DepthClipEnable = TRUE;
     desc.InputLayout = {elements.data(), static_cast<UINT>(elements.size())};
-    desc.PrimitiveTopologyType = static_cast<D3D12_PRIMITIVE_TOPOLOGY_TYPE>(D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT +
-                                                                            static_cast<int>(scene.topology));
+    desc.PrimitiveTopologyType = topology().first;
     desc.SampleDesc.Count = options.samples;
     describe_targets(desc);
+    if (options.has(Mesh)) return create_mesh_pipeline(d3d, desc, code(Task), code(Mesh));
     ID3D12PipelineState* pipeline = nullptr;
     D3D_CHECK(d3d.device->CreateGraphicsPipelineState(&desc, D3D_OUT(pipeline)));
     return pipeline;
@@ -124,12 +135,15 @@ struct Run {
     }
     const D3D12_CPU_DESCRIPTOR_HANDLE depth = d3d.descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1)[0];
     for (const size_t index : scene.all(Kind::DepthTarget)) {
-      const D3D12_DEPTH_STENCIL_VIEW_DESC view{DXGI_FORMAT_D32_FLOAT, D3D12_DSV_DIMENSION_TEXTURE2D};
+      const D3D12_DEPTH_STENCIL_VIEW_DESC view{static_cast<DXGI_FORMAT>(scene.resources[index].image.format->dxgi),
+                                               D3D12_DSV_DIMENSION_TEXTURE2D};
       d3d.device->CreateDepthStencilView(resources[index], &view, depth);
-      d3d.commands->ClearDepthStencilView(depth, D3D12_CLEAR_FLAG_DEPTH, kClearDepth, 0, 0, nullptr);
+      d3d.commands->ClearDepthStencilView(depth, options.stencil ? D3D12_CLEAR_FLAG_STENCIL : D3D12_CLEAR_FLAG_DEPTH,
+                                          kClearDepth, 0, 0, nullptr);
     }
+    d3d.commands->OMSetStencilRef(1);
     d3d.commands->OMSetRenderTargets(static_cast<UINT>(views.size()), views.data(), FALSE,
-                                     options.depth ? &depth : nullptr);
+                                     options.depth || options.stencil ? &depth : nullptr);
   }
 
   void set_viewports() const {
@@ -159,31 +173,35 @@ struct Run {
     }
   }
 
-  D3D_PRIMITIVE_TOPOLOGY topology() const {
+  std::pair<D3D12_PRIMITIVE_TOPOLOGY_TYPE, D3D_PRIMITIVE_TOPOLOGY> topology() const {
     switch (scene.topology) {
-      case Topology::Points: return D3D_PRIMITIVE_TOPOLOGY_POINTLIST;
-      case Topology::Lines: return D3D_PRIMITIVE_TOPOLOGY_LINELIST;
-      case Topology::Triangles: return D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST;
-      case Topology::Patches:
-        return static_cast<D3D_PRIMITIVE_TOPOLOGY>(D3D_PRIMITIVE_TOPOLOGY_1_CONTROL_POINT_PATCHLIST +
-                                                   options.patch_size - 1);
-      default: throw std::runtime_error("vkd3d cannot draw primitives with adjacency");
+      case Topology::Points: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT, D3D_PRIMITIVE_TOPOLOGY_POINTLIST};
+      case Topology::Lines: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE, D3D_PRIMITIVE_TOPOLOGY_LINELIST};
+      case Topology::LinesAdjacency: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE, D3D_PRIMITIVE_TOPOLOGY_LINELIST_ADJ};
+      case Topology::Triangles: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE, D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST};
+      case Topology::TrianglesAdjacency:
+        return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE, D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST_ADJ};
+      default:
+        return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH,
+                static_cast<D3D_PRIMITIVE_TOPOLOGY>(D3D_PRIMITIVE_TOPOLOGY_1_CONTROL_POINT_PATCHLIST +
+                                                    options.patch_size - 1)};
     }
   }
 
   void draw() const {
-    d3d.commands->IASetPrimitiveTopology(topology());
+    d3d.commands->IASetPrimitiveTopology(topology().second);
     set_buffers();
     set_targets();
     set_viewports();
     d3d.commands->SetPipelineState(graphics_pipeline());
     d3d.commands->SetGraphicsRootSignature(bindings.root);
-    d3d.commands->SetGraphicsRootDescriptorTable(ViewTable, bindings.views.heap->GetGPUDescriptorHandleForHeapStart());
-    d3d.commands->SetGraphicsRootDescriptorTable(SamplerTable,
-                                                 bindings.samplers.heap->GetGPUDescriptorHandleForHeapStart());
+    d3d.commands->SetGraphicsRootDescriptorTable(ViewTable, bindings.views.start_for_shaders);
+    d3d.commands->SetGraphicsRootDescriptorTable(SamplerTable, bindings.samplers.start_for_shaders);
     for (const Words& runtime_data : scene.runtime_data) {
       d3d.commands->SetGraphicsRootConstantBufferView(RuntimeData, d3d.upload(runtime_data)->GetGPUVirtualAddress());
-      if (options.indexed)
+      if (options.has(Mesh))
+        as<ID3D12GraphicsCommandList6>(d3d.commands)->DispatchMesh(kGroups, 1, 1);
+      else if (options.indexed)
         d3d.commands->DrawIndexedInstanced(scene.vertices, kInstances, 0, static_cast<INT>(options.first_vertex),
                                            options.first_instance);
       else
@@ -209,17 +227,17 @@ struct Run {
 
 }  // namespace
 
-Outputs run_d3d12(const Scene& scene) {
-  const Options& options = scene.options;
-  if (options.has(Mesh) || options.stencil || options.addresses || options.bindless ||
-      !scene.all(Kind::Acceleration).empty())
-    throw std::runtime_error("only a round trip can run this pipeline");
-  Run run{scene};
-  for (size_t stage = 0; stage < StageCount; ++stage)
-    if (!options.dxil[stage].empty()) run.dxil[stage] = prepare_container(options.dxil[stage], !options.no_reencode);
+void create_pipeline(const Scene& scene, ID3D12Device* device, ID3D12RootSignature* root) {
+  Run run{scene, scene.options.dxil, D3D12(device)};
+  run.bindings.root = root;
+  scene.options.has(Compute) ? run.compute_pipeline() : run.graphics_pipeline();
+}
+
+Outputs run_on_device(const Scene& scene, const Shaders& dxil, ID3D12Device* device) {
+  Run run{scene, dxil, D3D12(device)};
   for (const Resource& resource : scene.resources) run.resources.push_back(run.d3d.create(resource));
   run.bindings = bind_resources(run.d3d, scene, run.resources);
-  if (options.has(Compute))
+  if (scene.options.has(Compute))
     run.dispatch();
   else
     run.draw();

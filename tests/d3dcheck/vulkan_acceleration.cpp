@@ -1,4 +1,5 @@
-// The acceleration structure that ray queries see. Rays go along +Z through the square from -1 to 1.
+// Builds the structure of acceleration.h in Vulkan.
+#include "tests/d3dcheck/acceleration.h"
 #include "tests/d3dcheck/vulkan_device.h"
 
 namespace d3dcheck {
@@ -42,15 +43,12 @@ Built build(const Vulkan& vulkan, VkAccelerationStructureTypeKHR type,
   return built;
 }
 
-// Two triangles of opposite winding.
-VkAccelerationStructureGeometryKHR triangles(const Vulkan& vulkan, float z, VkGeometryFlagsKHR flags) {
-  const float corners[6][3] = {{-0.9F, -0.9F, z}, {0.8F, -0.9F, z + 0.2F}, {-0.9F, 0.7F, z + 0.1F},
-                               {0.9F, 0.9F, z},   {0.9F, -0.6F, z + 0.3F}, {-0.5F, 0.9F, z + 0.2F}};
+VkAccelerationStructureGeometryKHR triangles(const Vulkan& vulkan, const Sheet& corners, VkGeometryFlagsKHR flags) {
   return {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
           .geometryType = VK_GEOMETRY_TYPE_TRIANGLES_KHR,
           .geometry = {.triangles = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_TRIANGLES_DATA_KHR,
                                      .vertexFormat = VK_FORMAT_R32G32B32_SFLOAT,
-                                     .vertexData = {vulkan.buffer(corners, sizeof corners).address},
+                                     .vertexData = {vulkan.buffer(corners.data(), sizeof corners).address},
                                      .vertexStride = sizeof corners[0],
                                      .maxVertex = 5,
                                      .indexType = VK_INDEX_TYPE_NONE_KHR}},
@@ -58,32 +56,28 @@ VkAccelerationStructureGeometryKHR triangles(const Vulkan& vulkan, float z, VkGe
 }
 
 VkAccelerationStructureGeometryKHR boxes(const Vulkan& vulkan) {
-  const VkAabbPositionsKHR corners[2] = {{-0.8F, -0.8F, 0.5F, -0.1F, 0.3F, 0.6F}, {0.2F, 0.1F, 0.6F, 0.9F, 0.8F, 0.7F}};
   return {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
           .geometryType = VK_GEOMETRY_TYPE_AABBS_KHR,
           .geometry = {.aabbs = {VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_AABBS_DATA_KHR,
                                  nullptr,
-                                 {vulkan.buffer(corners, sizeof corners).address},
-                                 sizeof corners[0]}}};
+                                 {vulkan.buffer(kBoxes, sizeof kBoxes).address},
+                                 sizeof kBoxes[0]}}};
 }
 
 }  // namespace
 
 VkAccelerationStructureKHR build_acceleration_structure(const Vulkan& vulkan) {
   constexpr auto kBottom = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR;
-  const Built sheets =
-      build(vulkan, kBottom, {triangles(vulkan, 2, VK_GEOMETRY_OPAQUE_BIT_KHR), triangles(vulkan, 1, 0)}, 2);
-  const Built procedural = build(vulkan, kBottom, {boxes(vulkan)}, 2);
-  // The transform, custom index, mask, record offset and flags of each instance.
-  const VkAccelerationStructureInstanceKHR instances[3] = {
-      {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}, 70, 1, 5, 0, sheets.address},
-      {{{{0.5F, 0.2F, 0, 0.3F}, {-0.1F, 0.6F, 0, -0.2F}, {0, 0, 0.25F, 0.1F}}}, 81, 2, 6, 0, sheets.address},
-      {{{{1, 0, 0, 0.05F}, {0, 1, 0, 0}, {0, 0, 1, 0.3F}}}, 92, 4, 7, 0, procedural.address}};
+  const Built sheets = build(
+      vulkan, kBottom, {triangles(vulkan, kOpaqueSheet, VK_GEOMETRY_OPAQUE_BIT_KHR), triangles(vulkan, kClearSheet, 0)},
+      kPrimitivesInGeometry);
+  const Built procedural = build(vulkan, kBottom, {boxes(vulkan)}, kPrimitivesInGeometry);
+  const auto instances = instances_of(sheets.address, procedural.address);
   const VkAccelerationStructureGeometryKHR geometry{
       .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
       .geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR,
       .geometry = {.instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
-                                 .data = {vulkan.buffer(instances, sizeof instances).address}}}};
+                                 .data = {vulkan.buffer(instances.data(), sizeof instances).address}}}};
   return build(vulkan, VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, {geometry}, 3).handle;
 }
 

@@ -1,0 +1,31 @@
+# dovetail-selftest.exe. It takes the cases' flags as spirv2dxil does, and runs them as the checker does.
+if(NOT WIN32)
+  message(FATAL_ERROR "The self-test is a Windows program; scripts/selftest cross-builds it")
+endif()
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cli/*.cpp")
+list(FILTER cli_sources EXCLUDE REGEX "/(main|spirv_tools)\\.cpp$")
+add_library(selftest_cli STATIC ${cli_sources} without_spirv_tools.cpp)
+target_compile_definitions(selftest_cli PUBLIC FMT_HEADER_ONLY=1 NOMINMAX)
+target_include_directories(selftest_cli PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(selftest_cli PUBLIC dovetail::dovetail)
+foreach(header CLI/CLI.hpp nlohmann/json.hpp spdlog/spdlog.h spirv/unified1/spirv.h)
+  string(MAKE_C_IDENTIFIER "DOVETAIL_${header}" folder)
+  find_path(${folder} ${header} PATHS /usr/include REQUIRED)
+  target_include_directories(selftest_cli SYSTEM PUBLIC "${${folder}}")
+endforeach()
+
+file(GLOB checker_sources CONFIGURE_DEPENDS ../d3dcheck/*.cpp)
+list(FILTER checker_sources EXCLUDE REGEX "/(main|bitcode|container|[a-z_]*(vulkan|vkd3d)[a-z_]*)\\.cpp$")
+add_executable(dovetail-selftest ${checker_sources} device.cpp main.cpp run_case.cpp)
+target_include_directories(dovetail-selftest SYSTEM PRIVATE ${DOVETAIL_DIRECTX_INCLUDES})
+target_link_libraries(dovetail-selftest PRIVATE selftest_cli d3d12 dxgi)
+
+foreach(target selftest_cli dovetail-selftest)
+  dovetail_set_defaults(${target})
+  # Optimising these takes far longer than running them.
+  target_compile_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/utf-8;/bigobj,-O0;-Wa$<COMMA>-mbig-obj>")
+endforeach()
+if(MINGW)
+  target_link_options(dovetail-selftest PRIVATE -static -s)
+endif()
