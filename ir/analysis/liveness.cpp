@@ -128,8 +128,9 @@ class Marker {
       }
       case Op::StoreArray: {
         const Array& array = shader_.arrays[inst.array()];
-        const bool is_passed_on = array.storage == ArrayStorage::Payload || array.storage == ArrayStorage::RayField;
-        const bool wanted = roots_ == Roots::Effects && is_passed_on && array.needed;
+        // No load in the shader sees a store to a ray field.
+        if (array.storage == ArrayStorage::RayField) return array.needed;
+        const bool wanted = roots_ == Roots::Effects && array.storage == ArrayStorage::Payload && array.needed;
         return wanted || result_.arrays[inst.array()] != 0 || wait(site, array_stores_[inst.array()]);
       }
       case Op::Return:

@@ -56,6 +56,7 @@ void complete_variables(RayPipeline& pipeline, uint32_t stage) {
     unit.attributes = shader.ray_variables.add({.channel = RayChannel::Attributes, .incoming = !reports});
   }
   unit.classes.resize(shader.ray_variables.size());
+  unit.may_run.resize(shader.ray_variables.size());
 }
 
 // The payloads, or the callable data.
@@ -89,9 +90,7 @@ class ChannelSorter {
     find_callers();
     check_stages(may_run);
     if (channel_ == RayChannel::Payload) merge_groups();
-    if (std::ranges::any_of(users_, [&](const ClassUser& user) { return pipeline_.variable(user).fields == 0; })) {
-      for (uint32_t user = 1; user < users_.size(); ++user) merge(0, user);
-    }
+    for (const Stage stage : {Stage::AnyHit, Stage::ClosestHit, Stage::Miss, Stage::Callable}) merge_undeclared(stage);
     Vec<ClassId> classes(users_.size(), pipeline_.base.arena);
     for (uint32_t user = 0; user < users_.size(); ++user) {
       ClassId& id = classes[root(user)];
@@ -161,6 +160,26 @@ class ChannelSorter {
       if ((stage & may_run & ~callable) != 0) fail_to_agree(first_caller_.value_or(0), user);
       ir::String& notice = pipeline_.base.add_notice();
       describe_user(pipeline_, users_[user], notice.append("no call passes "));
+    }
+  }
+
+  // A callee that declares no data suits every call that may run its stage, and a call that passes none every callee.
+  void merge_undeclared(Stage stage) {
+    const auto is_callee = [&](uint32_t user) { return pipeline_.variable(users_[user]).incoming; };
+    const auto is_involved = [&](uint32_t user) {
+      const auto [unit, variable] = users_[user];
+      return is_callee(user) ? pipeline_.shader(unit).stage == stage
+                             : (pipeline_.units[unit].may_run[variable] & ir::mask_of(stage)) != 0;
+    };
+    for (const bool of_callee : {true, false}) {
+      const auto is_empty = [&](uint32_t user) {
+        return is_involved(user) && is_callee(user) == of_callee && fields(user).empty();
+      };
+      uint32_t empty = 0;
+      while (empty < users_.size() && !is_empty(empty)) ++empty;
+      for (uint32_t user = 0; empty < users_.size() && user < users_.size(); ++user) {
+        if (is_empty(user) || (is_involved(user) && is_callee(user) != of_callee)) merge(empty, user);
+      }
     }
   }
 
@@ -284,8 +303,9 @@ void form_classes(RayPipeline& pipeline) {
   ir::StageMask may_run = 0;
   for_each_call(pipeline, [&](uint32_t stage, const Inst& call) {
     const Shader& shader = pipeline.shader(stage);
-    if (shader.ray_variables[call.ray_variable()].channel != RayChannel::Attributes)
-      may_run |= facts_of_call(shader, call).may_run;
+    if (shader.ray_variables[call.ray_variable()].channel != RayChannel::Attributes) {
+      may_run |= pipeline.units[stage].may_run[call.ray_variable()] |= facts_of_call(shader, call).may_run;
+    }
     pipeline.units[stage].traces |=
         call.op == Op::TraceRay || call.op == Op::ObjectTrace || call.op == Op::ObjectInvoke;
     pipeline.has_hit_objects |= ir::has_any(call.op, ir::kOnHitObject);

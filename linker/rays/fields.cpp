@@ -149,11 +149,11 @@ class FieldPlanner {
   static bool is_store_needed(const RayClass& one, const ClassField& field, bool incoming, Stage stage) {
     if (one.is_fixed) return true;
     if (field.fate == FieldFate::Constant) return false;
-    if (!incoming) return field.readers != 0;
+    if (!incoming) return field.readers != 0 || field.caller_reads;
     return field.caller_reads || (stage == Stage::AnyHit && field.readers != 0);
   }
 
-  // Returns whether any changed. A caller's stores to a field that it reads back are live by that alone.
+  // Returns whether any changed.
   bool mark_needed_stores() {
     bool changed = false;
     for (RayClass& one : pipeline_.classes) {
@@ -201,7 +201,7 @@ class FieldPlanner {
     const bool is_result_only = !field.caller_writes && !field.may_be_unset && field.readers == 0 &&
                                 (field.writers & kAnyHit) == 0 && is_always_overwritten(one, field);
     unsigned access = (is_result_only ? 0 : written_by(PayloadUser::Caller)) |
-                      (field.caller_reads ? read_by(PayloadUser::Caller) : 0);
+                      (field.caller_reads && field.writers != 0 ? read_by(PayloadUser::Caller) : 0);
     const auto add = [&](Stage stage, PayloadUser user, bool is_never_null) {
       const ir::StageMask mask = ir::mask_of(stage);
       const bool writes = (field.writers & mask) != 0;

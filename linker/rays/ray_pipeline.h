@@ -66,13 +66,14 @@ struct CallFacts {
 };
 
 struct RayUnit {
-  explicit RayUnit(ir::Arena& arena) : classes(arena) {}
+  explicit RayUnit(ir::Arena& arena) : classes(arena), may_run(arena) {}
 
   // For each variable. None for the incoming attributes, whose class depends on the group, and for one that no live
   // call passes.
   ir::Table<RayVariableId, ClassId> classes;
-  RayVariableId data;        // The incoming payload or callable data.
-  RayVariableId attributes;  // The incoming or the reported ones.
+  ir::Table<RayVariableId, ir::StageMask> may_run;  // By the calls that pass it.
+  RayVariableId data;                               // The incoming payload or callable data.
+  RayVariableId attributes;                         // The incoming or the reported ones.
   bool traces = false;
 };
 

@@ -99,7 +99,8 @@ void report_class(const RayPipeline& pipeline, const RayClass& one, RayDataRepor
 
 void report_classes(const RayPipeline& pipeline) {
   for (const RayClass& one : pipeline.classes) {
-    if (!one.users.empty())
+    const auto declares = [&](const ClassUser& user) { return pipeline.variable(user).fields != 0; };
+    if (std::ranges::any_of(one.users, declares))
       report_class(pipeline, one, pipeline.base.result.report.ray_data.emplace_back(pipeline.base.arena));
   }
 }
