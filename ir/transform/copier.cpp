@@ -20,12 +20,11 @@ Copier::Copier(const Function& source, const Marks& marks, Builder& builder, con
 const Inst* Copier::next() {
   const uint32_t size = source_.size();
   while (cursor_ < size) {
-    if (next_hoisted_ != 0) return present(std::exchange(next_hoisted_, plan_.hoisted[next_hoisted_]));
     const uint32_t index = cursor_++;
     if (marks_[index] == 0) continue;
     if (has_any(source_[index].op, kStructure | kTerminator)) {
       if (const Inst* inst = follow_structure(index)) return inst;
-    } else if (!plan_.has(index, kHoisted)) {
+    } else {
       return present(index);
     }
   }
@@ -61,11 +60,6 @@ const Inst* Copier::follow_structure(uint32_t index) {
   builder_.set_word(inst.word);
   if (plan_.decisions.empty() && is_opener(inst.op)) {
     plan_ = make_plan({builder_.shader(), source_, marks_, index}, options_);
-  }
-  if (inst.op == Op::Loop && !plan_.hoisted.empty() && std::exchange(hoisting_for_, kNone) != index) {
-    hoisting_for_ = cursor_ = index;
-    next_hoisted_ = plan_.hoisted[index];
-    return nullptr;
   }
   if (plan_.has(index, kHoldBefore)) hold_in_loop(loop_);
   switch (inst.op) {

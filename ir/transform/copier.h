@@ -32,8 +32,8 @@ class Copier {
   // in its place and `bind`s the result, or does nothing to drop an instruction that has no result. It may open
   // regions if it closes them again. In place of a return it must emit a terminator.
   //
-  // Unrolling yields an instruction more than once. Hoisting and flattening yield one that is safe to speculate
-  // outside the branches and loops around it, so what replaces it must be safe there too.
+  // Unrolling yields an instruction more than once. Flattening yields one that is safe to speculate
+  // outside the branches around it, so what replaces it must be safe there too.
   const Inst* next();
   uint32_t index() const { return index_; }
   // The operands of that instruction, mapped. The client may change them before `copy`.
@@ -134,9 +134,7 @@ class Copier {
   uint32_t operand_count_ = 0;
   uint32_t index_ = 0;
   uint32_t cursor_ = 0;
-  uint32_t loop_ = kNone;          // The innermost loop in `frames_`.
-  uint32_t hoisting_for_ = kNone;  // The loop that opens once its invariants have been yielded.
-  uint32_t next_hoisted_ = 0;
+  uint32_t loop_ = kNone;  // The innermost loop in `frames_`.
 };
 
 // Copies all that is live in `source`, with no lowering.

@@ -47,7 +47,7 @@ class FlatteningPlanner {
         totals_.operations += size32(function_.operands(inst)) - 1;
       } else if (has_any(inst.op, kStructure | kTerminator)) {
         index = follow_structure(index, inst);
-      } else if (!regions_.empty() && !plan_.has(index, kHoisted)) {
+      } else if (!regions_.empty()) {
         count(inst);
       }
     }
@@ -103,7 +103,7 @@ class FlatteningPlanner {
   }
 
   void decide(const Region& block) {
-    uint16_t& decisions = plan_.decisions[block.opener];
+    uint8_t& decisions = plan_.decisions[block.opener];
     decisions |= kClosedBlock;
     if (totals_.discards != block.discards_before) decisions |= kHasDiscard;
     if (totals_.never != block.at_fork.never) return;

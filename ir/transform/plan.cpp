@@ -54,19 +54,18 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst) {
 }
 
 Plan make_plan(const PlanInput& input, const CopyOptions& options) {
-  Plan plan{.decisions = input.shader.arena().make_span<uint16_t>(input.function.size())};
+  Plan plan{.decisions = input.shader.arena().make_span<uint8_t>(input.function.size())};
   const Survey found = survey(input);
   if (found.loops && (found.in_loops & (kConvergent | kUniformOperand | kSeesOthers)) != 0) {
     plan_convergence(input, (found.in_loops & kSeesOthers) != 0, plan);
   }
   if (found.loops && options.unroll) plan_unrolling(input, found.reason_to_unroll, plan);
-  if (found.loops && options.hoist) plan_hoisting(input, plan);
   if (options.flatten) plan_flattening(input, options.flatten_limit, plan);
   return plan;
 }
 
 bool would_restructure(const PlanInput& input, const CopyOptions& options) {
-  return std::ranges::any_of(make_plan(input, options).decisions, [](uint16_t decisions) {
+  return std::ranges::any_of(make_plan(input, options).decisions, [](uint8_t decisions) {
     return (decisions & (kFlatBlock | kFlatKill | kUnrolledLoop)) != 0;
   });
 }

@@ -14,34 +14,30 @@ namespace dovetail::ir {
 // The defaults change nothing but what is dead or constant.
 struct CopyOptions {
   static constexpr uint32_t kFlattenAll = ~0U;
-  static constexpr uint32_t kDefaultFlattenLimit = 8;
+  static constexpr uint32_t kDefaultFlattenLimit = 4;
 
   bool flatten = false;
   uint32_t flatten_limit = kDefaultFlattenLimit;  // The most operations in an arm that becomes unconditional.
   bool unroll = false;
-  bool hoist = false;
 
   static constexpr CopyOptions optimised(uint32_t flatten_limit = kDefaultFlattenLimit) {
-    return {.flatten = true, .flatten_limit = flatten_limit, .unroll = true, .hoist = true};
+    return {.flatten = true, .flatten_limit = flatten_limit, .unroll = true};
   }
 };
 
-enum Decision : uint16_t {
+enum Decision : uint8_t {
   kClosedBlock = 1 << 0,  // No jump leaves it.
   kFlatBlock = 1 << 1,    // It is closed, and all branches inside become selects.
   kHasDiscard = 1 << 2,   // On a closed block.
   kFlatKill = 1 << 3,     // An `if` around a discard and a return, which becomes a conditional discard.
   kUnrolledLoop = 1 << 4,
-  kHoisted = 1 << 5,
-  kLatchedLoop = 1 << 6,   // The target of the next two.
-  kHoldBefore = 1 << 7,    // Before this marker or jump, pretend that the innermost loop may repeat.
-  kHoldInHeader = 1 << 8,  // At the top of this loop, pretend that the loop around it may repeat.
+  kLatchedLoop = 1 << 5,   // The target of the next two.
+  kHoldBefore = 1 << 6,    // Before this marker or jump, pretend that the innermost loop may repeat.
+  kHoldInHeader = 1 << 7,  // At the top of this loop, pretend that the loop around it may repeat.
 };
 
 struct Plan {
-  std::span<uint16_t> decisions;  // For each instruction.
-  // For a loop, the first instruction to copy ahead of it; for that, the next; then 0. Empty if there are none.
-  std::span<uint32_t> hoisted;
+  std::span<uint8_t> decisions;  // For each instruction.
 
   bool has(uint32_t index, Decision decision) const { return !decisions.empty() && (decisions[index] & decision) != 0; }
 };
@@ -62,7 +58,6 @@ bool would_restructure(const PlanInput& input, const CopyOptions& options);
 
 void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan);
 void plan_unrolling(const PlanInput& input, bool may_grow, Plan& plan);
-void plan_hoisting(const PlanInput& input, Plan& plan);
 void plan_convergence(const PlanInput& input, bool may_wait, Plan& plan);
 
 // Whether an instruction may run where the source would not have run it.

@@ -1,4 +1,4 @@
-// Where a loop is unrolled or code is hoisted from it, and where not.
+// Where a loop is unrolled, and where not.
 #include <gmock/gmock.h>
 
 #include "tests/support/copied_code.h"
@@ -122,26 +122,6 @@ TEST(Unrolling, LeavesALoopWhoseTestAnIterationMaySkip) {
         end
       end
       store_output @n, %k)";
-  expect_unchanged(code, kOptimised);
-}
-
-TEST(Hoisting, MovesWhatIsInvariant) {
-  const std::string body = R"(
-      %u = fmul %x, %y
-      %v = sqrt %u
-      %t = fmul %s, %v)";
-  EXPECT_THAT(live_text(copied(counted("%i", body), kOptimised)), ::testing::ContainsRegex("fmul.*sqrt.*loop.*fmul"));
-}
-
-TEST(Hoisting, LeavesAnIntegerDivision) {
-  const std::string code = counted("%i", R"(
-      %q = udiv %i, %j
-      %t = utof.f32 %q)");
-  expect_unchanged(code, kOptimised);
-}
-
-TEST(Hoisting, LeavesADerivative) {
-  const std::string code = counted("%i", "%t = ddx_fine %x");
   expect_unchanged(code, kOptimised);
 }
 
