@@ -1,5 +1,5 @@
 # Shared by the steps that use Clang. Each target is one translation unit, which spares parsing its headers many times.
-install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" clang-14 libclang-rt-14-dev
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}" llvm-14 clang-14 libclang-rt-14-dev
 
 # configure_clang FOLDER FLAGS
 configure_clang() {

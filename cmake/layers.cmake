@@ -16,6 +16,10 @@ function(dovetail_set_defaults target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                                              $<$<BOOL:${DOVETAIL_WERROR}>:-Werror>)
   endif()
+  if(NOT MSVC AND CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
+    # Nor on the x87 unit, which rounds twice.
+    target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # It misfires on "text" + std::string at -O3.
     target_compile_options(${target} PRIVATE -Wno-restrict)

@@ -3,7 +3,7 @@
 # What the library, spirv2dxil and the samples need.
 BUILD_PACKAGES=(cmake directx-headers-dev g++ glslang-tools libcli11-dev libspdlog-dev libvulkan-dev libxxhash-dev ninja-build
   nlohmann-json3-dev pkg-config spirv-headers spirv-tools)
-TEST_PACKAGES=(debian-archive-keyring libgmock-dev libgtest-dev libpng-dev llvm-14 python3)
+TEST_PACKAGES=(debian-archive-keyring libgmock-dev libgtest-dev libpng-dev python3)
 
 # Leaves apt and sudo alone if nothing is missing.
 install_packages() {
@@ -16,6 +16,17 @@ install_packages() {
   echo "Installing ${missing[*]}"
   "${sudo[@]}" apt-get -qq update
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" > /dev/null
+}
+
+# What the tests need. LLVM 14 is a package of Debian 12 and of Ubuntu; elsewhere it is unpacked into the build folder.
+install_test_packages() {
+  install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+  if command -v llvm-dis-14 > /dev/null || apt-get --simulate install llvm-14 &> /dev/null; then
+    install_packages llvm-14
+  else
+    scripts/fetch-llvm build/llvm-14
+    export PATH=$PWD/build/llvm-14:$PATH
+  fi
 }
 
 # configure FOLDER [CMAKE_OPTION...]. A folder that is configured already keeps its generator.

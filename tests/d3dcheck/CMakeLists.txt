@@ -8,6 +8,7 @@ add_test(NAME d3dcheck.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/setup ${checker
 set_tests_properties(d3dcheck.setup PROPERTIES FIXTURES_SETUP d3dcheck SKIP_RETURN_CODE 77 LABELS d3dcheck)
 
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+get_filename_component(llvm_folder "${DOVETAIL_LLVM_DIS}" DIRECTORY)
 
 function(add_case_test folder variant)
   get_filename_component(group ${folder} NAME)
@@ -15,7 +16,8 @@ function(add_case_test folder variant)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-cases $<TARGET_FILE:spirv2dxil> ${folder}
                                 --checker ${checker_folder}/d3dcheck -j ${cores} -v ${ARGN})
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "d3dcheck;d3dcheck.random" SKIP_RETURN_CODE 77
-                                          LABELS d3dcheck PROCESSORS ${cores})
+                                          LABELS d3dcheck PROCESSORS ${cores}
+                                          ENVIRONMENT_MODIFICATION "PATH=path_list_append:${llvm_folder}")
 endfunction()
 
 set(cases ${PROJECT_SOURCE_DIR}/tests/cases)

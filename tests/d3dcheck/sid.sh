@@ -1,4 +1,5 @@
-# Fetches packages of Debian sid into ./root, with no root rights and without installing them. Scripts source it.
+# Fetches packages of Debian sid into ./root, with no root rights and without installing them. Scripts source it,
+# and may name another release in `suite`.
 
 # Status 77 tells ctest to skip. Continuous integration must not skip.
 cannot_run() {
@@ -36,7 +37,7 @@ open_sid() {
   apt=$PWD/apt
   mkdir -p "$apt/none" "$apt/lists/partial" "$apt/archives/partial" root
   : > "$apt/status"
-  echo "deb [signed-by=$keyring] $mirror sid main" > "$apt/sources.list"
+  echo "deb [signed-by=$keyring] $mirror ${suite:-sid} main" > "$apt/sources.list"
   private_apt update --error-on=any || cannot_run "the mirror does not answer"
 }
 
