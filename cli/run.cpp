@@ -148,6 +148,9 @@ class Run {
                                 .device = run_.device,
                                 .state = run_.state,
                                 .options = run_.options};
+    desc.viewports = run_.viewports.data();
+    desc.state.viewport_count = static_cast<uint32_t>(run_.viewports.size());
+    desc.depth_bias_factors = run_.depth_bias ? &*run_.depth_bias : nullptr;
     desc.options.report = run_.explain || !run_.graph.empty() ? 1 : 0;
     desc.logger.write = [](void* /*user*/, dovetail_log_level level, const char* message) {
       if (level == DOVETAIL_LOG_IR) log_verbatim(message);

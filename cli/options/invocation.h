@@ -28,7 +28,10 @@ struct Invocation {
   std::vector<dovetail_vertex_attribute> vertex_attributes;
   uint32_t subgroup_size = 0;
   dovetail_device device{};
-  dovetail_pipeline_state state{.patch_size = DOVETAIL_PATCH_SIZE_FROM_SHADER};
+  dovetail_pipeline_state state{
+      .patch_size = DOVETAIL_PATCH_SIZE_FROM_SHADER, .can_capture_apart = 1, .tessellation = DOVETAIL_TESS_GUESS};
+  std::vector<dovetail_viewport> viewports;
+  std::optional<dovetail_depth_bias> depth_bias;
   dovetail_options options{};
 
   std::string layout;

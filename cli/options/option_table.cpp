@@ -1,10 +1,15 @@
 #include "cli/options/option_table.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cctype>
+#include <cmath>
+#include <cstdlib>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "cli/failure.h"
 #include "cli/files/text.h"
@@ -115,6 +120,63 @@ void set_descriptor_flags(Reading& r, Value text) {
   }
 }
 
+std::vector<std::string> fields_of(Value text) {
+  std::vector<std::string> fields(1);
+  for (const char letter : text) letter == ',' ? void(fields.emplace_back()) : fields.back().push_back(letter);
+  return fields;
+}
+
+template <size_t kCount>
+std::array<float, kCount> reals(Value text) {
+  const std::vector<std::string> fields = fields_of(text);
+  std::array<float, kCount> numbers{};
+  for (size_t i = 0; i < kCount; ++i) {
+    char* end = nullptr;
+    if (fields.size() == kCount && !fields[i].empty()) numbers[i] = std::strtof(fields[i].c_str(), &end);
+    if (end == nullptr || *end != '\0' || !std::isfinite(numbers[i]))
+      fail_usage("expected ", kCount, " numbers with commas between");
+  }
+  return numbers;
+}
+
+void set_topology(Reading& r, Value text) {
+  const uint32_t topology = choice(
+      text, {"point-list", "line-list", "line-strip", "triangle-list", "triangle-strip", "triangle-fan",
+             "line-list-adjacency", "line-strip-adjacency", "triangle-list-adjacency", "triangle-strip-adjacency"});
+  r.run.state.topology = (r.run.state.topology & DOVETAIL_TOPOLOGY_RESTART) | DOVETAIL_TOPOLOGY_FROM_VK(topology);
+}
+
+void set_tessellation(Reading& r, Value text) {
+  constexpr uint32_t kDomain = 0x03, kSpacing = 0x0c, kOrder = 0x30;
+  // Each mode, with the bits of those that it replaces.
+  constexpr std::array<std::pair<uint32_t, uint32_t>, 9> kModes = {{{DOVETAIL_TESS_ISOLINES, kDomain},
+                                                                    {DOVETAIL_TESS_TRIANGLES, kDomain},
+                                                                    {DOVETAIL_TESS_QUADS, kDomain},
+                                                                    {DOVETAIL_TESS_EQUAL, kSpacing},
+                                                                    {DOVETAIL_TESS_FRACTIONAL_ODD, kSpacing},
+                                                                    {DOVETAIL_TESS_FRACTIONAL_EVEN, kSpacing},
+                                                                    {DOVETAIL_TESS_CW, kOrder},
+                                                                    {DOVETAIL_TESS_CCW, kOrder},
+                                                                    {DOVETAIL_TESS_POINT_MODE, 0}}};
+  for (const std::string& name : fields_of(text)) {
+    const auto [mode, replaced] = kModes.at(choice(name, {"isolines", "triangles", "quads", "equal", "fractional-odd",
+                                                          "fractional-even", "cw", "ccw", "point-mode"}));
+    r.run.state.tessellation = (r.run.state.tessellation & ~replaced) | mode;
+  }
+}
+
+void set_depth_bias(Reading& r, Value text) {
+  const auto [constant, clamp, slope, bits] = reals<4>(text);
+  if (bits != 0 && bits != 16 && bits != 24 && bits != 32) fail_usage("expected 0, 16, 24 or 32 bits");
+  r.run.depth_bias = {constant, clamp, slope, static_cast<uint32_t>(bits)};
+  r.run.state.depth_bias = 1;
+}
+
+void add_viewport(Reading& r, Value text) {
+  if (r.run.viewports.size() == 16) fail_usage("D3D12 has 16 viewports");
+  r.run.viewports.push_back(std::bit_cast<dovetail_viewport>(reals<6>(text)));
+}
+
 void set_flatten(Reading& r, Value text) {
   r.run.options.flatten =
       text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX, ", or all"));
@@ -159,7 +221,7 @@ constexpr std::initializer_list<Option> kOptions = {
      [](Reading& r, Value v) { r.next_file.entry_point = v; }},
     {kFiles, "-o,--output", "OUT", "Where the next file's DXIL goes; - is standard output",
      [](Reading& r, Value v) { r.next_file.output = path(v); }},
-    {kFiles, "--added-stage", "OUT", "Where the geometry shader goes that drawing points may add",
+    {kFiles, "--added-stage", "OUT", "Where the geometry shader goes that the state may add",
      set_path<&Invocation::added_stage_output>},
     {kFiles, "--library", "FILE", "A module whose exports resolve imports; repeatable",
      [](Reading& r, Value v) { r.run.libraries.push_back(path(v)); }},
@@ -214,6 +276,8 @@ constexpr std::initializer_list<Option> kOptions = {
      [](Reading& r, Value v) {
        r.run.state.lower_left_domain_origin = choice(v, {"upper-left", "lower-left"});
      }},
+    {kState, "--tessellation", "MODE,...", "For one tessellation stage alone: the modes that the other declares",
+     set_tessellation},
     {kState, "--flip-y", "MASK|dynamic", "Flip Y in these viewports",
      [](Reading& r, Value v) { r.run.state.flip_y = flip(v); }},
     {kState, "--flip-z", "MASK|dynamic", "Flip Z in these viewports",
@@ -222,11 +286,22 @@ constexpr std::initializer_list<Option> kOptions = {
      [](Reading& r, Value v) {
        r.run.state.depth_minus_one_to_one = choice(v, {"zero-to-one", "minus-one-to-one"});
      }},
+    {kState, "--viewport", "X,Y,W,H,MIN,MAX", "The next of D3D12's viewports, for points that need them; repeatable",
+     add_viewport},
     {kState, "--view-mask", "MASK", "The views of a multiview pass",
      [](Reading& r, Value v) { r.run.state.view_mask = number(v, 0, UINT32_MAX); }},
     {kState, "--view-index-from-runtime-data", nullptr, "One draw for each view, in place of view instancing",
      turn_on<&State::view_index_from_runtime_data>},
     {kState, "--point-topology", nullptr, "The input assembler makes points", turn_on<&State::point_topology>},
+    {kState, "--topology", "NAME", "What it makes, such as triangle-strip", set_topology},
+    {kState, "--primitive-restart", nullptr, "Strips may restart",
+     [](Reading& r, Value) { r.run.state.topology |= DOVETAIL_TOPOLOGY_RESTART; }},
+    {kState, "--provoking-vertex", "WHICH", "first (the default) or last",
+     [](Reading& r, Value v) {
+       r.run.state.provoking_vertex_last = choice(v, {"first", "last"});
+     }},
+    {kState, "--rasterized-stream", "N", "The geometry shader's stream that is drawn",
+     [](Reading& r, Value v) { r.run.state.rasterized_stream = number(v, 0, 3); }},
     {kState, "--point-polygon-mode", nullptr, "Triangles are drawn as their corners",
      turn_on<&State::point_polygon_mode>},
     {kState, "--cull", "FACES", "For that mode: none (the default), front, back or both",
@@ -235,17 +310,23 @@ constexpr std::initializer_list<Option> kOptions = {
      }},
     {kState, "--clockwise-front", nullptr, "For that mode: clockwise triangles face the front",
      turn_on<&State::front_face>},
-    {kState, "--depth-bias", nullptr, "For that mode: depth bias is on, which is refused", turn_on<&State::depth_bias>},
+    {kState, "--depth-bias", nullptr, "For that mode: depth bias is on, which needs the next",
+     turn_on<&State::depth_bias>},
+    {kState, "--depth-bias-factors", "CONSTANT,CLAMP,SLOPE,BITS",
+     "That bias, and the depth attachment's 16, 24 or 32 bits", set_depth_bias},
     {kState, "--large-points", "POLICY", "Where a point's size may not be 1: refuse (the default), clamp or expand",
      [](Reading& r, Value v) {
        r.run.state.large_points = choice(v, {"refuse", "clamp", "expand"});
      }},
+    {kState, "--max-point-size", "N", "The largest size of an expanded point",
+     [](Reading& r, Value v) { r.run.state.max_point_size = number(v, 1, 1U << 16); }},
     {kState, "--rasterizer-discard", nullptr, "Nothing is rasterised", turn_on<&State::rasterizer_discard>},
     {kState, "--depth-only", nullptr, "No colour is written", turn_on<&State::depth_only>},
     {kState, "--sample-shading", nullptr, "Run the fragment shader for each sample", turn_on<&State::sample_shading>},
     {kState, "--color-mask", "TARGET=rgba", "The components that are written, or none; repeatable", set_color_mask},
-    {kState, "--alpha-to-coverage", nullptr, "Keep target 0's alpha, whatever its mask",
+    {kState, "--alpha-to-coverage", nullptr, "Target 0's alpha decides the coverage",
      turn_on<&State::alpha_to_coverage>},
+    {kState, "--alpha-to-one", nullptr, "That alpha then becomes 1", turn_on<&State::alpha_to_one>},
     {kState, "--dual-source-blend", nullptr, "Keep the second source of target 0", turn_on<&State::dual_source_blend>},
     {kState, "--dispatch-base", nullptr, "Add the base workgroup from runtime data", turn_on<&State::dispatch_base>},
     {kState, "--subgroup-size", "N", "The subgroup size that a compute shader requires",

@@ -173,4 +173,10 @@ void check_linkage(std::span<const std::string> containers) {
   if (!faults.empty()) throw std::runtime_error(faults);
 }
 
+bool writes_coverage(const std::string& container) {
+  return !container.empty() && std::ranges::any_of(read_entries(container, "OSG1"), [](const SignatureEntry& output) {
+    return output.name == "SV_Coverage";
+  });
+}
+
 }  // namespace d3dcheck

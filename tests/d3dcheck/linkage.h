@@ -10,4 +10,7 @@ namespace d3dcheck {
 // Takes a pipeline's containers in any order, and passes over empty strings. Throws with every rule that is broken.
 void check_linkage(std::span<const std::string> containers);
 
+// For a pixel shader, which may be empty. D3D12 then turns alpha-to-coverage off; vkd3d and Vulkan do not.
+bool writes_coverage(const std::string& container);
+
 }  // namespace d3dcheck

@@ -27,6 +27,8 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--stencil", &Options::stencil},
     {"--dual-source-blend", &Options::dual_source},
     {"--alpha-to-coverage", &Options::alpha_to_coverage},
+    {"--alpha-to-one", &Options::alpha_to_one},
+    {"--point-polygon-mode", &Options::point_polygon_mode},
     {"--sampler-data", &Options::sampler_data},
     {"--integer-cube-faces", &Options::integer_cube_faces},
     {"--addresses", &Options::addresses},
@@ -44,6 +46,7 @@ const std::map<std::string, uint32_t Options::*> kNumbers = {
     {"--flip-z", &Options::flip_z},
     {"--view-mask", &Options::view_mask},
     {"--samples", &Options::samples},
+    {"--rasterized-stream", &Options::rasterized_stream},
     {"--layers", &Options::layers},
 };
 
@@ -106,6 +109,14 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.lower_left = value == "lower-left";
   else if (name == "--depth-range")
     options.minus_one_to_one = value == "minus-one-to-one";
+  else if (name == "--topology")
+    options.topology = value;
+  else if (name == "--provoking-vertex")
+    options.last_provoking = value == "last";
+  else if (name == "--cull")
+    options.cull_mode = value == "front" ? 1 : value == "back" ? 2 : 0;
+  else if (name == "--depth-bias-factors")
+    options.depth_bias = {std::stof(fields.at(0)), std::stof(fields.at(1)), std::stof(fields.at(2))};
   else if (name == "--vertex-format")
     options.vertex_formats[field(0)] = {fields.at(1), fields.size() > 2 ? field(2) : 0};
   else if (name == "--input-element")

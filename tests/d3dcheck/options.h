@@ -59,6 +59,7 @@ struct Options {
 
   uint32_t patch_size = 3, first_vertex = 0, first_instance = 0, draws = 1, subgroup_size = 0;
   bool points = false, indexed = false, dispatch_base = false, lower_left = false;
+  std::string topology;  // A list or strip of lines or triangles, as the translator names it.
   std::map<uint32_t, VertexFormat> vertex_formats;
   std::vector<InputElement> input_elements;  // If there are none, D3D12 fetches each location whole.
   std::map<uint32_t, uint32_t> specialization;
@@ -66,6 +67,9 @@ struct Options {
   uint32_t viewports = 1, flip_y = 0, flip_z = 0, view_mask = 0, samples = 1, layers = 1;
   bool minus_one_to_one = false, sample_shading = false, rasterizer_discard = false;
   bool depth = false, depth_only = false, stencil = false, dual_source = false, alpha_to_coverage = false;
+  bool alpha_to_one = false, last_provoking = false, point_polygon_mode = false;
+  uint32_t cull_mode = 0, rasterized_stream = 0;
+  std::vector<float> depth_bias;  // The constant factor, the clamp and the slope factor; or empty.
   std::vector<std::string> targets;
   std::map<uint32_t, uint32_t> colour_masks;
   std::vector<StreamOutput> stream_outputs;
@@ -81,6 +85,7 @@ struct Options {
   VertexFormat vertex_format(uint32_t location) const {
     return vertex_formats.contains(location) ? vertex_formats.at(location) : VertexFormat{};
   }
+  bool draws_strips() const { return topology.ends_with("strip"); }
   uint32_t colour_mask(uint32_t target) const {
     if (!has(Fragment)) return 0;
     return colour_masks.contains(target) ? colour_masks.at(target) : 0xf;

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "tests/d3dcheck/d3d12_device.h"
+#include "tests/d3dcheck/linkage.h"
 
 namespace d3dcheck {
 namespace {
@@ -107,7 +108,8 @@ struct Run {
     desc.StreamOutput = {entries.data(), static_cast<UINT>(entries.size()), strides.data(),
                          static_cast<UINT>(strides.size()),
                          options.rasterizer_discard ? D3D12_SO_NO_RASTERIZED_STREAM : 0};
-    desc.BlendState.AlphaToCoverageEnable = options.alpha_to_coverage ? TRUE : FALSE;
+    desc.BlendState.AlphaToCoverageEnable =
+        options.alpha_to_coverage && !writes_coverage(options.dxil[Fragment]) ? TRUE : FALSE;
     desc.SampleMask = ~0U;
     desc.RasterizerState = {D3D12_FILL_MODE_SOLID, D3D12_CULL_MODE_NONE};
     desc.RasterizerState.FrontCounterClockwise = TRUE;
@@ -176,9 +178,13 @@ struct Run {
   std::pair<D3D12_PRIMITIVE_TOPOLOGY_TYPE, D3D_PRIMITIVE_TOPOLOGY> topology() const {
     switch (scene.topology) {
       case Topology::Points: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT, D3D_PRIMITIVE_TOPOLOGY_POINTLIST};
-      case Topology::Lines: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE, D3D_PRIMITIVE_TOPOLOGY_LINELIST};
+      case Topology::Lines:
+        return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE,
+                options.draws_strips() ? D3D_PRIMITIVE_TOPOLOGY_LINESTRIP : D3D_PRIMITIVE_TOPOLOGY_LINELIST};
       case Topology::LinesAdjacency: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE, D3D_PRIMITIVE_TOPOLOGY_LINELIST_ADJ};
-      case Topology::Triangles: return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE, D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST};
+      case Topology::Triangles:
+        return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE,
+                options.draws_strips() ? D3D_PRIMITIVE_TOPOLOGY_TRIANGLESTRIP : D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST};
       case Topology::TrianglesAdjacency:
         return {D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE, D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST_ADJ};
       default:

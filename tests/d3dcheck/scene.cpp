@@ -259,6 +259,7 @@ std::vector<Words> make_runtime_data(const Options& options) {
 Topology choose_topology(const Options& options) {
   if (options.has(TessCtrl)) return Topology::Patches;
   if (options.has(Geometry)) return reflect(options.spirv[Geometry]).geometry_input.value_or(Topology::Triangles);
+  if (options.topology.starts_with("line")) return Topology::Lines;
   return options.points ? Topology::Points : Topology::Triangles;
 }
 

@@ -2,6 +2,7 @@
 // only what D3D12 has, since the translator must have put the rest into the shaders.
 #include <algorithm>
 
+#include "tests/d3dcheck/linkage.h"
 #include "tests/d3dcheck/vulkan_device.h"
 
 namespace d3dcheck {
@@ -109,6 +110,34 @@ std::vector<VkViewport> make_viewports(const VulkanRun& run) {
   return viewports;
 }
 
+VkBool32 if_set(bool wanted) { return wanted ? VK_TRUE : VK_FALSE; }
+
+struct Rasterization {
+  VkPipelineRasterizationStateStreamCreateInfoEXT stream{
+      VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_STREAM_CREATE_INFO_EXT};
+  VkPipelineRasterizationProvokingVertexStateCreateInfoEXT provoking{
+      VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT, &stream};
+  VkPipelineRasterizationStateCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                                              .pNext = &provoking,
+                                              .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+                                              .lineWidth = 1};
+
+  explicit Rasterization(const VulkanRun& run) {
+    const Options& options = run.scene.options;
+    info.rasterizerDiscardEnable = if_set(options.rasterizer_discard);
+    if (run.from_dxil) return;
+    stream.rasterizationStream = options.rasterized_stream;
+    if (options.last_provoking) provoking.provokingVertexMode = VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT;
+    if (options.point_polygon_mode) info.polygonMode = VK_POLYGON_MODE_POINT;
+    info.cullMode = options.cull_mode;
+    if (options.depth_bias.empty()) return;
+    info.depthBiasEnable = VK_TRUE;
+    info.depthBiasConstantFactor = options.depth_bias[0];
+    info.depthBiasClamp = options.depth_bias[1];
+    info.depthBiasSlopeFactor = options.depth_bias[2];
+  }
+};
+
 std::vector<VkPipelineColorBlendAttachmentState> make_blends(const Options& options) {
   std::vector<VkPipelineColorBlendAttachmentState> blends;
   for (uint32_t target = 0; target < options.targets.size(); ++target)
@@ -148,8 +177,11 @@ VkPipeline VulkanRun::graphics_pipeline(VkRenderPass pass) const {
     if (!spirv[index].empty()) stages.push_back(stage(index, &constants.info));
 
   const VertexInput vertices(*this);
-  const VkPipelineInputAssemblyStateCreateInfo assembly{VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                                                        nullptr, 0, kTopologies[static_cast<size_t>(scene.topology)]};
+  const auto strip =
+      scene.topology == Topology::Lines ? VK_PRIMITIVE_TOPOLOGY_LINE_STRIP : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP;
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, nullptr, 0,
+      options.draws_strips() ? strip : kTopologies[static_cast<size_t>(scene.topology)]};
   const VkPipelineTessellationDomainOriginStateCreateInfo origin{
       VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_DOMAIN_ORIGIN_STATE_CREATE_INFO, nullptr,
       static_cast<VkTessellationDomainOrigin>(if_original(options.lower_left))};
@@ -167,20 +199,17 @@ VkPipeline VulkanRun::graphics_pipeline(VkRenderPass pass) const {
                                                 viewports.data(),
                                                 count_of(scissors),
                                                 scissors.data()};
-  const VkPipelineRasterizationStateCreateInfo raster{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-      .rasterizerDiscardEnable = options.rasterizer_discard ? VK_TRUE : VK_FALSE,
-      .cullMode = VK_CULL_MODE_NONE,
-      .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
-      .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo samples{VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                                                     nullptr,
-                                                     0,
-                                                     static_cast<VkSampleCountFlagBits>(options.samples),
-                                                     if_original(options.sample_shading),
-                                                     1,
-                                                     nullptr,
-                                                     options.alpha_to_coverage ? VK_TRUE : VK_FALSE};
+  const Rasterization raster(*this);
+  const VkPipelineMultisampleStateCreateInfo samples{
+      VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      nullptr,
+      0,
+      static_cast<VkSampleCountFlagBits>(options.samples),
+      if_original(options.sample_shading),
+      1,
+      nullptr,
+      if_set(options.alpha_to_coverage && !(from_dxil && writes_coverage(options.dxil[Fragment]))),
+      if_original(options.alpha_to_one)};
   const VkPipelineDepthStencilStateCreateInfo depth_stencil = make_depth_stencil(options);
   const auto blends = make_blends(options);
   const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
@@ -195,7 +224,7 @@ VkPipeline VulkanRun::graphics_pipeline(VkRenderPass pass) const {
                                           &assembly,
                                           &patches,
                                           &views,
-                                          &raster,
+                                          &raster.info,
                                           &samples,
                                           &depth_stencil,
                                           &blend,
