@@ -39,6 +39,14 @@ enum class ResourceOrigin : uint8_t {
 // What a storage image or texel buffer declares of its format. Each value allows all that those before it do.
 enum class TexelFormat : uint8_t { OneWord, Other, Unknown };
 
+// How a view differs from what its Vulkan descriptor suggests.
+enum class SpecialView : uint8_t {
+  None,
+  CubeAsArray,
+  Planes,       // Each element has a descriptor for each plane of its image.
+  SamplerData,  // Added by the linker: a constant buffer that describes the binding's sampler. Never in the heap.
+};
+
 constexpr uint32_t kUnbounded = 0;
 
 // One view of a binding. A combined image sampler has two, and so has a sampler used with and without comparison, or
@@ -58,6 +66,7 @@ struct Resource {
   bool rasterizer_ordered = false;
   bool comparison = false;  // Of a sampler.
   bool input_attachment = false;
+  SpecialView view = SpecialView::None;
   uint32_t set = 0;
   uint32_t binding = 0;
   uint32_t count = 1;  // Descriptors, or kUnbounded.

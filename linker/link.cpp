@@ -31,6 +31,7 @@
 #include "linker/report/explain.h"
 #include "linker/reshape/hull.h"
 #include "linker/reshape/mesh.h"
+#include "linker/sampling/sampling.h"
 
 namespace dovetail::linker {
 namespace {
@@ -179,6 +180,7 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
   settle_modes(pipeline);
   plan_primitives(pipeline);
   connect_units(pipeline);
+  for (Unit& unit : pipeline.units) ir::within_stage(unit.stage(), [&] { emulate_sampling(options, unit); });
   assign_bindings(pipeline);
   if (Unit* mesh = pipeline.find(Stage::Mesh))
     ir::within_stage(Stage::Mesh, [&] { pass_group_counts(pipeline, *mesh); });

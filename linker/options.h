@@ -10,6 +10,7 @@
 #include "ir/shader.h"
 #include "ir/stage.h"
 #include "ir/transform/pass.h"
+#include "linker/sampling/samplers.h"
 
 namespace dovetail::linker {
 
@@ -39,6 +40,7 @@ struct BindingSlot {
   uint32_t count = 0;               // Descriptors; 0 leaves it to the shader.
   std::optional<ReadOnlyStorage> read_only_storage;
   ir::StageMask stages = ir::kAllStages;
+  Samplers samplers;
   bool in_root = false;  // A root descriptor.
 };
 
@@ -52,6 +54,7 @@ struct BindingLayout {
   ReadOnlyStorage read_only_storage = ReadOnlyStorage::Srv;  // Where a slot does not say.
   bool infer_read_only = false;  // Storage counts as NonWritable in a shader that does not write it.
   bool bindless = false;
+  bool converts_samples = false;  // Some slot has YCbCr conversions, or may be unnormalised.
   bool is_fixed = false;  // A binding keeps its registers even if another is declared there: at most one may survive.
 };
 
@@ -201,7 +204,9 @@ struct PipelineState {
 constexpr uint32_t kFlattenAll = ~uint32_t{0};
 
 struct Options {
-  uint32_t max_shader_model = 8;          // The minor version.
+  uint32_t max_shader_model = 8;  // The minor version.
+  bool lacks_advanced_texture_ops = false;
+  bool lacks_biased_comparison = false;   // Or with gradients.
   bool optimise = true;                   // Without it, linking only prunes.
   std::optional<uint32_t> flatten_limit;  // The most operations in an arm that is flattened, or kFlattenAll.
   // Signatures follow from locations alone, so that stages linked in different calls fit together.

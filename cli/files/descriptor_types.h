@@ -28,6 +28,7 @@ constexpr auto kDescriptorTypes = std::to_array<Choice>({
     {"input-attachment", DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT},
     {"inline-uniform-block", DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK},
     {"acceleration-structure", DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE},
+    {"mutable", DOVETAIL_DESCRIPTOR_MUTABLE},
 });
 
 }  // namespace dovetail::cli

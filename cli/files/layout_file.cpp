@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "cli/failure.h"
@@ -105,6 +106,32 @@ class Fields {
     return {given ? 1U : 0U, number(space_key, space), number(index_key, index)};
   }
 
+  // All of them or none.
+  void numbers(const char* key, std::span<uint32_t> values) {
+    const json* list = find(key);
+    if (list == nullptr) return;
+    const auto is_word = [](const json& value) {
+      return value.is_number_integer() && value >= INT32_MIN && value <= UINT32_MAX;
+    };
+    if (!list->is_array() || list->size() != values.size() || !std::all_of(list->begin(), list->end(), is_word)) {
+      fail(key, concat("a list of ", values.size(), " whole numbers of 32 bits"));
+    }
+    for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<uint32_t>((*list)[i].get<int64_t>());
+  }
+
+  // Null if it is absent. The result lives in `storage`.
+  template <class Item, class Read>
+  const Item* one_for_each(const char* key, uint32_t count, std::deque<std::vector<Item>>& storage, Read read_item) {
+    const json* list = find(key);
+    if (list == nullptr) return nullptr;
+    if (!list->is_array() || list->size() != std::max(count, 1U)) fail(key, "a list with an entry for each descriptor");
+    std::vector<Item>& items = storage.emplace_back();
+    for (const json& item : *list) {
+      read(item, concat(key, "[", items.size(), "]"), [&](Fields& fields) { items.push_back(read_item(fields)); });
+    }
+    return items.data();
+  }
+
   template <class Read>
   void read(const json& object, const std::string& name, Read read_fields) const {
     Fields fields(object, concat(place_, name, ": "));
@@ -136,6 +163,9 @@ struct LayoutStorage {
   dovetail_layout_desc desc{.bindings_from_shaders = 1};
   std::vector<dovetail_binding_desc> bindings;
   std::deque<dovetail_static_sampler> samplers;
+  std::deque<dovetail_sampling_desc> sampling;
+  std::deque<std::vector<dovetail_sampler_data>> immutable_samplers;
+  std::deque<std::vector<dovetail_ycbcr_conversion>> conversions;
 };
 
 // The defaults are trilinear, wrapping and unclamped.
@@ -144,6 +174,39 @@ dovetail_static_sampler read_sampler(Fields& fields) {
           fields.number("address_w", 1),  fields.real("mip_lod_bias", 0), fields.number("max_anisotropy", 1),
           fields.number("comparison", 1), fields.number("border_color"),  fields.real("min_lod", 0),
           fields.real("max_lod", FLT_MAX)};
+}
+
+dovetail_sampler_data read_immutable_sampler(Fields& fields) {
+  dovetail_sampler_data data{.mip_lod_bias = fields.real("mip_lod_bias", 0),
+                             .min_lod = fields.real("min_lod", 0),
+                             .max_lod = fields.real("max_lod", FLT_MAX),
+                             .compare_op = fields.number("compare_op")};
+  fields.numbers("address_modes", data.address_modes);
+  fields.numbers("border_color", data.border_color);
+  uint32_t bit = DOVETAIL_SAMPLER_UNNORMALIZED;
+  for (const char* name : {"unnormalized", "linear_mag", "linear_min", "linear_mip", "fixed_point_depth"}) {
+    data.flags |= fields.flag(name) * std::exchange(bit, 2 * bit);
+  }
+  return data;
+}
+
+dovetail_ycbcr_conversion read_conversion(Fields& fields) {
+  dovetail_ycbcr_conversion conversion{.format = fields.number("format"),
+                                       .model = fields.number("model"),
+                                       .range = fields.number("range"),
+                                       .x_chroma_offset = fields.number("x_chroma_offset"),
+                                       .y_chroma_offset = fields.number("y_chroma_offset")};
+  fields.numbers("components", conversion.components);
+  return conversion;
+}
+
+dovetail_sampling_desc read_sampling(Fields& fields, uint32_t count, LayoutStorage& storage) {
+  return {.struct_size = sizeof(dovetail_sampling_desc),
+          .immutable_samplers =
+              fields.one_for_each("immutable_samplers", count, storage.immutable_samplers, read_immutable_sampler),
+          .conversions = fields.one_for_each("conversions", count, storage.conversions, read_conversion),
+          .supplies_data = fields.flag("supplies_data"),
+          .may_be_unnormalized = fields.flag("may_be_unnormalized")};
 }
 
 void read_binding(Fields& fields, LayoutStorage& storage) {
@@ -160,6 +223,9 @@ void read_binding(Fields& fields, LayoutStorage& storage) {
                                                     binding.first_register.index);
   binding.root_descriptor = fields.flag("root_descriptor");
   binding.descriptor_flags = fields.descriptor_flags();
+  fields.read_if_present("sampling", [&](Fields& sampling) {
+    binding.sampling = &storage.sampling.emplace_back(read_sampling(sampling, binding.count, storage));
+  });
   fields.read_if_present("static_sampler", [&](Fields& sampler) {
     binding.static_sampler = &storage.samplers.emplace_back(read_sampler(sampler));
   });

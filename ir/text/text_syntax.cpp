@@ -118,6 +118,7 @@ constexpr std::array kResourceFields = {
     FIELD(Resource, rasterizer_ordered),
     FIELD(Resource, comparison),
     FIELD(Resource, input_attachment),
+    ENUM(Resource, view, "none cube_as_array planes sampler_data"),
     FIELD(Resource, set),
     FIELD(Resource, binding),
     FIELD(Resource, count),

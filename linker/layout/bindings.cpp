@@ -76,7 +76,7 @@ ReadOnlyStorage storage_rule(const BindingLayout& layout, const BindingSlot* slo
 }
 
 void place_descriptor(const BindingLayout& layout, const BindingSlot* slot, Resource& resource) {
-  resource.in_heap = layout.bindless;
+  resource.in_heap = layout.bindless && resource.view != ir::SpecialView::SamplerData;
   place(resource, slot != nullptr ? slot->first : Register{resource.set, resource.binding});
   if (slot == nullptr) return;
   if (resource.count == ir::kUnbounded) resource.count = slot->count;
@@ -207,6 +207,8 @@ void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& 
   } else if (slot == nullptr) {
     if (pipeline.slots.empty()) return;
     fault = "is not in the layout";
+  } else if (resource.view == ir::SpecialView::SamplerData && !slot->samplers.supplies_data) {
+    fault = "is a sampler whose work this device leaves to the shader: make it static or immutable, or supply its data";
   } else if ((slot->stages & ir::mask_of(shader.stage)) == 0) {
     fault = "is not visible to this stage in the layout";
   } else if (slot->count != 0 && resource.count > slot->count) {

@@ -10,6 +10,7 @@
 #include "service/api/vertex_formats.h"
 #include "service/layout/layout.h"
 #include "service/rays/ray_request.h"
+#include "service/result/features.h"
 
 namespace dovetail::service {
 namespace {
@@ -54,7 +55,6 @@ void check_stage(const dovetail_stage_desc& stage) {
 }
 
 bool has_native_16_bit(const dovetail_pipeline_desc& desc) {
-  constexpr uint64_t kNative16BitFeature = uint64_t{1} << 18;
   return emitter_target(desc).max_shader_model >= 2 && (desc.device.missing_features & kNative16BitFeature) == 0;
 }
 
@@ -246,6 +246,8 @@ translator::Options translator_options(ir::Arena& arena, const dovetail_pipeline
 linker::Options linker_options(const dovetail_pipeline_desc& desc, std::span<ir::Shader* const> shaders) {
   linker::Options options;
   options.max_shader_model = emitter_target(desc).max_shader_model;
+  options.lacks_advanced_texture_ops = (desc.device.missing_features & kAdvancedTextureFeature) != 0;
+  options.lacks_biased_comparison = (desc.device.missing_features & kBiasedComparisonFeature) != 0;
   options.optimise = desc.options.prune_only == 0;
   if (const uint32_t flatten = desc.options.flatten; flatten != 0) {
     options.flatten_limit = flatten == DOVETAIL_FLATTEN_ALL ? linker::kFlattenAll : flatten - 1;

@@ -289,7 +289,9 @@ enum {
   DOVETAIL_DESCRIPTOR_STORAGE_BUFFER_DYNAMIC = 10,
   DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT = 11,
   DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK = 1000138001, /* One CBV, whatever the count. */
-  DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE = 1000150001
+  DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE = 1000150001,
+  /* Any type without a sampler: its SRV, UAV and CBV share one place, and all storage is a UAV. */
+  DOVETAIL_DESCRIPTOR_MUTABLE = 1000351001
 };
 
 /* The class of storage buffers, images and texel buffers that a shader declares NonWritable. */
@@ -333,6 +335,46 @@ typedef struct dovetail_static_sampler {
   float max_lod;
 } dovetail_static_sampler;
 
+enum {
+  DOVETAIL_SAMPLER_UNNORMALIZED = 0x01,
+  DOVETAIL_SAMPLER_LINEAR_MAG = 0x02,
+  DOVETAIL_SAMPLER_LINEAR_MIN = 0x04,
+  DOVETAIL_SAMPLER_LINEAR_MIP = 0x08,
+  DOVETAIL_SAMPLER_FIXED_POINT_DEPTH = 0x10 /* It compares with UNORM depths, so the reference is clamped to [0, 1]. */
+};
+
+/* A sampler, for a shader that has to do its work: see docs/sampling.md. Shaders read it as it is laid out here. */
+typedef struct dovetail_sampler_data {
+  uint32_t address_modes[3]; /* VkSamplerAddressMode, for U, V and W. */
+  uint32_t flags;            /* DOVETAIL_SAMPLER_* bits. */
+  float mip_lod_bias;
+  float min_lod;
+  float max_lod;
+  uint32_t compare_op;      /* A VkCompareOp. */
+  uint32_t border_color[4]; /* The bits of its integers or floats. */
+} dovetail_sampler_data;
+
+/* From a VkSamplerYcbcrConversionCreateInfo, with Vulkan's values. Chroma is reconstructed implicitly, with the
+ * sampler's own filter. */
+typedef struct dovetail_ycbcr_conversion {
+  uint32_t format; /* 0 for a sampler without conversion. */
+  uint32_t model;
+  uint32_t range;
+  uint32_t components[4];
+  uint32_t x_chroma_offset;
+  uint32_t y_chroma_offset;
+} dovetail_ycbcr_conversion;
+
+/* For a binding of samplers or combined image samplers. Either array may be null, or has `count` entries. */
+typedef struct dovetail_sampling_desc {
+  size_t struct_size;
+  const dovetail_sampler_data* immutable_samplers; /* Shaders then need no data. A static sampler serves as well. */
+  /* Each element then has as many SRVs, one after the other, as the format with the most planes. */
+  const dovetail_ycbcr_conversion* conversions;
+  dovetail_bool supplies_data; /* Each sampler has a CBV of its dovetail_sampler_data, at the binding's registers. */
+  dovetail_bool may_be_unnormalized; /* Shaders test that data's flag at each sample of a given level. */
+} dovetail_sampling_desc;
+
 /* Leave out a binding whose descriptorCount is 0. */
 typedef struct dovetail_binding_desc {
   uint32_t set;
@@ -348,8 +390,11 @@ typedef struct dovetail_binding_desc {
   /* For one buffer: a root descriptor instead of a place in a table. D3D12 does not know its size, so there are no
    * bounds checks and the length of a runtime array is undefined. */
   dovetail_bool root_descriptor;
-  uint32_t descriptor_flags; /* DOVETAIL_DESCRIPTOR_FLAGS. By default, the layout's. */
-  uint32_t reserved[2];
+  uint32_t descriptor_flags;              /* DOVETAIL_DESCRIPTOR_FLAGS. By default, the layout's. */
+  const dovetail_sampling_desc* sampling; /* May be null. */
+#if UINTPTR_MAX == 0xffffffffu
+  uint32_t unused; /* Keeps the size that the struct had in the first release. */
+#endif
   const dovetail_static_sampler* static_sampler; /* For one immutable sampler. May be null. */
 } dovetail_binding_desc;
 
@@ -791,7 +836,12 @@ enum {
   DOVETAIL_RESOURCE_COMPARISON = 0x02,
   DOVETAIL_RESOURCE_INPUT_ATTACHMENT = 0x04,
   DOVETAIL_RESOURCE_RASTERIZER_ORDERED = 0x08,
-  DOVETAIL_RESOURCE_IN_HEAP = 0x10 /* It has no register: `base_register` is its first entry in the heap table. */
+  DOVETAIL_RESOURCE_IN_HEAP = 0x10, /* It has no register: `base_register` is its first entry in the heap table. */
+  /* With input attachments, which are always arrays, these need a special view; see docs/sampling.md. */
+  DOVETAIL_RESOURCE_CUBE_AS_ARRAY = 0x20, /* A 2D array of its faces. */
+  DOVETAIL_RESOURCE_64_BIT_TEXELS = 0x40, /* DXGI_FORMAT_R32G32_UINT. */
+  DOVETAIL_RESOURCE_PLANES = 0x80,        /* Each element has an SRV for each plane. */
+  DOVETAIL_RESOURCE_SAMPLER_DATA = 0x100  /* A CBV of the dovetail_sampler_data of the binding's sampler. */
 };
 
 /* A view that code still uses after linking. A binding has several if shaders declare it in several ways. */

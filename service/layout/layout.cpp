@@ -10,6 +10,7 @@
 #include "dxil_emit/d3d12_headers.h"
 #include "dxil_emit/emit.h"
 #include "service/api/boundary.h"
+#include "service/layout/samplers.h"
 
 namespace dovetail::service {
 namespace {
@@ -34,7 +35,8 @@ struct DescriptorTraits {
 
 DescriptorTraits traits_of(const dovetail_binding_desc& binding) {
   switch (binding.type) {
-    case DOVETAIL_DESCRIPTOR_ANY: return {};
+    case DOVETAIL_DESCRIPTOR_ANY:
+    case DOVETAIL_DESCRIPTOR_MUTABLE: return {};
     case DOVETAIL_DESCRIPTOR_SAMPLER: return {.sampler = true};
     case DOVETAIL_DESCRIPTOR_COMBINED_IMAGE_SAMPLER: return {.view = DOVETAIL_CLASS_SRV, .sampler = true};
     case DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE:
@@ -87,7 +89,6 @@ std::span<dovetail_binding_desc> read_bindings(ir::Arena& arena, const dovetail_
     fail_at(*twin, ErrorKind::Invalid, "is given twice");
   }
   for (dovetail_binding_desc& binding : bindings) {
-    require_unused(binding.reserved, "bindings");
     binding.stages = stages_or_all(binding.stages);
     const bool defaults_to_one = binding.count == 0 && binding.type != DOVETAIL_DESCRIPTOR_ANY;
     if (defaults_to_one || binding.type == DOVETAIL_DESCRIPTOR_INLINE_UNIFORM_BLOCK) binding.count = 1;
@@ -129,19 +130,21 @@ void check_binding(const dovetail_binding_desc& binding, bool typed, bool bindle
 }
 
 std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<const dovetail_binding_desc> bindings,
-                                                  bool bindless) {
+                                                  bool bindless, Key& key) {
   const std::span slots = arena.make_span<linker::BindingSlot>(bindings.size());
   uint64_t next = 0;
   for (size_t i = 0; i < bindings.size(); ++i) {
     const dovetail_binding_desc& binding = bindings[i];
     if (i == 0 || binding.set != bindings[i - 1].set) next = 0;
+    linker::BindingSlot& slot = slots[i];
+    slot.samplers = read_samplers(arena, binding, key);
+    const uint32_t descriptors = binding.count * slot.samplers.planes;
     const uint64_t index = std::max<uint64_t>(next, binding.binding);
     if (binding.first_register.given == 0) {
       if (index >= DOVETAIL_UNBOUNDED)
         fail_at(binding, ErrorKind::Invalid, "follows an unbounded array: give it a register");
-      next = index + std::max(binding.count, 1U);
+      next = index + std::max(descriptors, slot.samplers.planes);
     }
-    linker::BindingSlot& slot = slots[i];
     slot.set = binding.set;
     slot.binding = binding.binding;
     slot.first = register_or(binding.first_register, {binding.set, static_cast<uint32_t>(index)});
@@ -149,8 +152,9 @@ std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<co
       slot.sampler = register_or(binding.sampler_register,
                                  bindless ? linker::Register{binding.set, slot.first.index} : slot.first);
     }
-    slot.count = binding.count == DOVETAIL_UNBOUNDED ? 0 : binding.count;
+    slot.count = binding.count == DOVETAIL_UNBOUNDED ? 0 : descriptors;
     slot.read_only_storage = read_only_rule(binding.read_only_storage);
+    if (binding.type == DOVETAIL_DESCRIPTOR_MUTABLE) slot.read_only_storage = linker::ReadOnlyStorage::Uav;
     slot.stages = internal_stages(binding.stages);
     slot.in_root = binding.root_descriptor != 0;
   }
@@ -166,13 +170,14 @@ void plan_descriptors(dovetail_layout& layout, const dovetail_binding_desc& bind
          .set = binding.set,
          .binding = binding.binding,
          .resource_class = resource_class,
-         .count = binding.count,
+         .count = binding.count * (resource_class == DOVETAIL_CLASS_SRV ? slot.samplers.planes : 1),
          .space = first.space,
          .base_register = first.index,
          .stages = binding.stages,
          .placement = placement,
          .offset = placement == DOVETAIL_PLACED_IN_HEAP ? first.index : 0},
         {.dynamic = traits.dynamic,
+         .shares_place = binding.type == DOVETAIL_DESCRIPTOR_MUTABLE && resource_class != DOVETAIL_CLASS_SRV,
          .sampler = binding.static_sampler != nullptr ? *binding.static_sampler : dovetail_static_sampler{},
          .range_flags =
              read_descriptor_flags(binding.descriptor_flags).value_or(layout.range_flags_for(resource_class))});
@@ -189,7 +194,14 @@ void plan_descriptors(dovetail_layout& layout, const dovetail_binding_desc& bind
   } else if (traits.view) {
     add(*traits.view, slot.first, usual);
   }
+  if (binding.type == DOVETAIL_DESCRIPTOR_MUTABLE) {
+    for (const dovetail_resource_class view : {DOVETAIL_CLASS_SRV, DOVETAIL_CLASS_UAV, DOVETAIL_CLASS_CBV}) {
+      add(view, slot.first, usual);
+      layout.plan.details.back().range_flags = RootDetail().range_flags;  // Only volatile ranges may disagree.
+    }
+  }
   if (!traits.sampler) return;
+  if (slot.samplers.supplies_data) add(DOVETAIL_CLASS_CBV, slot.first, DOVETAIL_PLACED_IN_TABLE);
   const dovetail_placement apart =
       binding.static_sampler != nullptr ? DOVETAIL_PLACED_AS_STATIC_SAMPLER : DOVETAIL_PLACED_IN_TABLE;
   add(DOVETAIL_CLASS_SAMPLER, slot.sampler.value_or(slot.first), slot.sampler ? apart : usual);
@@ -226,6 +238,7 @@ Key key_of(dovetail_layout_desc desc, std::span<const dovetail_binding_desc> bin
   Key key;
   for (dovetail_binding_desc binding : bindings) {
     const dovetail_static_sampler* sampler = std::exchange(binding.static_sampler, nullptr);
+    binding.sampling = nullptr;  // read_samplers adds it.
     key.add(binding);
     if (sampler != nullptr) key.add(std::bit_cast<std::array<uint32_t, sizeof *sampler / 4>>(*sampler));
   }
@@ -269,7 +282,10 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
   for (const dovetail_binding_desc& binding : bindings) check_binding(binding, typed, bindless);
 
   key = key_of(desc, bindings);
-  for_linker.slots = assign_slots(arena, bindings, bindless);
+  for_linker.slots = assign_slots(arena, bindings, bindless, key);
+  for_linker.converts_samples = std::ranges::any_of(for_linker.slots, [](const linker::BindingSlot& slot) {
+    return slot.samplers.may_be_unnormalised || !slot.samplers.conversions.empty();
+  });
   for_linker.push_constants = register_or(desc.push_constant_register, for_linker.push_constants);
   for_linker.runtime_data = register_or(desc.runtime_data_register, for_linker.runtime_data);
   if (desc.shader_record_register.given != 0) record_register = register_or(desc.shader_record_register, {});

@@ -67,8 +67,8 @@ uint32_t total_words(const RootPlan& plan) {
 }  // namespace
 
 void RootPlan::add(const dovetail_root_binding& binding, const RootDetail& detail) {
-  if (binding.placement == DOVETAIL_PLACED_IN_HEAP && binding.resource_class == DOVETAIL_CLASS_UAV &&
-      !bindings.empty() &&
+  if (!detail.shares_place && binding.placement == DOVETAIL_PLACED_IN_HEAP &&
+      binding.resource_class == DOVETAIL_CLASS_UAV && !bindings.empty() &&
       binding_order(bindings.back()) ==
           std::tuple(binding.origin, binding.set, binding.binding, uint32_t{DOVETAIL_CLASS_SRV})) {
     ir::fail(ErrorKind::Unsupported, 0, "%s cannot be both an SRV and a UAV in one entry of a heap table",
@@ -82,8 +82,13 @@ void RootPlan::place() {
   parameters.reserve(std::min<size_t>(bindings.size(), kRootWords));
   for (const bool descriptors : {false, true}) {
     for (size_t i = 0; i < bindings.size(); ++i) {
-      if ((bindings[i].origin == DOVETAIL_ORIGIN_DESCRIPTOR) == descriptors)
+      if ((bindings[i].origin == DOVETAIL_ORIGIN_DESCRIPTOR) != descriptors) continue;
+      if (details[i].shares_place) {
+        bindings[i].parameter = bindings[i - 1].parameter;
+        bindings[i].offset = bindings[i - 1].offset;
+      } else {
         place_binding(*this, bindings[i], details[i]);
+      }
     }
   }
   words = total_words(*this);

@@ -27,6 +27,7 @@ std::optional<uint32_t> read_descriptor_flags(uint32_t given);
 // What the root signature needs to know of a binding besides what the caller is told.
 struct RootDetail {
   bool dynamic = false;
+  bool shares_place = false;    // With the binding before it: another class of a mutable descriptor.
   uint32_t constant_words = 0;  // Of root constants; 0 makes a binding that is placed in the root a root descriptor.
   dovetail_static_sampler sampler{};
   uint32_t range_flags = kVolatileDescriptors | kVolatileData;

@@ -23,22 +23,28 @@ constexpr std::array<const char*, 4> kClassNames = {"an SRV", "a UAV", "a CBV", 
 dovetail_resource describe(const ir::Shader& shader, const ir::Resource& resource) {
   const auto flag = [](bool set, uint32_t bit) { return set ? bit : 0; };
   const bool descriptor = resource.origin == ir::ResourceOrigin::Descriptor;
-  return {.name = shader.name(resource.name),
-          .origin = static_cast<dovetail_origin>(resource.origin),
-          .set = descriptor || resource.origin == ir::ResourceOrigin::HeapTable ? resource.set : 0,
-          .binding = descriptor ? resource.binding : 0,
-          .resource_class = static_cast<dovetail_resource_class>(resource.resource_class),
-          .kind = static_cast<dovetail_resource_kind>(resource.kind),
-          .count = resource.count == ir::kUnbounded ? DOVETAIL_UNBOUNDED : resource.count,
-          .space = resource.space,
-          .base_register = resource.base_register,
-          .stages = public_stage(shader.stage),
-          .bytes = resource.bytes,
-          .flags = flag(resource.storage, DOVETAIL_RESOURCE_STORAGE) |
-                   flag(resource.comparison, DOVETAIL_RESOURCE_COMPARISON) |
-                   flag(resource.input_attachment, DOVETAIL_RESOURCE_INPUT_ATTACHMENT) |
-                   flag(resource.rasterizer_ordered, DOVETAIL_RESOURCE_RASTERIZER_ORDERED) |
-                   flag(resource.in_heap, DOVETAIL_RESOURCE_IN_HEAP)};
+  return {
+      .name = shader.name(resource.name),
+      .origin = static_cast<dovetail_origin>(resource.origin),
+      .set = descriptor || resource.origin == ir::ResourceOrigin::HeapTable ? resource.set : 0,
+      .binding = descriptor ? resource.binding : 0,
+      .resource_class = static_cast<dovetail_resource_class>(resource.resource_class),
+      .kind = static_cast<dovetail_resource_kind>(resource.kind),
+      .count = resource.count == ir::kUnbounded ? DOVETAIL_UNBOUNDED : resource.count,
+      .space = resource.space,
+      .base_register = resource.base_register,
+      .stages = public_stage(shader.stage),
+      .bytes = resource.bytes,
+      .flags =
+          flag(resource.storage, DOVETAIL_RESOURCE_STORAGE) | flag(resource.comparison, DOVETAIL_RESOURCE_COMPARISON) |
+          flag(resource.input_attachment, DOVETAIL_RESOURCE_INPUT_ATTACHMENT) |
+          flag(resource.rasterizer_ordered, DOVETAIL_RESOURCE_RASTERIZER_ORDERED) |
+          flag(resource.view == ir::SpecialView::CubeAsArray, DOVETAIL_RESOURCE_CUBE_AS_ARRAY) |
+          flag(resource.component_type == ir::ComponentType::I64 || resource.component_type == ir::ComponentType::U64,
+               DOVETAIL_RESOURCE_64_BIT_TEXELS) |
+          flag(resource.view == ir::SpecialView::Planes, DOVETAIL_RESOURCE_PLANES) |
+          flag(resource.view == ir::SpecialView::SamplerData, DOVETAIL_RESOURCE_SAMPLER_DATA) |
+          flag(resource.in_heap, DOVETAIL_RESOURCE_IN_HEAP)};
 }
 
 auto view_order(const dovetail_resource& resource) {

@@ -80,6 +80,7 @@ void describe_image(Context& c, const Type& type, ir::Resource& resource) {
   resource.component_type = component_type_of(type);
   resource.components = is_64_bit ? 1 : resource.storage ? components_of(type.image.format) : 4;
   if (resource.storage) resource.format = texel_format_of(type.image.format);
+  if (resource.storage && type.image.dimension == spv::Dim::Cube) resource.view = ir::SpecialView::CubeAsArray;
   resource.input_attachment = type.image.dimension == spv::Dim::SubpassData;
 }
 

@@ -1,7 +1,6 @@
 // Images with a sampler: sampling, gathering and the level-of-detail query.
 #include <algorithm>
 
-#include "translator/ops/floats.h"
 #include "translator/ops/image.h"
 #include "translator/walk/handlers.h"
 
@@ -121,56 +120,15 @@ class Sampling {
 
   Op add_comparison(OperandList& list, ImageOperands operands) {
     list.add(reference_);
-    if (operands.lod && b_.known_bits(operands.lod) == 0U) return Op::SampleCmpZero;
+    const auto is_zero = [&](Value x) { return x.is_constant() && (b_.bits(x) & 0x7fffffff) == 0; };
+    if (is_zero(operands.lod)) return Op::SampleCmpZero;
+    if (is_zero(operands.bias)) operands.bias = {};
     // Gradients of zero are how GLSL asks for level 0 of an array or cube with comparison.
-    const auto is_zero = [&](Value x) { return b_.known_bits(x) == 0U; };
     if (!operands.dx.empty() && !operands.min_lod && std::ranges::all_of(operands.dx, is_zero) &&
         std::ranges::all_of(operands.dy, is_zero)) {
       return Op::SampleCmpZero;
     }
-    if ((operands.bias || !operands.dx.empty()) && c_.options.max_shader_model == 7)
-      operands.lod = computed_level(operands);
     return add_level(list, operands, Op::SampleCmp, Op::SampleCmpBias, Op::SampleCmpGrad);
-  }
-
-  // The length of a gradient in texels, squared. On a cube that is the change of s/m and t/m across the face, whose
-  // major axis is m.
-  Value footprint(std::span<const Value> gradient, Value sizes) {
-    std::array<Value, 3> texels;
-    const uint32_t count = image_.dimensions;
-    const auto size = [&](uint32_t axis) { return b_.emit(Op::UToF, F32, {b_.extract(sizes, axis)}); };
-    if (!image_.is_cube()) {
-      for (uint32_t i = 0; i < count; ++i) texels[i] = b_.fmul(gradient[i], size(i));
-    } else {
-      Value major = coordinates_[2];
-      Value major_change = gradient[2];
-      for (const uint32_t i : {1U, 0U}) {
-        const Value length = b_.fabs(coordinates_[i]);
-        const Value is_larger = b_.less(b_.fabs(major), length);
-        major = b_.select(is_larger, coordinates_[i], major);
-        major_change = b_.select(is_larger, gradient[i], major_change);
-      }
-      const Value growth = b_.fdiv(major_change, major);
-      const Value scale = b_.fdiv(b_.fmul(size(0), 0.5), major);
-      for (uint32_t i = 0; i < count; ++i)
-        texels[i] = b_.fmul(b_.fsub(gradient[i], b_.fmul(coordinates_[i], growth)), scale);
-    }
-    return dot(b_, std::span(texels).first(count), std::span(texels).first(count));
-  }
-
-  // Shader model 6.7 compares only at a given level. This is Vulkan's formula for the level without anisotropy.
-  Value computed_level(const ImageOperands& operands) {
-    std::array<Value, 3> dx;
-    std::array<Value, 3> dy;
-    for (uint32_t i = 0; i < image_.dimensions; ++i) {
-      dx[i] = operands.dx.empty() ? b_.unary(Op::DdxCoarse, coordinates_[i]) : leading(c_, operands.dx, i + 1)[i];
-      dy[i] = operands.dx.empty() ? b_.unary(Op::DdyCoarse, coordinates_[i]) : leading(c_, operands.dy, i + 1)[i];
-    }
-    const Value sizes = b_.emit(Op::Dimensions, Void, {image_.handle, b_.i32(0)});
-    const Value across = footprint(dx, sizes);
-    Value level = b_.fmul(b_.unary(Op::Log2, b_.binary(Op::FMax, across, footprint(dy, sizes))), 0.5);
-    if (operands.bias) level = b_.fadd(level, operands.bias);
-    return operands.min_lod ? b_.binary(Op::FMax, level, operands.min_lod) : level;
   }
 
   Context& c_;

@@ -1,0 +1,12 @@
+// Does in the shader what the device's samplers cannot: integer textures, comparison at any level, unnormalised
+// coordinates and YCbCr conversion. docs/sampling.md says when.
+#pragma once
+
+#include "linker/pipeline.h"
+
+namespace dovetail::linker {
+
+// Before bindings are assigned, since it may declare more. A stage that needs none of it costs a look at its resources.
+void emulate_sampling(const Options& options, Unit& unit);
+
+}  // namespace dovetail::linker
