@@ -30,6 +30,8 @@ struct LoadedStage {
 };
 using Stages = std::vector<const LoadedStage*>;
 
+bool traces_rays(const LoadedStage& stage) { return (stage.entry.stage & DOVETAIL_STAGES_RAY_TRACING) != 0; }
+
 class Run {
  public:
   Run(const Invocation& run, std::string_view place) : run_(run), place_(place) {}
@@ -91,10 +93,14 @@ class Run {
     if (!used) log_warning(place_, concat("--spec ", id, ": no module has a specialization constant with this id"));
   }
 
-  // The graphics stages, then each compute shader.
+  // The graphics stages, the ray-tracing stages, then each compute shader.
   std::vector<Stages> group_stages() const {
-    std::vector<Stages> groups(1);
+    std::vector<Stages> groups(2);
     for (const LoadedStage& stage : stages_) {
+      if (traces_rays(stage)) {
+        groups[1].push_back(&stage);
+        continue;
+      }
       Stages& group = stage.entry.stage == DOVETAIL_STAGE_COMPUTE ? groups.emplace_back() : groups.front();
       for (const LoadedStage* other : group) {
         if (other->entry.stage != stage.entry.stage) continue;
@@ -103,7 +109,8 @@ class Run {
       }
       group.push_back(&stage);
     }
-    if (groups.front().empty()) groups.erase(groups.begin());
+    if (groups[1].empty() && !run_.rays.groups.empty()) fail_usage("--group needs ray-tracing files");
+    std::erase_if(groups, [](const Stages& stages) { return stages.empty(); });
     if (groups.size() > 1 && !run_.root_signature.empty()) {
       fail_usage("--root-signature takes one pipeline, and these files make ", groups.size());
     }
@@ -112,6 +119,7 @@ class Run {
 
   [[noreturn]] void fail(const Stages& stages, const dovetail_error& error) const {
     if (error.library != 0) libraries_.at(error.library - 1).fail(error);
+    if (error.stage_index != 0) stages.at(error.stage_index - 1)->source.fail(error);
     for (const LoadedStage* stage : stages) {
       if (stage->entry.stage == error.stage || stages.size() == 1) stage->source.fail(error);
     }
@@ -151,6 +159,16 @@ class Run {
     desc.viewports = run_.viewports.data();
     desc.state.viewport_count = static_cast<uint32_t>(run_.viewports.size());
     desc.depth_bias_factors = run_.depth_bias ? &*run_.depth_bias : nullptr;
+    std::vector<dovetail_group_desc> groups;
+    dovetail_ray_tracing_desc rays = run_.rays.desc;
+    if (traces_rays(*stages.front())) {
+      for (dovetail_stage_desc& stage : descs) stage.shader_record_size = run_.rays.record_size;
+      groups = make_groups(run_.rays, descs);
+      rays.groups = groups.data();
+      rays.group_count = static_cast<uint32_t>(groups.size());
+      if (run_.options.opacity_micromaps != 0) rays.flags |= DOVETAIL_RAYS_OPACITY_MICROMAPS;
+      desc.ray_tracing = &rays;
+    }
     desc.options.report = run_.explain || !run_.graph.empty() ? 1 : 0;
     desc.logger.write = [](void* /*user*/, dovetail_log_level level, const char* message) {
       if (level == DOVETAIL_LOG_IR) log_verbatim(message);
@@ -170,6 +188,8 @@ class Run {
       check(concat(dovetail_stage_name(shader.stage), " shader"), dxil_problems(code_of(shader)));
     }
     check("root signature", dxil_problems(root_signature_of(pipeline), true));
+    for (const dovetail_root_signature& local : local_root_signatures_of(*pipeline))
+      check("local root signature", dxil_problems(bytes_of(local), true));
   }
 
   void add_pipeline(const Stages& stages, const dovetail_layout* layout, dovetail_cache* cache) {
@@ -180,7 +200,9 @@ class Run {
     const auto is_written = [](const LoadedStage* stage) { return !stage->file.output.empty(); };
     for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
       const auto given =
-          std::ranges::find(stages, shader.stage, [](const LoadedStage* stage) { return stage->entry.stage; });
+          pipeline->ray_tracing != nullptr
+              ? stages.begin() + (&shader - pipeline->shaders)
+              : std::ranges::find(stages, shader.stage, [](const LoadedStage* stage) { return stage->entry.stage; });
       const std::string& path = given != stages.end() ? (*given)->file.output : run_.added_stage_output;
       if (!path.empty()) {
         outputs_.push_back({path, code_of(shader)});

@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/options/rays.h"
+
 namespace dovetail::cli {
 
 struct StageFile {
@@ -33,6 +35,7 @@ struct Invocation {
   std::vector<dovetail_viewport> viewports;
   std::optional<dovetail_depth_bias> depth_bias;
   dovetail_options options{};
+  RayChoices rays;
 
   std::string layout;
   bool bindless = false;

@@ -209,6 +209,7 @@ using State = dovetail_pipeline_state;
 constexpr const char* kFiles = "Files";
 constexpr const char* kTarget = "Target and bindings";
 constexpr const char* kState = "Pipeline state";
+constexpr const char* kRays = "Ray tracing";
 constexpr const char* kOptimisation = "Optimisation";
 constexpr const char* kReports = "Reports and checks";
 constexpr const char* kBuilds = "Large builds";
@@ -216,7 +217,9 @@ constexpr const char* kBuilds = "Large builds";
 constexpr std::initializer_list<Option> kOptions = {
     {kFiles, "FILE", "", "A SPIR-V module, or assembly named *.spvasm; - is standard input", add_file},
     {kFiles, "-s,--stage", "STAGE",
-     "Of the next file: vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task, mesh", set_stage},
+     "Of the next file: vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task, mesh, raygen, miss, "
+     "closest-hit, any-hit, intersection, callable",
+     set_stage},
     {kFiles, "-e,--entry", "NAME", "The entry point of the files that follow",
      [](Reading& r, Value v) { r.next_file.entry_point = v; }},
     {kFiles, "-o,--output", "OUT", "Where the next file's DXIL goes; - is standard output",
@@ -331,6 +334,19 @@ constexpr std::initializer_list<Option> kOptions = {
     {kState, "--dispatch-base", nullptr, "Add the base workgroup from runtime data", turn_on<&State::dispatch_base>},
     {kState, "--subgroup-size", "N", "The subgroup size that a compute shader requires",
      [](Reading& r, Value v) { r.run.subgroup_size = number(v, 1, 128); }},
+
+    {kRays, "--group", "N,...|none", "The next shader group, by positions among the ray-tracing files; repeatable",
+     [](Reading& r, Value v) { add_ray_group(r.run.rays, v); }},
+    {kRays, "--recursion-depth", "N", "How deep traces may nest; by default the least that is always enough",
+     [](Reading& r, Value v) { r.run.rays.desc.max_recursion_depth = number(v, 1, 31); }},
+    {kRays, "--ray-flags", "FLAG,...", "skip-triangles, skip-boxes, no-null-closest-hit, no-null-miss",
+     [](Reading& r, Value v) { set_ray_flags(r.run.rays, v); }},
+    {kRays, "--ray-library", "PAYLOAD,ATTRIBUTES", "Make a pipeline library, with an interface of so many bytes",
+     [](Reading& r, Value v) { set_library_interface(r.run.rays, v); }},
+    {kRays, "--record-size", "BYTES", "The bound of a runtime array in a shader record",
+     [](Reading& r, Value v) { r.run.rays.record_size = number(v, 4, 4064); }},
+    {kRays, "--opacity-micromaps", nullptr, "Traces and ray queries may meet them",
+     turn_on<&dovetail_options::opacity_micromaps>},
 
     {kOptimisation, "-O", "0|1", "0 only prunes; 1 is the default",
      [](Reading& r, Value v) { r.run.options.prune_only = number(v, 0, 1) == 0 ? 1 : 0; }},

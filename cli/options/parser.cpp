@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kDescription =
     "Links the SPIR-V stages of a Vulkan pipeline and translates them to signed DXIL.\n"
-    "The graphics files form one pipeline, and a compute file stands alone.";
+    "The graphics files form one pipeline, the ray-tracing files another, and a compute file stands alone.";
 
 constexpr const char* kExamples = R"(Examples:
   spirv2dxil -o lit.vs.dxil lit.vert.spv -o lit.ps.dxil lit.frag.spv

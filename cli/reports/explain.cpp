@@ -181,9 +181,10 @@ std::string explain_pipeline(const dovetail_pipeline& pipeline) {
     text += table_of({edge.varyings, edge.varying_count}, "register") + "\n";
   }
   for (const dovetail_ray_data_report& data : std::span(report.ray_data, report.ray_data_count)) {
-    text += concat(stage_list(pipeline, {data.callers, data.caller_count}, "(no shader here)"), " -> ",
-                   stage_list(pipeline, {data.callees, data.callee_count}, "(no shader here)"), "\n", title_of(data),
-                   "\n", table_of({data.fields, data.field_count}, "now"), "\n");
+    text += concat(stage_list(pipeline, {data.callers, data.caller_count},
+                              std::string_view(data.kind) == "attributes" ? "triangles" : "(no shader here)"),
+                   " -> ", stage_list(pipeline, {data.callees, data.callee_count}, "(no shader here)"), "\n",
+                   title_of(data), "\n", table_of({data.fields, data.field_count}, "now"), "\n");
   }
   for (uint32_t i = 0; i < report.stage_count; ++i) {
     const dovetail_stage_report& stage = report.stages[i];
