@@ -206,7 +206,7 @@ class Parser {
     const syntax::Words words = field.kind == FieldKind::Flag ? "false true" : field.words;
     if (!words.empty()) return expect(syntax::position_of(words, token), "the field cannot be", token);
     const uint32_t number = expect(read_number<uint32_t>(token), "expected a number, and found", token);
-    if (std::bit_width(number) > 8U * field.bytes) reject("the field is too small for", token);
+    if (std::cmp_greater(std::bit_width(number), 8U * field.bytes)) reject("the field is too small for", token);
     return number;
   }
 
