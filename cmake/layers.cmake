@@ -36,6 +36,16 @@ function(dovetail_add_layer)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
                                              VISIBILITY_INLINES_HIDDEN ON)
   target_link_libraries(${target} PUBLIC ${LAYER_USES})
+  if(NOT WIN32 AND NOT APPLE)
+    # So that the linker can drop what only the tests call.
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # These parts of -O3 add a tenth to the library's size, and under 1% to its speed.
+    target_compile_options(${target} PRIVATE -fno-ipa-cp-clone -fno-unswitch-loops -fno-split-loops -fno-split-paths
+      -fno-version-loops-for-strides -fno-loop-unroll-and-jam -fvect-cost-model=very-cheap -falign-jumps=1
+      -falign-labels=1 -fno-reorder-blocks-and-partition)
+  endif()
 
   # The repository's root is on no include path. Each layer exports a folder that forwards to its own headers only,
   # so including a layer that is not in USES fails to compile.

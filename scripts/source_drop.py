@@ -29,6 +29,8 @@ SOURCE_START = """\
 // Folded constants must be the same bits on every host.
 #if defined(__FAST_MATH__) || defined(_M_FP_FAST)
 #error "Compile Dovetail without fast math."
+#elif defined(__i386__) && !defined(__SSE2_MATH__)
+#error "For 32-bit x86, compile Dovetail with -msse2 -mfpmath=sse."
 #elif defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)

@@ -51,7 +51,7 @@ if(BUILD_SHARED_LIBS)
   target_compile_definitions(dovetail_service PRIVATE DOVETAIL_BUILDING_SHARED)
   if(NOT WIN32 AND NOT APPLE)
     # Hidden visibility does not reach the templates that we instantiate from the standard library.
-    target_link_options(dovetail PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+    target_link_options(dovetail PRIVATE "LINKER:--gc-sections,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
   endif()
 else()
   target_link_libraries(dovetail INTERFACE ${runtime_for_c})

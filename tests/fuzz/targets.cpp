@@ -2,6 +2,7 @@
 
 #include <dovetail.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <unordered_set>
@@ -107,7 +108,9 @@ Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache*
                                                     .push_constant_size = dice.pick({0U, 0U, 16U, 256U}),
                                                     .read_only_storage = dice.below(5),
                                                     .bindless = dice.one_in(4) ? 1U : 0U,
-                                                    .allocator = ledger.allocator()});
+                                                    .allocator = ledger.allocator(),
+                                                    .fixed_root_signature = dice.one_in(8) ? 1U : 0U,
+                                                    .infer_read_only = dice.one_in(4) ? 1U : 0U});
   desc.layout = layout.get();
   return create(desc, error);
 }
@@ -143,10 +146,26 @@ std::string find_invalid_dxil(std::span<const uint8_t> container) {
   return problems;
 }
 
+// A module that translates must also say what it declares.
+std::string find_unread_declarations(const FuzzInput& input, bool translates, Ledger& ledger) {
+  for (const Spirv& module : input.modules) {
+    const dovetail_stage_desc stage{.spirv = module.data(), .spirv_size = module.size() * 4};
+    dovetail_error error{};
+    if (create(dovetail_declarations_desc{.stage = &stage, .allocator = ledger.allocator()}, &error)) continue;
+    const bool stands_alone = std::ranges::none_of(input.modules, [&](const Spirv& m) { return is_library(input, m); });
+    if (error.kind == DOVETAIL_ERROR_INTERNAL || (translates && stands_alone && input.options == 0)) {
+      return std::string("the declarations cannot be read: ") + error.message;
+    }
+  }
+  return "";
+}
+
 Outcome run_pipeline_target(const FuzzInput& input, Ledger& ledger) {
   dovetail_error error{};
   const Pipeline pipeline = create_pipeline(input, ledger, nullptr, &error);
   Outcome outcome{pipeline != nullptr, error.message};
+  outcome.fault = find_unread_declarations(input, outcome.accepted, ledger);
+  if (!outcome.fault.empty()) return outcome;
   if (!pipeline) {
     if (error.kind == DOVETAIL_ERROR_INTERNAL || error.kind == DOVETAIL_ERROR_OUT_OF_MEMORY ||
         outcome.message.empty()) {
