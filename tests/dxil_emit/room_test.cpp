@@ -13,7 +13,7 @@ namespace {
 
 TEST(DxilRoom, APartThatDoesNotFitIsAnErrorAndWritesNothingPastTheEnd) {
   std::array<uint8_t, ContainerWriter::overhead(1) + 8> memory{};
-  ContainerWriter out(std::span(memory).first(memory.size() - 4), 1);
+  ContainerWriter out({memory.data(), memory.size() - 4}, 1);
   EXPECT_THROW(out.add_part("TEST", [&] { out.words(~0U, ~0U); }), ir::Error);
   EXPECT_EQ(memory.back(), 0);
 }
