@@ -77,6 +77,7 @@ struct Resource {
   // The rest is the linker's.
   bool in_heap = false;  // Not declared in DXIL: a handle's operand is a heap index.
   bool in_root = false;  // A root descriptor.
+  bool needs_float_view = false;
   uint32_t space = 0;
   uint32_t base_register = 0;
 };

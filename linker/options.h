@@ -41,7 +41,8 @@ struct BindingSlot {
   std::optional<ReadOnlyStorage> read_only_storage;
   ir::StageMask stages = ir::kAllStages;
   Samplers samplers;
-  bool in_root = false;  // A root descriptor.
+  ir::ComponentType view_numbers = ir::ComponentType::F32;  // For storage of floats that declares no format.
+  bool in_root = false;                                     // A root descriptor.
 };
 
 struct BindingLayout {

@@ -206,7 +206,9 @@ dovetail_sampling_desc read_sampling(Fields& fields, uint32_t count, LayoutStora
               fields.one_for_each("immutable_samplers", count, storage.immutable_samplers, read_immutable_sampler),
           .conversions = fields.one_for_each("conversions", count, storage.conversions, read_conversion),
           .supplies_data = fields.flag("supplies_data"),
-          .may_be_unnormalized = fields.flag("may_be_unnormalized")};
+          .may_be_unnormalized = fields.flag("may_be_unnormalized"),
+          .unorm_views = fields.flag("unorm_views"),
+          .snorm_views = fields.flag("snorm_views")};
 }
 
 void read_binding(Fields& fields, LayoutStorage& storage) {

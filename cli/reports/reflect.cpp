@@ -38,9 +38,9 @@ constexpr std::array kKinds = {"",
                                "sampler",
                                "",
                                "acceleration-structure"};
-constexpr std::array kResourceFlags = {"storage",     "comparison",    "input-attachment", "rasterizer-ordered",
-                                       "in-heap",     "cube-as-array", "64-bit-texels",    "planes",
-                                       "sampler-data"};
+constexpr std::array kResourceFlags = {"storage",      "comparison",    "input-attachment", "rasterizer-ordered",
+                                       "in-heap",      "cube-as-array", "64-bit-texels",    "planes",
+                                       "sampler-data", "float-view"};
 constexpr std::array kGraphicsWords = {"first_vertex",   "first_instance",  "",           "flip_mask", "draw_index",
                                        "viewport_width", "viewport_height", "view_index", "",          "group_count.x",
                                        "group_count.y",  "group_count.z",   "viewport_x", "viewport_y"};

@@ -127,6 +127,7 @@ constexpr std::array kResourceFields = {
     FIELD(Resource, word),
     FIELD(Resource, in_heap),
     FIELD(Resource, in_root),
+    FIELD(Resource, needs_float_view),
     FIELD(Resource, space),
     FIELD(Resource, base_register),
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "linker/layout/storage_classes.h"
+#include "linker/layout/storage_formats.h"
 
 namespace dovetail::linker {
 namespace {
@@ -81,6 +82,7 @@ void place_descriptor(const BindingLayout& layout, const BindingSlot* slot, Reso
   if (slot == nullptr) return;
   if (resource.count == ir::kUnbounded) resource.count = slot->count;
   resource.in_root = slot->in_root;
+  if (holds_floats_of_any_format(resource)) resource.component_type = slot->view_numbers;
   if (slot->sampler && resource.resource_class == ResourceClass::Sampler) {
     place(resource, *slot->sampler);
     resource.in_heap = false;
@@ -244,6 +246,7 @@ void assign_bindings(Pipeline& pipeline) {
 }
 
 void check_bindings(const Pipeline& pipeline, const Unit& unit) {
+  note_loads_without_format(unit, pipeline.result);
   if (pipeline.slots.empty() && pipeline.options.bindings.read_only_storage != ReadOnlyStorage::OnlySrv) return;
   for (const ResourceId i : unit.liveness.resources.ids()) {
     if (unit.liveness.resources[i] == 0) continue;

@@ -9,7 +9,7 @@ namespace dovetail::linker {
 // Looks only at declarations, so the result does not depend on what optimisation removes.
 void assign_bindings(Pipeline& pipeline);
 // After the last liveness: fails if the layout does not hold what the stage uses. Registers that a layout gives twice
-// are refused where its root signature is written.
+// are refused where its root signature is written. Also notes the views that the stage needs.
 void check_bindings(const Pipeline& pipeline, const Unit& unit);
 
 // The shader's own view of a constant buffer of another stage, if it has one.

@@ -365,14 +365,19 @@ typedef struct dovetail_ycbcr_conversion {
   uint32_t y_chroma_offset;
 } dovetail_ycbcr_conversion;
 
-/* For a binding of samplers or combined image samplers. Either array may be null, or has `count` entries. */
+/* How the descriptors of a binding are read. Either array may be null, or has `count` entries. */
 typedef struct dovetail_sampling_desc {
   size_t struct_size;
+  /* The first four are for samplers and combined image samplers. */
   const dovetail_sampler_data* immutable_samplers; /* Shaders then need no data. A static sampler serves as well. */
   /* Each element then has as many SRVs, one after the other, as the format with the most planes. */
   const dovetail_ycbcr_conversion* conversions;
   dovetail_bool supplies_data; /* Each sampler has a CBV of its dovetail_sampler_data, at the binding's registers. */
   dovetail_bool may_be_unnormalized; /* Shaders test that data's flag at each sample of a given level. */
+  /* Set one for a storage image or texel buffer that shaders read without a format, if all its views are of that kind.
+   */
+  dovetail_bool unorm_views;
+  dovetail_bool snorm_views;
 } dovetail_sampling_desc;
 
 /* Leave out a binding whose descriptorCount is 0. */
@@ -841,7 +846,8 @@ enum {
   DOVETAIL_RESOURCE_CUBE_AS_ARRAY = 0x20, /* A 2D array of its faces. */
   DOVETAIL_RESOURCE_64_BIT_TEXELS = 0x40, /* DXGI_FORMAT_R32G32_UINT. */
   DOVETAIL_RESOURCE_PLANES = 0x80,        /* Each element has an SRV for each plane. */
-  DOVETAIL_RESOURCE_SAMPLER_DATA = 0x100  /* A CBV of the dovetail_sampler_data of the binding's sampler. */
+  DOVETAIL_RESOURCE_SAMPLER_DATA = 0x100, /* A CBV of the dovetail_sampler_data of the binding's sampler. */
+  DOVETAIL_RESOURCE_FLOAT_VIEW = 0x200    /* It is read without a format, so its view may not be UNORM or SNORM. */
 };
 
 /* A view that code still uses after linking. A binding has several if shaders declare it in several ways. */

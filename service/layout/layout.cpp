@@ -138,6 +138,7 @@ std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<co
     if (i == 0 || binding.set != bindings[i - 1].set) next = 0;
     linker::BindingSlot& slot = slots[i];
     slot.samplers = read_samplers(arena, binding, key);
+    slot.view_numbers = read_view_numbers(binding, key);
     const uint32_t descriptors = binding.count * slot.samplers.planes;
     const uint64_t index = std::max<uint64_t>(next, binding.binding);
     if (binding.first_register.given == 0) {

@@ -122,7 +122,10 @@ linker::Samplers read_samplers(ir::Arena& arena, const dovetail_binding_desc& bi
   if (binding.sampling == nullptr) return samplers;
   const dovetail_sampling_desc desc = read_desc(binding.sampling);
   const bool is_combined = binding.type == DOVETAIL_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
-  if (!is_combined && binding.type != DOVETAIL_DESCRIPTOR_SAMPLER && binding.type != DOVETAIL_DESCRIPTOR_ANY) {
+  const bool is_sampled = desc.immutable_samplers != nullptr || desc.conversions != nullptr ||
+                          desc.supplies_data != 0 || desc.may_be_unnormalized != 0;
+  if (is_sampled && !is_combined && binding.type != DOVETAIL_DESCRIPTOR_SAMPLER &&
+      binding.type != DOVETAIL_DESCRIPTOR_ANY) {
     reject(binding, "says how it is sampled, but has no samplers");
   }
   const uint32_t count = std::max(binding.count, 1U);
@@ -156,6 +159,15 @@ linker::Samplers read_samplers(ir::Arena& arena, const dovetail_binding_desc& bi
     samplers.conversions = conversions;
   }
   return samplers;
+}
+
+ir::ComponentType read_view_numbers(const dovetail_binding_desc& binding, Key& key) {
+  if (binding.sampling == nullptr) return ir::ComponentType::F32;
+  const dovetail_sampling_desc desc = read_desc(binding.sampling);
+  if (desc.unorm_views != 0 && desc.snorm_views != 0) reject(binding, "has both UNORM and SNORM views");
+  key.add(std::array<uint32_t, 2>{desc.unorm_views, desc.snorm_views});
+  if (desc.unorm_views != 0) return ir::ComponentType::UNorm;
+  return desc.snorm_views != 0 ? ir::ComponentType::SNorm : ir::ComponentType::F32;
 }
 
 }  // namespace dovetail::service

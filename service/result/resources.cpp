@@ -44,6 +44,7 @@ dovetail_resource describe(const ir::Shader& shader, const ir::Resource& resourc
                DOVETAIL_RESOURCE_64_BIT_TEXELS) |
           flag(resource.view == ir::SpecialView::Planes, DOVETAIL_RESOURCE_PLANES) |
           flag(resource.view == ir::SpecialView::SamplerData, DOVETAIL_RESOURCE_SAMPLER_DATA) |
+          flag(resource.needs_float_view, DOVETAIL_RESOURCE_FLOAT_VIEW) |
           flag(resource.in_heap, DOVETAIL_RESOURCE_IN_HEAP)};
 }
 

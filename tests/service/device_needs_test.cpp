@@ -43,6 +43,48 @@ TEST(DeviceNeeds, ALoadOfAnyFormatButOneWord) {
   EXPECT_THAT(error_with(written + "layout(binding = 0, r8ui) uniform uimage2D a;"), HasSubstr(feature));
 }
 
+Spirv accessing_without_format(const std::string& qualifier, const std::string& texel) {
+  return compile_glsl(ir::Stage::Compute, R"(
+      #extension GL_EXT_shader_image_load_formatted : require
+      layout(binding = 0) uniform )" + qualifier +
+                                              R"( image2D a;
+      layout(binding = 1) uniform image2D b;
+      void main() { imageStore(b, ivec2(0), )" +
+                                              texel + "); }");
+}
+
+TEST(DeviceNeeds, ALoadWithoutAFormatNeedsAViewOfFloats) {
+  const Spirv loading = accessing_without_format("", "imageLoad(a, ivec2(1)) * imageLoad(a, ivec2(2))");
+  const Pipeline pipeline = Request({loading}).create();
+  EXPECT_EQ(pipeline->resources[0].flags, DOVETAIL_RESOURCE_STORAGE | DOVETAIL_RESOURCE_FLOAT_VIEW);
+  EXPECT_EQ(pipeline->resources[1].flags, DOVETAIL_RESOURCE_STORAGE);
+  ASSERT_EQ(pipeline->notice_count, 1U);
+  EXPECT_THAT(pipeline->notices[0], HasSubstr("binding 0 ('a') is read without a format"));
+
+  const Spirv read_only = accessing_without_format("readonly", "imageLoad(a, ivec2(1))");
+  EXPECT_EQ(Request({read_only}).create()->notice_count, 0U);
+}
+
+TEST(DeviceNeeds, TheLayoutSaysThatSuchViewsAreNormalised) {
+  const Spirv shader = accessing_without_format("", "imageLoad(a, ivec2(1))");
+  const Cache cache = create(dovetail_cache_desc{});
+  for (const dovetail_bool is_signed : {0U, 1U}) {
+    const dovetail_sampling_desc views{
+        .struct_size = sizeof views, .unorm_views = 1 - is_signed, .snorm_views = is_signed};
+    const Layout layout = make_layout({{.type = DOVETAIL_DESCRIPTOR_STORAGE_IMAGE, .sampling = &views},
+                                       {.binding = 1, .type = DOVETAIL_DESCRIPTOR_STORAGE_IMAGE}});
+    Request request({shader});
+    request.desc.layout = layout.get();
+    request.desc.cache = cache.get();
+    const Pipeline pipeline = request.create();
+    expect_valid(pipeline);
+    EXPECT_EQ(pipeline->notice_count, 0U);
+    const dovetail_shader& made = pipeline->shaders[0];
+    EXPECT_THAT(disassemble_dxil({static_cast<const uint8_t*>(made.code), made.size}),
+                HasSubstr(is_signed != 0 ? "!{i32 0, i32 13}" : "!{i32 0, i32 14}"));
+  }
+}
+
 TEST(DeviceNeeds, AClampOnTheLevel) {
   const Spirv shader = compile_glsl(ir::Stage::Fragment, R"(
       #extension GL_ARB_sparse_texture_clamp : require
