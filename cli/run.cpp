@@ -15,6 +15,7 @@
 #include "cli/files/text.h"
 #include "cli/log.h"
 #include "cli/options/specialization.h"
+#include "cli/patching.h"
 #include "cli/reports/reports.h"
 
 namespace dovetail::cli {
@@ -37,10 +38,13 @@ class Run {
   Run(const Invocation& run, std::string_view place) : run_(run), place_(place) {}
 
   void execute(CacheFiles& caches) {
-    for (const std::string& path : run_.libraries)
+    for (const std::string& path : run_.libraries) {
       library_modules_.push_back(libraries_.emplace_back(path, run_).module.get());
+      if (library_modules_.back() == nullptr) fail_input(path, ": this is a DXIL or DXBC container, not SPIR-V");
+    }
     stages_.reserve(run_.files.size());
     for (const StageFile& file : run_.files) read_stage(file);
+    if (std::ranges::any_of(stages_, [](const LoadedStage& stage) { return !stage.source.module; })) return patch();
     check_trailing_options();
     for (const auto& [id, value] : run_.specializations) specialize(id, value);
     const Layout layout = make_layout(run_);
@@ -55,12 +59,20 @@ class Run {
  private:
   void read_stage(const StageFile& file) {
     LoadedStage& stage = stages_.emplace_back(LoadedStage{file, Source(file.path, run_)});
+    if (!stage.source.module) return;
     const char* name = file.entry_point ? file.entry_point->c_str() : nullptr;
     dovetail_error error;
     if (dovetail_module_find_entry_point(stage.source.module.get(), file.stage, name, &stage.entry, &error) !=
         DOVETAIL_OK) {
       stage.source.fail(error);
     }
+  }
+
+  void patch() const {
+    std::vector<std::string_view> contents;
+    contents.reserve(stages_.size());
+    for (const LoadedStage& stage : stages_) contents.emplace_back(stage.source.spirv);
+    patch_files(run_, contents, place_);
   }
 
   // Mesa ignores a -s or -e after the last file. So do we, unless that would be to ignore what the user meant.

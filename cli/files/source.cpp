@@ -4,11 +4,13 @@
 #include "cli/files/input.h"
 #include "cli/files/paths.h"
 #include "cli/files/spirv_tools.h"
+#include "cli/patching.h"
 
 namespace dovetail::cli {
 
 Source::Source(const std::string& file, const Invocation& run)
     : path(file), spirv(names_assembly(file) ? assemble_spirv(file, read_text_file(file)) : read_file(file)) {
+  if (is_container(spirv)) return;
   dovetail_error error;
   module = create_module(spirv.data(), spirv.size(), &error);
   if (!module) fail(error);

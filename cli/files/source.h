@@ -17,7 +17,7 @@ struct Source {
 
   std::string path;
   std::string spirv;
-  Module module;
+  Module module;  // Null if the file is a DXIL container.
 };
 
 }  // namespace dovetail::cli

@@ -60,6 +60,8 @@ struct Invocation {
   std::string batch;
   uint32_t jobs = 0;  // 0 for one on each core.
 
+  std::string translation_option;  // The name of one that was given, and that makes no sense for patching.
+
   std::string answer;  // To --help or --version: print it, and do nothing else.
 };
 

@@ -49,6 +49,12 @@ void expand_abbreviation(std::string& argument) {
     argument.replace(0, name.size(), *std::ranges::find_if(kMesaOptions, fits));
 }
 
+bool applies_to_patching(std::string_view name) {
+  constexpr std::array<std::string_view, 10> kNames = {"--output",   "--stage", "--entry", "--spec", "--patchable",
+                                                       "--validate", "--quiet", "--batch", "--jobs", "--cache"};
+  return std::ranges::find(kNames, name) != kNames.end();
+}
+
 void check_files(const Reading& reading) {
   const Invocation& run = reading.run;
   const StageFile& unused = reading.next_file;
@@ -113,6 +119,8 @@ Invocation Parser::parse(std::vector<std::string> arguments, const Invocation& d
   for (const CLI::Option* given : app.parse_order()) {
     const auto index = static_cast<size_t>(std::ranges::find(grammar_->options, given) - grammar_->options.begin());
     const std::string& value = given->results().at(values_used.at(index)++);
+    if (!given->get_positional() && !applies_to_patching(given->get_name()))
+      reading.run.translation_option = given->get_name();
     try {
       all_options()[index].apply(reading, value);
     } catch (const Failure& failure) {

@@ -229,5 +229,15 @@ TEST(Patch, RefusesToWriteOverItsInput) {
   EXPECT_THAT(baked, testing::StartsWith("DXBC"));
 }
 
+// Games have shipped such files: never make these again. tests/stored/README.md says where they came from.
+TEST(Patch, OpensFormat1) {
+  const std::string folder = DOVETAIL_SOURCE_DIR "/tests/stored/";
+  const std::string baked = read_file(folder + "baked-1.dxil");
+  EXPECT_THAT(listed_constants(baked),
+              testing::UnorderedElementsAre("0=0x8 fixed", "1=0x1", "2=0x3", "3=0x4010000000000000"));
+  EXPECT_TRUE(Patched({baked}, {{1, 0}, {2, 0xfffffffb}, {3, 0xbfd5555555555555}}).variants[0] ==
+              read_file(folder + "patched-1.dxil"));
+}
+
 }  // namespace
 }  // namespace dovetail::test

@@ -44,8 +44,8 @@ std::span<const uint8_t> first_container(const Pipeline& pipeline) {
   return {static_cast<const uint8_t*>(pipeline->shaders[0].code), pipeline->shaders[0].size};
 }
 
-// As LLVM's text. Its records of debug information are too old for LLVM 14, so this serves only for STAT.
-std::string reflection_module(const Pipeline& pipeline) {
+// Another part than DXIL, as LLVM's text.
+std::string module_in_part(const Pipeline& pipeline, const char* part) {
   std::string bytes = text_of(pipeline->shaders[0].code, pipeline->shaders[0].size);
   const auto rename = [&](const char* from, const char* to) {
     bytes.replace(
@@ -53,7 +53,7 @@ std::string reflection_module(const Pipeline& pipeline) {
         4, to);
   };
   rename("DXIL", "SKIP");
-  rename("STAT", "DXIL");
+  rename(part, "DXIL");
   return disassemble_dxil({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
 }
 
@@ -150,8 +150,26 @@ TEST(DebugInfo, LeavesTheCodeAsItIs) {
 }
 
 TEST(DebugInfo, NamesTheResources) {
-  EXPECT_THAT(reflection_module(with_debug_info(compile_glsl(ir::Stage::Fragment, kLinedSource))),
-              testing::HasSubstr("!\"albedo_map\""));
+  const Pipeline pipeline = with_debug_info(compile_glsl(ir::Stage::Fragment, kLinedSource));
+  for (const char* part : {"STAT", "ILDB"})
+    EXPECT_THAT(module_in_part(pipeline, part), testing::HasSubstr("!\"albedo_map\"")) << part;
+}
+
+// The node that the first instruction with this text has for its location.
+std::string location_of(const std::string& module, const std::string& instruction) {
+  const size_t number = module.find("!dbg ", module.find(instruction)) + 5;
+  const size_t node = module.find("\n" + module.substr(number, module.find('\n', number) - number) + " = ");
+  return module.substr(node, module.find('\n', node + 1) - node);
+}
+
+TEST(DebugInfo, HasTheSourceAndALineForEachInstructionInEitherForm) {
+  for (const char* flag : {"-g", "-gVS"}) {
+    const std::string module =
+        module_in_part(with_debug_info(compile_glsl(ir::Stage::Fragment, kLinedSource, {flag})), "ILDB");
+    EXPECT_THAT(module, testing::HasSubstr("colour += texture(albedo_map, uv);")) << flag;
+    EXPECT_THAT(location_of(module, "fmul fast half"), testing::HasSubstr("line: 6,")) << flag;
+    EXPECT_THAT(location_of(module, "@dx.op.sample.f32(i32 60"), testing::HasSubstr("line: 7,")) << flag;
+  }
 }
 
 }  // namespace
