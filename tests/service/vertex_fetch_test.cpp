@@ -62,7 +62,9 @@ std::vector<float> fetched_in_pieces(const dovetail_vertex_attribute& attribute,
         vertex_bits(8 * element.byte_offset, element.format == DXGI_FORMAT_R16_UINT ? 16 : 8);
   }
   std::vector<float> values;
-  for (const auto& entry : linked.run_vertex({0}, data)) values.push_back(float_of(entry.second));
+  for (const auto& [name, bits] : linked.run_vertex({0}, data)) {
+    if (name.starts_with("position.")) values.push_back(float_of(bits));
+  }
   return values;
 }
 
