@@ -24,6 +24,7 @@ uint32_t least_model_of_ops(const ShaderDescription& description) {
         (inst.op == ir::Op::Atomic || inst.op == ir::Op::CompareSwap) && inst.type == ir::Type::I64;
     const bool is_annotation = inst.op == ir::Op::Handle && description.module.model >= 6;
     if (is_wide_atomic || (is_annotation && validator == 6)) model = std::max(model, 6U);
+    if (inst.op == ir::Op::RayQuery && description.shader.modes.queries_micromaps) model = 9;
     if (inst.op == ir::Op::StoreTexel) {
       const ir::Resource& image = description.shader.resources[function[function.operands(inst)[0]].resource()];
       if (is_multisampled(image.kind)) model = std::max(model, 7U);

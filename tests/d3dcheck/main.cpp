@@ -34,6 +34,8 @@ Exit check(const std::vector<std::string>& arguments) {
     std::puts("running the DXIL");
     if (!scene.options.no_linkage) check_linkage(scene.options.dxil);
     const Outputs got = scene.options.round_trip ? run_round_trip(scene) : run_d3d12(scene);
+    for (size_t index = 0; index < got.size() && !options.rays.picture_path.empty(); ++index)
+      if (scene.resources[index].place == Place{0, kIntegerResultBinding}) options.rays.write_picture(got[index]);
     if (const size_t differences = count_differences(scene, want, got); differences > 0) {
       std::printf("mismatch: %zu words differ\n", differences);
       return Mismatch;

@@ -137,7 +137,11 @@ void set_option(Options& options, const std::string& name, const std::string& va
     options.stream_strides[field(0)] = field(1);
   else if (name == "--stream-output")
     options.stream_outputs.push_back({fields.at(1), field(0), field(2), field(3), field(4), field(5)});
-  else if (!set_sampling(options, name, fields))
+  else if (name == "--geometry")
+    options.rays.geometry_path = value;
+  else if (name == "--picture")
+    options.rays.picture_path = value;
+  else if (!set_sampling(options, name, fields) && !options.rays.set_option(name, fields))
     throw std::runtime_error("unexpected argument " + name);
 }
 
@@ -160,18 +164,21 @@ Options parse_options(const std::vector<std::string>& arguments) {
     } else if (stage < StageCount && i + 2 < arguments.size()) {
       options.spirv[stage] = read_file(arguments[++i]);
       options.dxil_paths[stage] = arguments[++i];
+    } else if (i + 2 < arguments.size() && options.rays.add_shader(word, arguments[i + 1], arguments[i + 2])) {
+      i += 2;
     } else if (i + 1 < arguments.size()) {
       set_option(options, word, arguments[++i]);
     } else {
       throw std::runtime_error("unexpected argument " + word);
     }
   }
-  const std::array first_stages{options.has(Vertex), options.has(Compute), options.has(Mesh)};
+  const std::array first_stages{options.has(Vertex), options.has(Compute), options.has(Mesh), !options.rays.empty()};
   const bool is_whole = std::ranges::count(first_stages, true) == 1 && options.has(TessCtrl) == options.has(TessEval);
   if (!is_whole && !options.linkage_only)
     throw std::runtime_error("usage: d3dcheck [OPTION]... (STAGE FILE.spv FILE.dxil)...");
   for (size_t stage = 0; stage < StageCount && !options.reference_only; ++stage)
     if (!options.dxil_paths[stage].empty()) options.dxil[stage] = read_file(options.dxil_paths[stage]);
+  options.rays.complete(!options.reference_only);
   if (options.targets.empty() && !options.depth_only) options.targets = {"R32G32B32A32_SFLOAT"};
   options.depth |= options.depth_only;
   options.layers = std::max<uint32_t>(options.layers, std::bit_width(options.view_mask));

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/d3dcheck/rays.h"
+
 namespace d3dcheck {
 
 // The order is that of Vulkan's stage bits.
@@ -53,6 +55,7 @@ struct Sampling {
 struct Options {
   Shaders spirv, dxil;
   std::array<std::string, StageCount> dxil_paths;
+  RayPipeline rays;
   double tolerance = 1e-4;
   bool allow_nan = false, no_linkage = false, no_reencode = false, reference_only = false, round_trip = false;
   bool linkage_only = false, print_results = false;

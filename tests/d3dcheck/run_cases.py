@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from steps import Cache, CaseError, Command, digest, run, start
+from steps import INCLUDES, Cache, CaseError, Command, digest, run, start
 
 STAGES = {
     "vert": "vertex",
@@ -23,6 +23,14 @@ STAGES = {
     "mesh": "mesh",
     "frag": "fragment",
     "comp": "compute",
+}
+RAY_STAGES = {
+    "rgen": "raygen",
+    "rmiss": "miss",
+    "rchit": "closest-hit",
+    "rahit": "any-hit",
+    "rint": "intersection",
+    "rcall": "callable",
 }
 TOOLS = ["glslangValidator", "spirv-as", "spirv-link", "spirv-opt", "spirv-val", "llvm-dis-14"]
 VKD3D_LIMITS = {"-m": "5", "-x": "7"}
@@ -40,7 +48,8 @@ class Shader:
 
 def sources(folder: Path) -> dict[str, Path]:
     names = ((suffix, folder / f"shader.{suffix}{end}") for suffix in STAGES for end in ("", ".spvasm"))
-    return {suffix: path for suffix, path in names if path.exists()}
+    numbered = {path.name.removesuffix(".spvasm"): path for path in sorted(folder.glob("[0-9].r*"))}
+    return {suffix: path for suffix, path in names if path.exists()} | numbered
 
 
 def bitcode(container: bytes) -> bytes:
@@ -58,7 +67,8 @@ class Case:
         self.out = out
         self.args = args
         self.cache = Cache(args.cache)
-        self.environment = self.text("target-env") or "vulkan1.1"
+        self.traces = any(folder.glob("[0-9].r*"))
+        self.environment = self.text("target-env") or ("vulkan1.2" if self.traces else "vulkan1.1")
         self.captures = "--stream-stride" in self.flags("checker-flags")
         self.offsets_vertices = any("@" in word for word in self.flags("checker-flags"))
         self.refusal = self.text("expect-error") or (self.text("expect-error-apart") if args.apart else "")
@@ -82,7 +92,7 @@ class Case:
         # spirv-opt crashes on a module that imports functions.
         spirv = self.cache.compile(source, self.environment, "plain" if libraries else self.args.form)
         return Shader(
-            stage=STAGES[suffix],
+            stage=(STAGES | RAY_STAGES)[suffix.rpartition(".")[2]],
             spirv=Path(shutil.copyfile(spirv, self.out / f"{suffix}.spv")),
             reference=self.cache.link([spirv, *libraries], self.environment) if libraries else spirv,
             plain=self.cache.compile(source, self.environment, "plain"),
@@ -97,7 +107,8 @@ class Case:
         flags += ["-v"] if os.environ.get("DXIL_LIBRARY") else []
         flags += ["--apart"] if self.args.apart else []
         flags += ["--bindless"] if self.args.bindless and "--bindless" not in flags else []
-        flags += ["--reflect", str(self.reflection)] if self.captures or self.offsets_vertices else []
+        flags += ["--layout", str(INCLUDES / "rays.json")] if self.traces and "--layout" not in flags else []
+        flags += ["--reflect", str(self.reflection)] if self.captures or self.offsets_vertices or self.traces else []
         command: list[str | Path] = [self.args.translator, *flags]
         for library in self.libraries():
             command += ["--library", library]
@@ -125,8 +136,25 @@ class Case:
         rows = [f"{one['semantic_index']},{one['dxgi_format']},{one['offset']}" for one in pipeline["input_layout"]]
         return [word for row in rows for word in ("--input-element", row)]
 
+    def state_object(self) -> list[str]:
+        """The same for the exports, groups and sizes of a ray-tracing pipeline."""
+        if not self.traces:
+            return []
+        rays = json.loads(self.reflection.read_text())["pipelines"][0]["ray_tracing"]
+        sizes = (rays[key] for key in ("max_payload_size", "max_attribute_size", "max_recursion_depth"))
+        arguments = ["--ray-config", ",".join(map(str, sizes))]
+        words = dict(enumerate(signature["words"] for signature in rays["local_root_signatures"]))
+        for one in rays["exports"]:
+            arguments += ["--export", f"{one['name']},{one['shader']},{words.get(one.get('local_root_signature'), 0)}"]
+        indices = {one["name"]: str(index) for index, one in enumerate(rays["exports"])}
+        for group in rays["groups"]:
+            members = (group.get(key) for key in ("name", "closest_hit", "any_hit", "intersection"))
+            exports = [indices[name] for name in members if name in indices]
+            arguments += ["--dxil-group", ",".join([group["name"], *exports])]
+        return arguments
+
     def reflected_arguments(self) -> list[str]:
-        return [*self.stream_outputs(), *self.input_elements()]
+        return [*self.stream_outputs(), *self.input_elements(), *self.state_object()]
 
     def checker_command(self, shaders: list[Shader], *mode: str) -> Command:
         command: list[str | Path] = [self.args.checker, *mode, *self.flags("checker-flags")]

@@ -23,10 +23,10 @@ void add_stream_outputs(const Options& options, std::vector<std::string>& comman
   }
 }
 
-std::string turn_into_spirv(const Options& options, const std::string& dxil_path) {
+std::string turn_into_spirv(const Options& options, const std::string& dxil_path, const std::string& entry = "") {
   const char* program = std::getenv("DXIL_SPIRV");  // NOLINT(concurrency-mt-unsafe): nothing sets it.
   if (program == nullptr) throw std::runtime_error("a round trip needs DXIL_SPIRV to name dxil-spirv");
-  const std::string output = dxil_path + ".spv";
+  const std::string output = dxil_path + entry + ".spv";
   std::vector<std::string> command{program,
                                    dxil_path,
                                    "--output",
@@ -39,6 +39,7 @@ std::string turn_into_spirv(const Options& options, const std::string& dxil_path
                                    "TEXCOORD",
                                    "0"};
   if (options.dual_source) command.emplace_back("--enable-dual-source-blending");
+  if (!entry.empty()) command.insert(command.end(), {"--entry", entry, "--local-root-signature"});
   add_stream_outputs(options, command);
   std::vector<char*> arguments(command.size() + 1);
   for (size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
@@ -62,14 +63,19 @@ Specialization::Specialization(const VulkanRun& run) {
 }
 
 VkPipelineShaderStageCreateInfo VulkanRun::stage(Stage index, const VkSpecializationInfo* constants) const {
-  const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, spirv[index].size(),
-                                      reinterpret_cast<const uint32_t*>(spirv[index].data())};
+  return stage(spirv[index], 1U << index, constants);
+}
+
+VkPipelineShaderStageCreateInfo VulkanRun::stage(const std::string& code, uint32_t bit,
+                                                 const VkSpecializationInfo* constants) const {
+  const VkShaderModuleCreateInfo info{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, code.size(),
+                                      reinterpret_cast<const uint32_t*>(code.data())};
   VkShaderModule module = VK_NULL_HANDLE;
   VK_CHECK(vkCreateShaderModule(vulkan.device, &info, nullptr, &module));
   return {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           nullptr,
           0,
-          static_cast<VkShaderStageFlagBits>(1U << index),
+          static_cast<VkShaderStageFlagBits>(bit),
           module,
           "main",
           constants};
@@ -100,6 +106,8 @@ Outputs VulkanRun::run() {
   bind();
   if (scene.options.has(Compute))
     dispatch();
+  else if (!ray_spirv.empty())
+    trace();
   else
     draw();
   vulkan.barrier();
@@ -115,14 +123,21 @@ Outputs VulkanRun::run() {
   return outputs;
 }
 
-Outputs run_vulkan(const Scene& scene) { return VulkanRun{scene, scene.options.spirv}.run(); }
+Outputs run_vulkan(const Scene& scene) {
+  std::vector<std::string> rays;
+  for (const RayShader& shader : scene.options.rays.shaders) rays.push_back(shader.spirv);
+  return VulkanRun{scene, scene.options.spirv, false, rays}.run();
+}
 
 Outputs run_round_trip(const Scene& scene) {
   Shaders spirv;
   for (size_t stage = 0; stage < StageCount; ++stage)
     if (!scene.options.dxil[stage].empty())
       spirv[stage] = turn_into_spirv(scene.options, scene.options.dxil_paths[stage]);
-  return VulkanRun{scene, spirv, true}.run();
+  std::vector<std::string> rays;
+  for (const RayExport& one : scene.options.rays.exports)
+    rays.push_back(turn_into_spirv(scene.options, scene.options.rays.shaders.at(one.shader).dxil_path, one.name));
+  return VulkanRun{scene, spirv, true, rays}.run();
 }
 
 }  // namespace d3dcheck

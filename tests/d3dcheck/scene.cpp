@@ -64,10 +64,10 @@ Comparison comparison_for(const Format& format) {
   return format.fill == Fill::Floats ? Comparison::Floats : Comparison::Exact;
 }
 
-void make_storage(Resource& resource) {
+void make_storage(Resource& resource, const RayPipeline& rays) {
   const uint32_t binding = resource.place.first == 0 ? resource.place.second : 0;
   if (binding == kIntegerResultBinding || binding == kFloatResultBinding) {
-    resource.words.assign(kResultBytes / 4, bits_of(kClearColour));
+    resource.words.assign(std::max(kResultBytes / 4, rays.launch[0] * rays.launch[1]), bits_of(kClearColour));
     resource.comparison = binding == kIntegerResultBinding ? Comparison::Exact : Comparison::Floats;
     return;
   }
@@ -87,7 +87,8 @@ Resource make_descriptor(const Options& options, const Variable& variable, uint3
   const Format* format = variable.image.format;
   switch (variable.kind) {
     case Kind::Uniform: fill(resource, kUniformBytes, Fill::Floats); break;
-    case Kind::Storage: make_storage(resource); break;
+    case Kind::Storage: make_storage(resource, options.rays); break;
+    case Kind::Acceleration: resource.words = options.rays.read_geometry(); break;
     case Kind::UniformTexels:
     case Kind::StorageTexels: fill(resource, kUniformBytes, format->fill); break;
     case Kind::Texture:
@@ -114,7 +115,9 @@ Resource make_descriptor(const Options& options, const Variable& variable, uint3
 // One for each binding. HLSL's compilers reach a combined descriptor through a texture and a sampler at one binding.
 std::map<Place, Variable> find_bindings(const Options& options) {
   std::map<Place, Variable> bindings;
-  for (const std::string& spirv : options.spirv) {
+  std::vector<std::string> modules(options.spirv.begin(), options.spirv.end());
+  for (const RayShader& shader : options.rays.shaders) modules.push_back(shader.spirv);
+  for (const std::string& spirv : modules) {
     if (spirv.empty()) continue;
     for (const Variable& variable : reflect(spirv).variables) {
       Variable& known = bindings.try_emplace(variable.place, variable).first->second;
@@ -242,7 +245,7 @@ std::vector<Words> make_runtime_data(const Options& options) {
   std::vector<Words> passes;
   if (options.dispatch_base)
     passes = {{kGroups, 1, 1, 0, kBaseGroup[0], kBaseGroup[1], kBaseGroup[2]}};
-  else if (options.has(Compute))
+  else if (options.has(Compute) || !options.rays.empty())
     passes = {{kGroups, 1, 1}};
   else if (options.has(Mesh))
     passes = {{0, 0, 0, flips, 0, bits_of(kTargetSize), bits_of(kTargetSize), 0, 0, kGroups, 1, 1}};
@@ -281,7 +284,7 @@ Scene make_scene(Options options) {
   for (const auto& [place, variable] : find_bindings(scene.options)) add_descriptors(scene, variable);
   if (scene.options.bindless) add_bindless_tables(scene);
   add_constants(scene);
-  if (!scene.options.has(Compute)) add_draw_resources(scene);
+  if (!scene.options.has(Compute) && scene.options.rays.empty()) add_draw_resources(scene);
   return scene;
 }
 

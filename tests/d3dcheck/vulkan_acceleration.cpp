@@ -64,21 +64,43 @@ VkAccelerationStructureGeometryKHR boxes(const Vulkan& vulkan) {
                                  sizeof kBoxes[0]}}};
 }
 
+VkAccelerationStructureKHR build_top_level(const Vulkan& vulkan, std::span<const Instance> instances) {
+  const VkAccelerationStructureGeometryKHR geometry{
+      .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
+      .geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR,
+      .geometry = {.instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
+                                 .data = {vulkan.buffer(instances.data(), instances.size_bytes()).address}}}};
+  return build(vulkan, VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, {geometry},
+               static_cast<uint32_t>(instances.size()))
+      .handle;
+}
+
+// One instance of opaque triangles and one of boxes, where they are given, and with the usual masks and record offsets.
+VkAccelerationStructureKHR build_given(const Vulkan& vulkan, const Words& given) {
+  constexpr auto kBottom = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR;
+  const VkDeviceAddress corners = vulkan.buffer(given).address + 2 * sizeof given[0];
+  VkAccelerationStructureGeometryKHR flat = triangles(vulkan, {}, VK_GEOMETRY_OPAQUE_BIT_KHR),
+                                     procedural = boxes(vulkan);
+  flat.geometry.triangles.vertexData = {corners};
+  flat.geometry.triangles.maxVertex = 3 * given[0] - 1;
+  procedural.geometry.aabbs.data = {corners + 9 * sizeof(float) * given[0]};
+  const Built sheets = build(vulkan, kBottom, {flat}, given[0]);
+  const auto usual = instances_of(sheets.address, build(vulkan, kBottom, {procedural}, given[1]).address);
+  std::array instances = {usual[0], usual[2]};
+  instances[1].transform[0][3] = instances[1].transform[2][3] = 0;
+  return build_top_level(vulkan, instances);
+}
+
 }  // namespace
 
-VkAccelerationStructureKHR build_acceleration_structure(const Vulkan& vulkan) {
+VkAccelerationStructureKHR build_acceleration_structure(const Vulkan& vulkan, const Words& geometry) {
+  if (!geometry.empty()) return build_given(vulkan, geometry);
   constexpr auto kBottom = VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR;
   const Built sheets = build(
       vulkan, kBottom, {triangles(vulkan, kOpaqueSheet, VK_GEOMETRY_OPAQUE_BIT_KHR), triangles(vulkan, kClearSheet, 0)},
       kPrimitivesInGeometry);
   const Built procedural = build(vulkan, kBottom, {boxes(vulkan)}, kPrimitivesInGeometry);
-  const auto instances = instances_of(sheets.address, procedural.address);
-  const VkAccelerationStructureGeometryKHR geometry{
-      .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_KHR,
-      .geometryType = VK_GEOMETRY_TYPE_INSTANCES_KHR,
-      .geometry = {.instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
-                                 .data = {vulkan.buffer(instances.data(), sizeof instances).address}}}};
-  return build(vulkan, VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR, {geometry}, 3).handle;
+  return build_top_level(vulkan, instances_of(sheets.address, procedural.address));
 }
 
 }  // namespace d3dcheck

@@ -103,7 +103,11 @@ void VulkanRun::bind() {
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   std::vector<VkDescriptorPoolSize> sizes;
   const auto passes = static_cast<uint32_t>(from_dxil ? scene.runtime_data.size() : 1);
-  for (std::string& module : spirv) {
+  std::vector<std::string*> modules;
+  for (std::string& module : spirv) modules.push_back(&module);
+  for (std::string& module : ray_spirv) modules.push_back(&module);
+  for (std::string* given : modules) {
+    std::string& module = *given;
     if (module.empty()) continue;
     for (const Variable& variable : reflect(module).variables) {
       const auto binding = static_cast<uint32_t>(variables.size());

@@ -36,6 +36,7 @@ VkDevice create_device(VkPhysicalDevice physical) {
                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT},
                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROVOKING_VERTEX_FEATURES_EXT},
                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR},
+                      {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR},
                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT},
                       {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT},
@@ -118,10 +119,10 @@ VkDeviceMemory Vulkan::allocate(const VkMemoryRequirements& needs) const {
 
 Buffer Vulkan::buffer(const void* data, size_t bytes) const {
   constexpr VkBufferUsageFlags kCoreUsages = (VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT << 1) - 1;
-  constexpr VkBufferUsageFlags kUsage = kCoreUsages | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                                        VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT |
-                                        VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
-                                        VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
+  constexpr VkBufferUsageFlags kUsage =
+      kCoreUsages | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT |
+      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
+      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR | VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
   const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, bytes, kUsage};
   Buffer made;
   VK_CHECK(vkCreateBuffer(device, &info, nullptr, &made.handle));
@@ -204,7 +205,7 @@ VulkanResource Vulkan::create(const Resource& resource, bool is_reference) const
   Resource as_bound = resource;
   as_bound.sampling.unnormalized &= is_reference;  // D3D12's samplers never are.
   if (resource.has_sampler()) made.sampler = sampler(as_bound);
-  if (resource.kind == Kind::Acceleration) made.acceleration = build_acceleration_structure(*this);
+  if (resource.kind == Kind::Acceleration) made.acceleration = build_acceleration_structure(*this, resource.words);
   if (resource.is_image()) made.image = image(resource, resource.samples);
   if (resource.samples > 1) return made;
   for (const Subresource& part : resource.subresources) {

@@ -51,13 +51,14 @@ struct Vulkan {
   VkSampler sampler(const Resource& resource, const void* next = nullptr) const;
 };
 
-VkAccelerationStructureKHR build_acceleration_structure(const Vulkan& vulkan);
+VkAccelerationStructureKHR build_acceleration_structure(const Vulkan& vulkan, const Words& geometry);
 
 // One run of a scene: of its SPIR-V, or of its DXIL turned back into SPIR-V, which expects D3D12's conventions.
 struct VulkanRun {
   const Scene& scene;
   Shaders spirv;
   bool from_dxil = false;
+  std::vector<std::string> ray_spirv;
   Vulkan vulkan;
   std::vector<VulkanResource> resources;
   VkPipelineLayout layout = VK_NULL_HANDLE;
@@ -68,9 +69,12 @@ struct VulkanRun {
  private:
   void bind();
   void dispatch();
+  void trace();
   void draw();
   void record_draws();
   VkPipelineShaderStageCreateInfo stage(Stage index, const VkSpecializationInfo* constants) const;
+  VkPipelineShaderStageCreateInfo stage(const std::string& code, uint32_t bit,
+                                        const VkSpecializationInfo* constants) const;
   VkPipeline graphics_pipeline(VkRenderPass pass) const;
 };
 

@@ -1,0 +1,8 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "tracing.glsl"
+
+struct Hit { vec2 place; uint unread; bool is_found; };
+layout(location = 0) rayPayloadInEXT Hit hit;
+
+void main() { hit.place.x = -1.0; }
