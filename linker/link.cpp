@@ -205,6 +205,7 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
       // Last, since every other step may add jumps.
       if (ir::untangle(*unit.shader, unit.liveness, options.watch)) unit.liveness = ir::find_liveness(*unit.shader);
       report_needs(unit, result);
+      announce_sampler_data(options, unit, result);
     });
     result.stages.push_back({unit.shader, std::move(unit.liveness)});
   }

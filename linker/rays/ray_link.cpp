@@ -10,6 +10,7 @@
 #include "linker/lower/lower_resources.h"
 #include "linker/rays/ray_pipeline.h"
 #include "linker/report/explain.h"
+#include "linker/sampling/sampling.h"
 
 namespace dovetail::linker {
 namespace {
@@ -35,6 +36,9 @@ class RayLinker {
 
   void run() {
     settle_groups(pipeline_);
+    for (uint32_t stage = 0; stage < base_.units.size(); ++stage) {
+      within_unit(pipeline_, stage, [&] { emulate_sampling(base_.options, base_.units[stage]); });
+    }
     assign_bindings(base_);
     std::optional<Explainer> explainer;
     if (base_.options.report) {
@@ -52,7 +56,10 @@ class RayLinker {
       rest = rest.subspan(own.size());
     }
     if (explainer) explainer->finish();
-    for (Unit& unit : base_.units) result_.common.stages.push_back({unit.shader, std::move(unit.liveness)});
+    for (Unit& unit : base_.units) {
+      announce_sampler_data(base_.options, unit, result_.common);
+      result_.common.stages.push_back({unit.shader, std::move(unit.liveness)});
+    }
     list_exports();
     settle_sizes();
     settle_depth();

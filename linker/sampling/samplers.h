@@ -43,7 +43,7 @@ struct YcbcrConversion {
   std::array<bool, 2> is_cosited{};  // Along an axis that has half as many chroma samples.
 };
 
-// The spans are empty, or have an entry for each descriptor.
+// The spans are empty, or have an entry for each descriptor. A layout that sets any of this has its slots in order.
 struct Samplers {
   std::span<const SamplerData> immutable;
   std::span<const YcbcrConversion> conversions;

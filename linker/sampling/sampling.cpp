@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "linker/sampling/by_loads.h"
 #include "linker/sampling/ycbcr.h"
@@ -89,10 +90,10 @@ class SamplingEmulation {
 
   void declare(Resource& resource) {
     const std::span<const BindingSlot> slots = options_.bindings.slots;
-    const auto slot = std::ranges::find_if(slots, [&](const BindingSlot& other) {
-      return other.set == resource.set && other.binding == resource.binding;
-    });
-    const bool is_listed = resource.origin == ir::ResourceOrigin::Descriptor && slot != slots.end();
+    const auto key = [](const auto& named) { return std::pair(named.set, named.binding); };
+    const auto slot = std::ranges::lower_bound(slots, key(resource), {}, key);
+    const bool is_listed =
+        resource.origin == ir::ResourceOrigin::Descriptor && slot != slots.end() && key(*slot) == key(resource);
     const Samplers& samplers = is_listed ? slot->samplers : kUnknownSamplers;
     const TextureShape shape = texture_shape(resource.kind);
     if (shape.is_cube && is_integer_texture(resource) && !has_advanced_texture_ops(options_)) {
@@ -195,6 +196,20 @@ class SamplingEmulation {
 };
 
 }  // namespace
+
+void announce_sampler_data(const Options& options, const Unit& unit, Result& result) {
+  if (!options.bindings.slots.empty()) return;
+  const Shader& shader = *unit.shader;
+  for (const ResourceId id : shader.resources.ids()) {
+    const Resource& data = shader.resources[id];
+    if (data.view != ir::SpecialView::SamplerData || unit.liveness.resources[id] == 0) continue;
+    ir::append_format(result.notices.emplace_back(shader.arena()),
+                      "the %s shader does the work of the sampler at set %u, binding %u ('%s'): bind its "
+                      "dovetail_sampler_data at b%u, space%u",
+                      name_of(shader.stage), data.set, data.binding, shader.name(data.name), data.base_register,
+                      data.space);
+  }
+}
 
 void emulate_sampling(const Options& options, Unit& unit) {
   Shader& shader = *unit.shader;

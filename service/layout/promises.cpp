@@ -27,6 +27,14 @@ void check_runtime_data(uint32_t limit, uint32_t words_read, const dovetail_reso
 }
 
 void check_place(const linker::BindingLayout& layout, const dovetail_resource& resource) {
+  if ((resource.flags & DOVETAIL_RESOURCE_SAMPLER_DATA) != 0 && layout.slots.empty()) {
+    blame(resource, [&] {
+      ir::fail(ErrorKind::Unsupported, 0,
+               "%s ('%.200s') is a sampler whose work needs shader model 6.7, or its state, for which the fixed root "
+               "signature has no place",
+               BindingName(resource).text.data(), resource.name);
+    });
+  }
   const std::pair wanted(resource.set, resource.binding);
   const auto key = [](const linker::BindingSlot& slot) { return std::pair(slot.set, slot.binding); };
   const auto slot = std::ranges::lower_bound(layout.slots, wanted, {}, key);

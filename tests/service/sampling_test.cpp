@@ -76,6 +76,22 @@ TEST(Sampling, RefusesABindingThatGivesNoState) {
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("or supply its data")));
 }
 
+TEST(Sampling, AddsNothingToAFixedRootSignature) {
+  const Layout layout = create(dovetail_layout_desc{.bindings_from_shaders = 1, .fixed_root_signature = 1});
+  const Spirv module = sampling_shader("usampler2D image", "texture(image, at.xy)");
+  EXPECT_THAT([&] { view_flags(module, 0, layout); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("has no place")));
+}
+
+TEST(Sampling, SaysWhereTheDataGoesIfNoLayoutAskedForIt) {
+  const Spirv module = sampling_shader("usampler2D image", "texture(image, at.xy)");
+  Request request({module});
+  request.desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, 2);
+  const Pipeline pipeline = request.create();
+  ASSERT_EQ(pipeline->notice_count, 1);
+  EXPECT_THAT(pipeline->notices[0], testing::HasSubstr("dovetail_sampler_data at b0, space0"));
+}
+
 TEST(Sampling, ViewsEveryIntegerCubeAsAnArrayOnSuchADevice) {
   const Spirv module = sampling_shader("usamplerCube image", "textureSize(image, 0).xyxy");
   EXPECT_THAT(view_flags(module, 6), ElementsAre(DOVETAIL_RESOURCE_CUBE_AS_ARRAY));
