@@ -426,7 +426,7 @@ typedef struct dovetail_layout_desc {
    * binding, or if the pipeline needs flags that the layout's root signature lacks. */
   dovetail_bool fixed_root_signature;
   dovetail_bool no_input_layout; /* Leave ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT out, as mesh shaders need. */
-  /* Storage also counts as NonWritable in a shader that writes no buffer, if it is one, or else no image. */
+  /* Storage also counts as NonWritable in a shader that does not write it. */
   dovetail_bool infer_read_only;
   dovetail_register shader_record_register; /* In local root signatures. By default, b1 in space 31. */
 } dovetail_layout_desc;
