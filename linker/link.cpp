@@ -78,7 +78,7 @@ void connect_units(Pipeline& pipeline) {
     Unit& first = pipeline.units[i - 1];
     Unit& second = pipeline.units[i];
     // The tessellation stages must have equal signatures, which their locations alone do not give.
-    const bool stay_apart = pipeline.options.stages_apart && first.stage() != Stage::TessControl;
+    const bool stay_apart = pipeline.options.stages_apart && first.stage() != Stage::TessControl && !second.is_added;
     if (stay_apart || !are_neighbours(first.stage(), second.stage())) continue;
     first.consumer = &second;
     second.producer = &first;

@@ -65,6 +65,8 @@ Semantic output_semantic(const Unit& unit, const Port& port) {
   if (is_tess_factor(*unit.shader, port)) {
     return port.built_in == BuiltIn::TessLevelOuter ? Semantic::TessFactor : Semantic::InsideTessFactor;
   }
+  // vkd3d and dxil-spirv cannot take a geometry shader's SV_IsFrontFace, and a known reader needs none.
+  if (port.built_in == BuiltIn::FrontFacing && unit.consumer != nullptr) return Semantic::User;
   const bool may_be_rasterized = (unit.feeds_rasterizer || may_feed_unknown_fragment_shader(unit)) && port.stream == 0;
   return may_be_rasterized ? rasterizer_semantic(port.built_in) : Semantic::User;
 }

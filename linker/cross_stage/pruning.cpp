@@ -27,7 +27,7 @@ bool is_colour_needed(const PipelineState& state, const Port& port, bool has_bot
 bool is_needed_by_fixed_function(const Pipeline& pipeline, const Unit& unit, const Port& port) {
   if (port.built_in == BuiltIn::PrimitiveIndex || is_tess_factor(*unit.shader, port)) return true;
   if (!unit.feeds_rasterizer) return false;
-  if (is_captured(port)) return true;
+  if (is_captured(port) || port.built_in == BuiltIn::FrontFacing) return true;
   const Semantic semantic = output_semantic(unit, port);
   if (pipeline.state.rasterizer_discard) return semantic == Semantic::Position;
   return semantic != Semantic::User && semantic != Semantic::PrimitiveId;

@@ -203,7 +203,7 @@ void place_outputs_by_location(const PipelineState& state, Unit& unit) {
   }
   if (shader.stage == Stage::TessControl) {
     declare_control_point(shader.output_signature);
-  } else if (shader.stage != Stage::Mesh && !needs_point_coordinates(state, unit)) {
+  } else if (shader.stage != Stage::Mesh && !(unit.feeds_rasterizer && needs_point_coordinates(state, unit))) {
     // A fragment shader may read it on a path that only points take. For the rest it is undefined.
     declare(shader.output_signature, {.built_in = BuiltIn::PointCoord});
   }

@@ -22,12 +22,13 @@ struct Scalar {
   bool generated;
   Semantic semantic;
   ir::ComponentType type;
-  uint32_t declared_at;  // Keeps a vector together, and in order.
+  bool is_only_captured;  // vkd3d captures only whole elements.
+  uint32_t declared_at;   // Keeps a vector together, and in order.
   PortId port;
 
   auto signature() const { return std::tuple(stream, rate); }
   auto group() const { return std::tuple(signature(), after_position, interpolation, per_vertex); }
-  auto element() const { return std::tuple(group(), generated, semantic, type); }
+  auto element() const { return std::tuple(group(), generated, semantic, type, is_only_captured); }
   auto operator<=>(const Scalar&) const = default;
   bool is_distance() const { return semantic == Semantic::ClipDistance || semantic == Semantic::CullDistance; }
 };
@@ -63,7 +64,8 @@ Vec<Scalar> gather_scalars(Unit& unit) {
     scalars.push_back({port.stream, port.rate, semantic != Semantic::Position,
                        interpolation_of(unit, port, semantic, readers[i]), readers[i] != nullptr && readers[i]->arrayed,
                        semantic == Semantic::PrimitiveId || semantic == Semantic::IsFrontFace, semantic,
-                       varying_type(port), declaration_order(port), i});
+                       varying_type(port), is_captured(port) && port.location == kNoLocation, declaration_order(port),
+                       i});
   }
   std::ranges::sort(scalars);
   return scalars;

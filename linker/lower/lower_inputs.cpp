@@ -11,6 +11,7 @@
 #include "linker/lower/scratch.h"
 #include "linker/lower/vertex_formats.h"
 #include "linker/ports.h"
+#include "linker/primitives/planning.h"
 
 namespace dovetail::linker {
 namespace {
@@ -105,8 +106,25 @@ bool has_plain_inputs(const PipelineState& state, const Unit& unit) {
 InputLowering::InputLowering(const Pipeline& pipeline, Unit& unit, Builder& builder)
     : pipeline_(pipeline), unit_(unit), shader_(*unit.shader), b_(builder), replacements_(pipeline.arena) {
   if (!unit.sources.empty()) replace_varyings();
+  if (pipeline.state.last_vertex_provokes && takes_assembled_triangles(pipeline, unit))
+    is_turned_ = has_last_vertex_in_middle();
   if (!ir::has_workgroups(shader_.stage)) return;
   if (unit.reads_built_in(BuiltIn::SubgroupId)) subgroup_id_ = number_subgroups();
+}
+
+// Triangle n of a strip arrives as (n, n + 2, n + 1) if n is odd, and that of a fan as (n + 1, n + 2, 0). After a
+// restart the id does not say which are odd, and the order stays: Vulkan allows any that keeps the winding.
+Value InputLowering::has_last_vertex_in_middle() {
+  const PipelineState& state = pipeline_.state;
+  if (state.topology == Topology::TriangleFan) return b_.boolean(true);
+  if (!is_triangle_strip(state.topology) || state.primitive_restart) return {};
+  unit_.reads_primitive_id = true;
+  return b_.with(Op::INe, b_.with(Op::And, b_.emit(Op::PrimitiveId, Type::I32, {}), 1), 0);
+}
+
+Value InputLowering::turned_vertex(Value vertex) {
+  const uint32_t step = shader_.modes.input_primitive == ir::InputPrimitive::Triangles ? 1 : 2;
+  return b_.select(is_turned_, b_.with(Op::URem, b_.plus(vertex, 2 * step), uint64_t{3} * step), vertex);
 }
 
 void InputLowering::replace_varyings() {
@@ -188,6 +206,7 @@ Value InputLowering::load_port(Op op, PortId index, std::span<const Value> opera
         port.interpolation == Interpolation::Constant || (output != nullptr && output->rate == Rate::Primitive);
     return is_flat ? b_.emit(Op::LoadInput, port.type, {}, index) : b_.emit(op, port.type, operands, index);
   }
+  if (is_turned_ && port.arrayed) return b_.emit(op, port.type, {turned_vertex(operands[0])}, index);
   if (shader_.stage == Stage::Fragment && port.arrayed) return load_at_vertex(b_, index, operands[0]);
   if (shader_.stage == Stage::TessControl || shader_.stage == Stage::TessEval) {
     const bool is_past_patch = operands[0].is_constant() && b_.bits(operands[0]) >= shader_.modes.input_vertices;

@@ -27,6 +27,8 @@ class InputLowering {
 
  private:
   void replace_varyings();
+  Value has_last_vertex_in_middle();
+  Value turned_vertex(Value vertex);
   Value number_subgroups();
   Value load_scalar(const Inst& inst, std::span<const Value> operands);
   Value point_coordinate(Value varying, uint8_t axis);
@@ -44,6 +46,7 @@ class InputLowering {
   Shader& shader_;
   Builder& b_;
   PerPort<Value> replacements_;  // For each input that has a source.
+  Value is_turned_;              // Whether the input triangle must be turned, so that its provoking vertex is last.
   Value subgroup_id_;
 };
 

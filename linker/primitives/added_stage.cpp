@@ -1,7 +1,5 @@
 #include "linker/primitives/added_stage.h"
 
-#include <array>
-
 #include "linker/ports.h"
 
 namespace dovetail::linker {
@@ -47,17 +45,9 @@ void declare_primitives(ir::Modes& modes, Topology topology) {
   }
 }
 
-// Triangle n of a strip arrives as (n, n + 2, n + 1) if n is odd, and that of a fan as (n + 1, n + 2, 0). Both have
-// their last vertex, n + 2, in the middle.
-Value has_last_vertex_in_middle(Builder& b, Topology topology) {
-  if (!is_triangle_strip(topology)) return b.boolean(topology == Topology::TriangleFan);
-  const Value primitive = b.emit(Op::LoadInput, Type::I32, {}, find_port(b.shader().inputs, BuiltIn::PrimitiveId));
-  return b.with(Op::INe, b.with(Op::And, primitive, 1), 0);
-}
-
 }  // namespace
 
-Shader* make_passing_stage(const PipelineState& state, const Shader& previous, Topology topology) {
+Shader* make_passing_stage(const Shader& previous, Topology topology) {
   ir::Arena& arena = previous.arena();
   Shader& shader = *arena.make<Shader>(arena, Stage::Geometry);
   shader.names = previous.names;
@@ -67,13 +57,8 @@ Shader* make_passing_stage(const PipelineState& state, const Shader& previous, T
 
   Builder b(shader, shader.functions.emplace_back(arena));
   const uint32_t count = shader.modes.output_vertices;
-  const auto input_vertex = [&](uint32_t corner) {
-    return b.i32(!has_adjacency(topology) ? corner : count == 2 ? corner + 1 : 2 * corner);
-  };
-  const Value is_turned = state.last_vertex_provokes ? has_last_vertex_in_middle(b, topology) : b.boolean(false);
   for (uint32_t corner = 0; corner < count; ++corner) {
-    const Value turned = input_vertex((corner + count - 1) % count);
-    const Value vertex = b.select(is_turned, turned, input_vertex(corner));
+    const Value vertex = b.i32(!has_adjacency(topology) ? corner : count == 2 ? corner + 1 : 2 * corner);
     for (const PortId port : shader.inputs.ids()) {
       const Port& input = shader.inputs[port];
       const Value value = b.emit(Op::LoadInput, input.type, {input.arrayed ? vertex : Value()}, port);

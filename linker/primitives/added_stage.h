@@ -6,7 +6,7 @@
 
 namespace dovetail::linker {
 
-// Passes each primitive of `previous` on unchanged, with the provoking vertex first or last as the state has it.
-Shader* make_passing_stage(const PipelineState& state, const Shader& previous, Topology topology);
+// Passes each primitive of `previous` on unchanged.
+Shader* make_passing_stage(const Shader& previous, Topology topology);
 
 }  // namespace dovetail::linker

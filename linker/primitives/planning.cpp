@@ -54,12 +54,12 @@ void capture_apart(Pipeline& pipeline, Shader& last, const char* cause) {
 Unit& geometry_stage(Pipeline& pipeline, Unit& last, Topology topology) {
   if (last.stage() == Stage::Geometry) return last;
   const auto place = pipeline.units.begin() + (&last - pipeline.units.data()) + 1;
-  Unit& added = *pipeline.units.emplace(place, *make_passing_stage(pipeline.state, *last.shader, topology));
+  Unit& added = *pipeline.units.emplace(place, *make_passing_stage(*last.shader, topology));
   added.is_added = true;
   return added;
 }
 
-// An added stage tells the odd triangles of a strip by their ids, which a restart does not set back.
+// A geometry shader tells the odd triangles of a strip by their ids, which a restart does not set back.
 void check_last_vertex_is_known(const PipelineState& state, const Shader& last) {
   if (last.stage != Stage::Vertex) return;
   if (state.topology == Topology::Unknown) {
@@ -116,6 +116,13 @@ Topology output_topology(const PipelineState& state, const Shader& last) {
                                ? last.modes.domain == ir::TessDomain::Isolines
                                : made == ir::OutputPrimitive::Lines || made == ir::OutputPrimitive::LineStrip;
   return makes_lines ? Topology::LineList : Topology::TriangleList;
+}
+
+bool takes_assembled_triangles(const Pipeline& pipeline, const Unit& unit) {
+  const ir::InputPrimitive taken = unit.shader->modes.input_primitive;
+  return unit.stage() == Stage::Geometry &&
+         (taken == ir::InputPrimitive::Triangles || taken == ir::InputPrimitive::TrianglesAdjacency) &&
+         std::ranges::count(pipeline.units, Stage::TessEval, &Unit::stage) == 0;
 }
 
 const Shader* known_fragment_shader(const Pipeline& pipeline) {

@@ -15,6 +15,9 @@ void plan_primitives(Pipeline& pipeline);
 // What leaves that stage, as far as the stage and the state say.
 Topology output_topology(const PipelineState& state, const Shader& last);
 
+// Whether it is a geometry shader whose triangles come from the input assembler.
+bool takes_assembled_triangles(const Pipeline& pipeline, const Unit& unit);
+
 // The fragment shader that will read the outputs, if it is known.
 const Shader* known_fragment_shader(const Pipeline& pipeline);
 // Whether all of a primitive gets the output from its provoking vertex.

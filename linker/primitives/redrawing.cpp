@@ -31,7 +31,9 @@ class Redrawer {
       if (output.is_flat && varies && is_captured(shader_.outputs[port]))
         output.captured = separate_capture(shader_, port);
     }
-    if (draws_corners_ && (fragment == nullptr || find_port(fragment->inputs, BuiltIn::FrontFacing))) {
+    // Points face the front unless the shader says otherwise.
+    const bool may_face_back = draws_corners_ && !options_.state.cull_back;
+    if (may_face_back && (fragment == nullptr || find_port(fragment->inputs, BuiltIn::FrontFacing))) {
       facing_ = ensure_output(shader_, BuiltIn::FrontFacing, 0, Type::I32);
     }
   }

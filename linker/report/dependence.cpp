@@ -58,7 +58,7 @@ uint32_t rasterizer_dependences(const Pipeline& pipeline, const Unit& unit) {
          bits_if(!state.flip_z.from_runtime_data, kOnFlipZ) |
          bits_if(state.view_source != ViewSource::Native || (unit.stage() == Stage::Mesh), kOnViewMask) |
          bits_if(state.depth_only && unit.consumer == nullptr, kOnColorWrites) |
-         bits_if(draws_corners, kOnCullMode | kOnFrontFace | kOnDepthBias) |
+         bits_if(draws_corners, kOnCullMode | kOnFrontFace | kOnDepthBias | kOnProvokingVertex) |
          bits_if(unit.expands_points, kOnFrontFace) |
          bits_if((draws_corners && state.depth_bias) || (chooses_viewport && measures_points), kOnViewports);
 }
@@ -81,6 +81,8 @@ uint32_t find_state_dependences(const Pipeline& pipeline, const Unit& unit) {
   if (stage != Stage::Fragment && !has_any(stage, ir::kBeforeRasteriser)) return 0;
   uint32_t bits = input_dependences(unit);
   if (stage == Stage::TessControl || stage == Stage::TessEval) bits |= tessellation_dependences(unit);
+  if (takes_assembled_triangles(pipeline, unit))
+    bits |= kOnProvokingVertex | bits_if(pipeline.state.last_vertex_provokes, kOnTopology);
   if (pipeline.state.rasterizer_discard) return bits | kOnRasterizerDiscard;
   if (stage == Stage::Fragment) return bits | fragment_dependences(pipeline.state, unit);
   const bool feeds_added_stage = &unit != &pipeline.units.back() && (&unit)[1].is_added;

@@ -263,7 +263,8 @@ def choose_cases(args: argparse.Namespace) -> list[Path]:
     folders = [path for name in args.names or ["*"] for path in sorted(root.glob(name)) or [root / name]]
     if args.linkage_only:
         return [path for path in folders if len(sources(path)) > 1]
-    return [path for path in folders if not args.apart or sources(path).keys() == {"vert", "frag"}]
+    pairs = [path for path in folders if sources(path).keys() == {"vert", "frag"} and not (path / "not-apart").exists()]
+    return pairs if args.apart else folders
 
 
 def attempt(folder: Path, scratch: Path, args: argparse.Namespace) -> str:

@@ -61,11 +61,17 @@ TEST(State, CapturesThePositionUnflippedAndLeavesGaps) {
       return)";
   const Linked linked({vertex, fragment_with("input @a", "%out = load_input @a")}, {.state = {.flip_y = {1}}});
   Values values = linked.run_vertex();
+  const auto first_column = [&](uint32_t index) {
+    for (const ir::SignatureElement& element : linked[0].output_signature) {
+      if (element.semantic == ir::Semantic::User && element.semantic_index == index) return int{element.column};
+    }
+    return 0;
+  };
   std::vector<float> captured;
   for (const linker::StreamOutput& entry : linked.result.stream_outputs) {
     for (int i = 0; i < entry.components; ++i) {
-      const std::string name =
-          "texcoord" + std::to_string(entry.semantic_index) + "." + std::to_string(entry.first_component + i);
+      const std::string name = "texcoord" + std::to_string(entry.semantic_index) + "." +
+                               std::to_string(first_column(entry.semantic_index) + entry.first_component + i);
       captured.push_back(entry.semantic ? float_of(values.at(name)) : -1);
     }
   }

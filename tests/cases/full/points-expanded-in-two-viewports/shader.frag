@@ -1,0 +1,6 @@
+#version 460
+
+layout(location = 0) in vec4 shade;
+layout(location = 0) out vec4 color;
+
+void main() { color = vec4(gl_PointCoord, shade.xy); }

@@ -1,0 +1,7 @@
+// Shows the outputs of zigzag.vert.
+layout(location = 0) in vec4 shade;
+layout(location = 1) flat in vec2 constant;
+layout(location = 2) flat in int number;
+layout(location = 0) out vec4 color;
+
+void main() { color = vec4(shade.x, constant, number); }
