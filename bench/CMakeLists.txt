@@ -5,6 +5,11 @@ dovetail_set_defaults(dovetail-bench)
 target_link_libraries(dovetail-bench PRIVATE dovetail::dovetail Threads::Threads)
 set_target_properties(dovetail-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
+add_executable(dovetail-bench-patch patch.cpp)
+dovetail_set_defaults(dovetail-bench-patch)
+target_link_libraries(dovetail-bench-patch PRIVATE dovetail::dovetail)
+set_target_properties(dovetail-bench-patch PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
 find_package(Vulkan QUIET)
 if(Vulkan_FOUND AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   find_package(SPIRV-Headers REQUIRED)

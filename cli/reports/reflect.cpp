@@ -4,10 +4,12 @@
 #include <bit>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "cli/failure.h"
 #include "cli/files/descriptor_types.h"
 #include "cli/files/text.h"
+#include "cli/patching.h"
 #include "cli/reports/reports.h"
 
 namespace dovetail::cli {
@@ -64,6 +66,22 @@ Json names_of(uint32_t mask, std::span<const char* const> names) {
 
 Json count_of(uint32_t count) { return count == DOVETAIL_UNBOUNDED ? Json("unbounded") : Json(count); }
 
+std::string type_name(dovetail_constant_type type, uint32_t bits) {
+  if (type == DOVETAIL_CONSTANT_BOOL) return "bool";
+  return concat(type == DOVETAIL_CONSTANT_FLOAT ? "float" : type == DOVETAIL_CONSTANT_SIGNED ? "int" : "uint", bits);
+}
+
+Json describe_baked_constant(const dovetail_baked_constant& constant) {
+  std::ostringstream bits;
+  bits << "0x" << std::hex << constant.value;
+  Json described;
+  described["id"] = constant.id;
+  described["type"] = type_name(constant.type, constant.bits);
+  described["value"] = bits.str();
+  described["fixed"] = constant.fixed != 0;
+  return described;
+}
+
 Json describe_shader(const dovetail_shader& shader) {
   Json described;
   described["stage"] = dovetail_stage_name(shader.stage);
@@ -71,6 +89,8 @@ Json describe_shader(const dovetail_shader& shader) {
   described["shader_model"] = version_text(shader.shader_model);
   described["features"] = names_of_bits(shader.features, dovetail_feature_name);
   if (shader.workgroup_size[0] != 0) described["workgroup_size"] = shader.workgroup_size;
+  for (const dovetail_baked_constant& constant : baked_constants_of(code_of(shader)))
+    described["baked_constants"].push_back(describe_baked_constant(constant));
   return described;
 }
 
@@ -224,11 +244,6 @@ Json describe_declared_resource(const dovetail_declared_resource& resource) {
   if (resource.image_format != 0) described["image_format"] = resource.image_format;
   if (resource.type == DOVETAIL_DESCRIPTOR_INPUT_ATTACHMENT) described["attachment_index"] = resource.attachment_index;
   return described;
-}
-
-std::string type_name(dovetail_constant_type type, uint32_t bits) {
-  if (type == DOVETAIL_CONSTANT_BOOL) return "bool";
-  return concat(type == DOVETAIL_CONSTANT_FLOAT ? "float" : type == DOVETAIL_CONSTANT_SIGNED ? "int" : "uint", bits);
 }
 
 Json describe_variable(const dovetail_declared_variable& variable) {

@@ -17,6 +17,11 @@ TEST_F(Cli, PatchesAWholePipelineInABatch) {
   EXPECT_EQ(read("f2.dxil"), read("f.dxil"));
 }
 
+TEST_F(Cli, ReflectsBakedConstants) {
+  EXPECT_THAT(output_of("--patchable --spec 0=64 --reflect - c.spv | tr -d ' \n'"),
+              testing::HasSubstr(R"({"id":0,"type":"uint32","value":"0x40","fixed":true})"));
+}
+
 TEST_F(Cli, RefusesToPatchAFixedConstant) {
   output_of("--patchable -o baked.dxil c.spv");
   const ProgramResult result = run("--spec 0=64 -o variant.dxil baked.dxil");

@@ -1,7 +1,7 @@
 option(DOVETAIL_LIBFUZZER "Build dovetail_libfuzzer; needs Clang and -fsanitize=fuzzer-no-link in the flags" OFF)
 find_package(SPIRV-Headers REQUIRED)
 
-add_library(dovetail_fuzz_targets OBJECT input.cpp mutator.cpp targets.cpp)
+add_library(dovetail_fuzz_targets OBJECT input.cpp mutator.cpp patch_target.cpp targets.cpp)
 dovetail_set_defaults(dovetail_fuzz_targets)
 target_compile_definitions(dovetail_fuzz_targets PRIVATE SPV_ENABLE_UTILITY_CODE)
 target_link_libraries(dovetail_fuzz_targets PUBLIC dovetail_test_support SPIRV-Headers::SPIRV-Headers)

@@ -9,7 +9,7 @@
 namespace dovetail::test {
 namespace {
 
-constexpr uint32_t kTargets = 3;
+constexpr uint32_t kTargets = 4;
 constexpr size_t kMostModules = 6;
 
 uint32_t execution_model_of(const Spirv& module) {
@@ -17,6 +17,17 @@ uint32_t execution_model_of(const Spirv& module) {
     if ((module[at] & spv::OpCodeMask) == spv::OpEntryPoint) return module[at + 1];
   }
   return spv::ExecutionModelMax;
+}
+
+// The table of constants is the last few words of many, and most of what the patcher reads.
+void damage_container(Spirv& words, Dice& dice) {
+  constexpr size_t kTableWords = 24;
+  if (dice.one_in(4)) return;
+  const size_t kept = dice.one_in(2) ? 0 : words.size() - std::min(words.size(), kTableWords);
+  Spirv tail(words.begin() + static_cast<ptrdiff_t>(kept), words.end());
+  mutate(tail, Focus::Words, dice);
+  words.resize(kept);
+  words.insert(words.end(), tail.begin(), tail.end());
 }
 
 }  // namespace
@@ -32,7 +43,7 @@ std::string encode(const FuzzInput& input) {
     words.push_back(static_cast<uint32_t>(part.size()));
     words.insert(words.end(), part.begin(), part.end());
   };
-  add(input.saved_cache);
+  add(input.stored);
   std::ranges::for_each(input.modules, add);
   return std::string(as_text(words));
 }
@@ -55,8 +66,9 @@ FuzzInput decode(std::string_view bytes) {
 }
 
 void mutate(FuzzInput& input, Dice& dice) {
-  if (input.target == FuzzTarget::Cache) return mutate(input.saved_cache, Focus::Words, dice);
+  if (input.target == FuzzTarget::Cache) return mutate(input.stored, Focus::Words, dice);
   if (dice.one_in(3)) input.options = dice.word();
+  if (input.target == FuzzTarget::Patch) return damage_container(input.stored, dice);
   if (input.modules.size() > 1 && dice.one_in(20))
     input.modules.erase(input.modules.begin() + dice.below(input.modules.size()));
   mutate(dice.pick(input.modules), input.target == FuzzTarget::Linker ? Focus::Interface : Focus::Anywhere, dice);

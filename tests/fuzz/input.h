@@ -15,12 +15,13 @@ enum class FuzzTarget : uint8_t {
   Reader,  // Damaged modules, through the whole pipeline.
   Linker,  // Stages that do not belong together.
   Cache,   // A damaged saved cache.
+  Patch,   // A damaged patchable container.
 };
 
 struct FuzzInput {
   FuzzTarget target = FuzzTarget::Reader;
   uint32_t options = 0;  // The seed of the pipeline's options; 0 for the defaults.
-  Spirv saved_cache;
+  Spirv stored;          // A saved cache, or a container after its size.
   std::vector<Spirv> modules;
 };
 

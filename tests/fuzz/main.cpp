@@ -9,6 +9,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "tests/fuzz/patch_target.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/pipeline.h"
 #include "tests/support/system.h"
@@ -22,11 +23,11 @@ constexpr std::string_view kUsage = R"(usage:
   dovetail_fuzz run TARGETS FIRST_ROUND COUNT SOURCE...  leaves each find here as TARGET-ROUND.fuzz
   dovetail_fuzz seed TARGETS FOLDER SOURCE...            writes the seeds for dovetail_libfuzzer
   dovetail_fuzz replay FILE [FOLDER]                     runs one input, and writes its modules to FOLDER
-TARGETS is reader, linker, cache or all. A SOURCE is a folder with cases or seeds inside, or a list of pipelines
+TARGETS is reader, linker, cache, patch or all. A SOURCE is a folder with cases or seeds inside, or a list of pipelines
 (a header line; then name, tier and files, between tabs) followed by the folder that its paths start from.
 )";
 
-constexpr std::array<std::string_view, 3> kTargetNames = {"reader", "linker", "cache"};
+constexpr std::array<std::string_view, 4> kTargetNames = {"reader", "linker", "cache", "patch"};
 constexpr unsigned kSecondsForRound = 30;
 // libFuzzer would spend most of its time on the few modules that are larger.
 constexpr size_t kMostSeedWords = 20'000;
@@ -101,7 +102,8 @@ std::string file_name(FuzzTarget target, uint64_t number) {
 
 FuzzInput aimed_at(FuzzTarget target, FuzzInput input) {
   input.target = target;
-  if (target == FuzzTarget::Cache) input.saved_cache = save_cache(input);
+  if (target == FuzzTarget::Cache) input.stored = save_cache(input);
+  if (target == FuzzTarget::Patch) input.stored = bake_container(input);
   return input;
 }
 

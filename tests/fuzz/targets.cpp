@@ -8,6 +8,7 @@
 #include <unordered_set>
 
 #include "ir/error.h"
+#include "tests/fuzz/patch_target.h"
 #include "tests/support/dxil.h"
 #include "tests/support/pipeline.h"
 #include "tests/support/saved_cache.h"
@@ -54,8 +55,9 @@ void choose_state(dovetail_pipeline_state& state, Dice& dice) {
 
 void choose_options(dovetail_pipeline_desc& desc, Dice& dice) {
   dovetail_options& options = desc.options;
-  for (dovetail_bool* flag : {&options.stages_apart, &options.prune_only, &options.strict_float,
-                              &options.keep_functions, &options.report, &options.fast_math}) {
+  for (dovetail_bool* flag :
+       {&options.stages_apart, &options.prune_only, &options.strict_float, &options.keep_functions, &options.report,
+        &options.fast_math, &options.relaxed_precision, &options.patchable, &options.debug_info}) {
     *flag = dice.one_in(4) ? 1 : 0;
   }
   options.flatten = dice.pick({0U, DOVETAIL_FLATTEN_UP_TO(0), DOVETAIL_FLATTEN_UP_TO(30), DOVETAIL_FLATTEN_ALL});
@@ -192,10 +194,10 @@ bool saves_what_it_loads(std::string_view damaged, Ledger& ledger) {
 }
 
 Outcome run_cache_target(const FuzzInput& input, Ledger& ledger) {
-  if (!saves_what_it_loads(as_text(input.saved_cache), ledger)) return {.fault = "loading and saving changes a cache"};
+  if (!saves_what_it_loads(as_text(input.stored), ledger)) return {.fault = "loading and saving changes a cache"};
   const Cache cache = create(dovetail_cache_desc{.allocator = ledger.allocator()});
   dovetail_error error{};
-  if (dovetail_cache_load(cache.get(), input.saved_cache.data(), input.saved_cache.size() * 4, &error) != DOVETAIL_OK) {
+  if (dovetail_cache_load(cache.get(), input.stored.data(), input.stored.size() * 4, &error) != DOVETAIL_OK) {
     return {.fault = std::string("damaged data is an error: ") + error.message};
   }
   dovetail_cache_statistics statistics{};
@@ -208,6 +210,7 @@ Outcome run_cache_target(const FuzzInput& input, Ledger& ledger) {
 }  // namespace
 
 Outcome run_target(const FuzzInput& input) {
+  if (input.target == FuzzTarget::Patch) return run_patch_target(input);
   Ledger ledger;
   Outcome outcome =
       input.target == FuzzTarget::Cache ? run_cache_target(input, ledger) : run_pipeline_target(input, ledger);

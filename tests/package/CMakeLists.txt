@@ -15,6 +15,9 @@ add_executable(client client.c)
 set_target_properties(client PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(client PRIVATE dovetail::dovetail)
 
+add_executable(patch_client patch_client.c)
+target_link_libraries(patch_client PRIVATE dovetail::patch)
+
 if(TARGET dovetail::spirv_to_dxil)
   foreach(library spirv_to_dxil spirv_to_dxil_static)
     add_executable(${library}_client mesa_client.c)

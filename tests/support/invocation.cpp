@@ -111,6 +111,7 @@ Tuple Invocation::compute(const ir::Inst& inst, double implicit_level) {
   switch (inst.op) {
     case Op::Arg: return {call.arguments[inst.imm]};
     case Op::Opaque: return {1};
+    case Op::Patchable: return {values[1]};
     case Op::Barrier: return {};
     case Op::Extract: return {call.values[operands()[0].index()][inst.imm]};
     case Op::SplitDouble: return {values[0] & 0xffffffff, values[0] >> 32};
