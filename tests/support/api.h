@@ -115,7 +115,7 @@ inline Lines placements(const dovetail_root_signature& root) {
   return lines;
 }
 
-std::span<const uint8_t> root_part(const dovetail_root_signature& root) {
+inline std::span<const uint8_t> root_part(const dovetail_root_signature& root) {
   return find_part({static_cast<const uint8_t*>(root.data), root.size}, "RTS0");
 }
 
