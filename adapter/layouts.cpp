@@ -30,11 +30,12 @@ Owned<SetLayout> make_set_layout(const Device& device, const VkDescriptorSetLayo
     const VkDescriptorSetLayoutBinding& from = bindings[i];
     if (from.descriptorCount == 0) continue;
     const bool variable = i < flags.size() && (flags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
-    dovetail_binding_desc binding{.binding = from.binding,
-                                  .type = DOVETAIL_DESCRIPTOR_FROM_VK(from.descriptorType),
-                                  .count = variable ? DOVETAIL_UNBOUNDED : from.descriptorCount,
-                                  .stages = from.stageFlags};
-    describe_immutable_samplers(device, from, *set, binding);
+    const dovetail_binding_desc binding{
+        .binding = from.binding,
+        .type = DOVETAIL_DESCRIPTOR_FROM_VK(from.descriptorType),
+        .count = variable && !has_immutable_samplers(from) ? DOVETAIL_UNBOUNDED : from.descriptorCount,
+        .stages = from.stageFlags,
+        .sampling = describe_sampling(device, from, *set)};
     set->bindings.push_back(binding);
   }
   set->alone = create_layout(device, set->bindings, {});

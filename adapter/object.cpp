@@ -55,9 +55,6 @@ dovetail_status dovetail_vk_create_device(const dovetail_vk_device_desc* desc, d
   return guarded(error, [&] {
     required(device, "device") = nullptr;
     const dovetail_vk_device_desc given = read_sized(desc, "desc");
-    if (std::ranges::any_of(given.reserved, [](uint32_t word) { return word != 0; })) {
-      fail(DOVETAIL_ERROR_UNSUPPORTED, "`desc` sets a field that this version of Dovetail does not know");
-    }
     if ((given.allocator.allocate == nullptr) != (given.allocator.release == nullptr)) {
       fail(DOVETAIL_ERROR_INVALID, "an allocator needs both of its functions");
     }

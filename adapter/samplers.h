@@ -1,12 +1,21 @@
-// Immutable samplers, some of whose work falls to the shaders.
+// Samplers, some of whose work falls to the shaders.
 #pragma once
 
 #include "adapter/object.h"
 
 namespace dovetail::adapter {
 
-// What `binding` comes to point to is `owner`'s.
-void describe_immutable_samplers(const Device& device, const VkDescriptorSetLayoutBinding& from, Object& owner,
-                                 dovetail_binding_desc& binding);
+inline bool has_samplers(const VkDescriptorSetLayoutBinding& binding) {
+  return binding.descriptorType == VK_DESCRIPTOR_TYPE_SAMPLER ||
+         binding.descriptorType == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+inline bool has_immutable_samplers(const VkDescriptorSetLayoutBinding& binding) {
+  return has_samplers(binding) && binding.pImmutableSamplers != nullptr;
+}
+
+// Null unless the binding has samplers. What it points to is `owner`'s.
+const dovetail_sampling_desc* describe_sampling(const Device& device, const VkDescriptorSetLayoutBinding& binding,
+                                                Object& owner);
 
 }  // namespace dovetail::adapter

@@ -59,7 +59,9 @@ typedef struct dovetail_vk_device_desc {
   uint32_t max_point_size;        /* The end of the pointSizeRange that you report. By default there is none. */
   dovetail_bool
       can_capture_apart; /* You honour a variant's `capture`. Otherwise a pipeline that needs one is refused. */
-  uint32_t reserved[1];
+  /* By default each sampler that is not immutable has a CBV beside it in its set, for dovetail_vk_sampler_data. With
+   * this there is none: a shader that would need it is refused, and unnormalized coordinates are left to you. */
+  dovetail_bool no_sampler_data;
 } dovetail_vk_device_desc;
 
 DOVETAIL_VK_API dovetail_status dovetail_vk_create_device(const dovetail_vk_device_desc* desc,
@@ -78,8 +80,7 @@ DOVETAIL_VK_API dovetail_status dovetail_vk_create_render_pass2(const dovetail_v
 
 /* ---- Layouts --------------------------------------------------------------------------------------------------- */
 
-/* These two matter only where a set layout names the sampler as immutable. Such a sampler still has its place in the
- * set's sampler table, where you write it when the set is allocated. */
+/* An immutable sampler still has its place in the set's sampler table, where you write it when the set is allocated. */
 DOVETAIL_VK_API dovetail_status dovetail_vk_create_ycbcr_conversion(const dovetail_vk_object* device,
                                                                     const VkSamplerYcbcrConversionCreateInfo* info,
                                                                     dovetail_vk_object** conversion,
@@ -87,6 +88,9 @@ DOVETAIL_VK_API dovetail_status dovetail_vk_create_ycbcr_conversion(const doveta
 DOVETAIL_VK_API dovetail_status dovetail_vk_create_sampler(const dovetail_vk_object* device,
                                                            const VkSamplerCreateInfo* info,
                                                            dovetail_vk_object** sampler, dovetail_error* error);
+
+/* What shaders read of a sampler, for the work that D3D12's cannot do. Null for any other object. */
+DOVETAIL_VK_API const dovetail_sampler_data* dovetail_vk_sampler_data(const dovetail_vk_object* sampler);
 
 DOVETAIL_VK_API dovetail_status dovetail_vk_create_set_layout(const dovetail_vk_object* device,
                                                               const VkDescriptorSetLayoutCreateInfo* info,

@@ -26,8 +26,11 @@ void start_device(VkDevice device, const dovetail_device& limits) {
   const auto find_object = [](void* /*user*/, VkObjectType /*type*/, uint64_t handle) {
     return std::bit_cast<Adapted*>(handle)->object.get();
   };
-  const dovetail_vk_device_desc desc{
-      .struct_size = sizeof desc, .find_object = find_object, .device = limits, .one_pixel_points = 1};
+  const dovetail_vk_device_desc desc{.struct_size = sizeof desc,
+                                     .find_object = find_object,
+                                     .device = limits,
+                                     .one_pixel_points = 1,
+                                     .no_sampler_data = 1};
   device->object = adapt(dovetail_vk_create_device, &desc).object;
 }
 

@@ -71,6 +71,37 @@ TEST_F(AdapterObjects, LeavesOutEmptyBindingsAndUnboundsVariableOnes) {
   EXPECT_EQ(find(3)->count, DOVETAIL_UNBOUNDED);
 }
 
+TEST_F(AdapterObjects, GivesASamplersDataAPlaceBesideIt) {
+  const VkSamplerCreateInfo given{.magFilter = VK_FILTER_LINEAR,
+                                  .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER,
+                                  .borderColor = VK_BORDER_COLOR_INT_OPAQUE_BLACK,
+                                  .unnormalizedCoordinates = VK_TRUE};
+  const VkObject sampler = adapt(dovetail_vk_create_sampler, device.get(), &given);
+  const dovetail_sampler_data& data = *dovetail_vk_sampler_data(sampler.get());
+  EXPECT_THAT(data.address_modes, ::testing::ElementsAre(0, 3, 0));
+  EXPECT_THAT(data.border_color, ::testing::ElementsAre(0, 0, 0, 1));
+  EXPECT_EQ(data.flags, uint32_t{DOVETAIL_SAMPLER_UNNORMALIZED | DOVETAIL_SAMPLER_LINEAR_MAG});
+  const VkObject made = set_layout({{0, VK_DESCRIPTOR_TYPE_SAMPLER, 2}});
+  EXPECT_NE(dovetail_find_root_binding(dovetail_vk_root_signature(made.get()), DOVETAIL_ORIGIN_DESCRIPTOR, 0, 0,
+                                       DOVETAIL_CLASS_CBV),
+            nullptr);
+}
+
+TEST_F(AdapterObjects, GivesEachPlaneOfAnImmutableSamplersFormatAView) {
+  const VkSamplerYcbcrConversionCreateInfo planar{.format = VK_FORMAT_G8_B8_R8_3PLANE_420_UNORM};
+  const VkObject conversion = adapt(dovetail_vk_create_ycbcr_conversion, device.get(), &planar);
+  const VkSamplerYcbcrConversionInfo chain{VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO, nullptr,
+                                           handle_of<VkSamplerYcbcrConversion>(conversion)};
+  const VkSamplerCreateInfo given{.pNext = &chain};
+  const VkObject sampler = adapt(dovetail_vk_create_sampler, device.get(), &given);
+  const VkSampler handles[] = {handle_of<VkSampler>(sampler)};
+  const VkObject made = set_layout({{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_ALL, handles}});
+  EXPECT_EQ(dovetail_find_root_binding(dovetail_vk_root_signature(made.get()), DOVETAIL_ORIGIN_DESCRIPTOR, 0, 0,
+                                       DOVETAIL_CLASS_SRV)
+                ->count,
+            3U);
+}
+
 TEST_F(AdapterObjects, CoversEveryPushConstantRange) {
   const VkPushConstantRange ranges[] = {{VK_SHADER_STAGE_FRAGMENT_BIT, 32, 8}, {VK_SHADER_STAGE_VERTEX_BIT, 0, 16}};
   const VkPipelineLayoutCreateInfo given{.pushConstantRangeCount = 2, .pPushConstantRanges = ranges};
