@@ -88,6 +88,7 @@ void read_mode(Context& c, const Instruction& inst, spv::ExecutionMode mode) {
     case DepthGreater: modes.depth = ir::DepthMode::Greater; break;
     case DepthLess: modes.depth = ir::DepthMode::Less; break;
     case DepthUnchanged: modes.depth = ir::DepthMode::Unchanged; break;
+    case OriginLowerLeft: break;  // Early glslang wrote it. It is refused below where it would matter.
     case Xfb: c.modes.captures = true; break;
     case DerivativeGroupQuadsNV:
     case DerivativeGroupLinearNV:
@@ -160,6 +161,9 @@ void read_specialised_modes(Context& c, Id entry) {
       c.modes.all_precise = c.shader.modes.exact_floats = true;
     } else if (mode == newer::kOpacityMicromapId) {
       c.shader.modes.queries_micromaps = c.b().known_bits(c.scalar(inst[op_mode::kValue])) != 0U;
+    } else if (mode == OriginLowerLeft &&
+               std::ranges::count(c.shader.inputs, ir::BuiltIn::FragCoord, &ir::Port::built_in) != 0) {
+      refuse_mode(inst, " with FragCoord, since Vulkan has no such origin");
     } else if (c.shader.modes.sample_rate && (mode == PixelInterlockOrderedEXT || mode == PixelInterlockUnorderedEXT)) {
       refuse_mode(inst, " with sample shading: D3D12 then orders only the invocations of one sample");
     }

@@ -9,6 +9,13 @@
 namespace dovetail::translator {
 namespace {
 
+// Vulkan forbids these, but early glslang declared both in every vertex shader, and drivers take that.
+bool is_opengl_id(const Variable& variable) {
+  const auto built_in = variable.module->decoration_value(variable.use->id, spv::Decoration::BuiltIn);
+  return built_in &&
+         (spv::BuiltIn{*built_in} == spv::BuiltIn::VertexId || spv::BuiltIn{*built_in} == spv::BuiltIn::InstanceId);
+}
+
 using spv::StorageClass;
 
 void make_slots(Context& c, Variable& variable) {
@@ -113,6 +120,7 @@ bool make_home(Context& c, Variable& variable, std::span<const Id> interface) {
     case StorageClass::Input:
     case StorageClass::Output:
       if (!is_listed && !(is_library && use.is_referenced && is_for_this_stage(c, variable))) return false;
+      if (!use.is_referenced && is_opengl_id(variable)) return false;
       declare_interface_variable(c, variable);
       if (variable.home == Home::Slots && variable.first_slot == kAbsent) {
         make_slots(c, variable);
