@@ -1,15 +1,14 @@
 #include "cli/batch.h"
 
-#include <algorithm>
 #include <atomic>
-#include <future>
 #include <optional>
-#include <thread>
 #include <vector>
 
+#include "cli/archive/archives.h"
 #include "cli/failure.h"
 #include "cli/files/batch_file.h"
 #include "cli/files/input.h"
+#include "cli/jobs.h"
 #include "cli/log.h"
 #include "cli/run.h"
 
@@ -22,20 +21,6 @@ struct Job {
   std::vector<FileUse> files;
 };
 
-// Calls `work(index, thread)` for each index below `count`.
-template <class Work>
-void in_parallel(size_t count, size_t threads, const Work& work) {
-  std::atomic<size_t> next = 0;
-  const auto take_turns = [&](size_t thread) {
-    for (size_t i = next++; i < count; i = next++) work(i, thread);
-  };
-  std::vector<std::future<void>> others;
-  for (size_t thread = 1; thread < threads; ++thread)
-    others.push_back(std::async(std::launch::async, take_turns, thread));
-  take_turns(0);
-  for (std::future<void>& other : others) other.get();
-}
-
 Job read_line(const BatchLine& line, const std::string& path, const Invocation& defaults, Parser& parser) {
   const std::string place = concat(path, ":", line.number);
   Job job{line.number};
@@ -47,6 +32,7 @@ Job read_line(const BatchLine& line, const std::string& path, const Invocation& 
     }
     Invocation run = parser.parse(line.words, defaults);
     if (!run.batch.empty()) fail_usage("a batch cannot start another");
+    if (reads_archives(run)) fail_usage("archives go on the command line, and not in a batch");
     job.files = files_of(run, line.number);
     job.run = std::move(run);
   } catch (...) {
@@ -76,8 +62,7 @@ int execute_batch(const Invocation& command, Parser& parser, FileUses uses, Cach
   const std::vector<BatchLine> lines = split_batch(read_text_file(command.batch));
   Invocation defaults = command;
   defaults.batch.clear();
-  const size_t threads =
-      std::min<size_t>(command.jobs != 0 ? command.jobs : std::thread::hardware_concurrency(), lines.size());
+  const size_t threads = thread_count(command.jobs, lines.size());
 
   // Every line is read before any runs, since one's output may be a later one's input.
   std::vector<Job> jobs(lines.size());

@@ -61,6 +61,10 @@ void log_verbatim(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
+void log_ir(void* /*user*/, dovetail_log_level level, const char* message) {
+  if (level == DOVETAIL_LOG_IR) log_verbatim(message);
+}
+
 void show_progress(size_t done, size_t total) {
   static const bool kOnTerminal = spdlog::details::os::in_terminal(stderr);
   if (!kOnTerminal) return;

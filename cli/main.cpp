@@ -1,6 +1,7 @@
-// spirv2dxil: a client of dovetail.h and nothing more. docs/cli.md is its manual.
+// spirv2dxil: a client of the public headers and nothing more. docs/cli.md is its manual.
 #include <csignal>
 
+#include "cli/archive/archives.h"
 #include "cli/batch.h"
 #include "cli/files/cache_files.h"
 #include "cli/files/file_uses.h"
@@ -23,7 +24,9 @@ int main(int argc, char** argv) {
     uses.check(files);
     CacheFiles caches;
     int exit_code = 0;
-    if (command.batch.empty()) {
+    if (reads_archives(command)) {
+      exit_code = execute_archives(command, caches);
+    } else if (command.batch.empty()) {
       execute(command, "", caches);
     } else {
       exit_code = execute_batch(command, parser, uses, caches);

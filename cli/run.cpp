@@ -182,33 +182,18 @@ class Run {
       desc.ray_tracing = &rays;
     }
     desc.options.report = run_.explain || !run_.graph.empty() ? 1 : 0;
-    desc.logger.write = [](void* /*user*/, dovetail_log_level level, const char* message) {
-      if (level == DOVETAIL_LOG_IR) log_verbatim(message);
-    };
+    desc.logger.write = log_ir;
     dovetail_error error;
     Pipeline pipeline = create(desc, &error);
     if (!pipeline) fail(stages, error);
     return pipeline;
   }
 
-  static void validate(const Stages& stages, const Pipeline& pipeline) {
-    const auto check = [&](const std::string& what, const std::string& problems) {
-      if (!problems.empty())
-        fail_input(paths_of(stages), ": Microsoft's validator refuses the ", what, ":\n", problems);
-    };
-    for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
-      check(concat(dovetail_stage_name(shader.stage), " shader"), dxil_problems(code_of(shader)));
-    }
-    check("root signature", dxil_problems(root_signature_of(pipeline), true));
-    for (const dovetail_root_signature& local : local_root_signatures_of(*pipeline))
-      check("local root signature", dxil_problems(bytes_of(local), true));
-  }
-
   void add_pipeline(const Stages& stages, const dovetail_layout* layout, dovetail_cache* cache) {
     const Pipeline& pipeline = pipelines_.emplace_back(make_pipeline(stages, layout, cache));
     for (const char* notice : std::span(pipeline->notices, run_.quiet ? 0 : pipeline->notice_count))
       log_note(place_, notice);
-    if (run_.validate_dxil) validate(stages, pipeline);
+    if (run_.validate_dxil) validate_pipeline(*pipeline, paths_of(stages) + ": ");
     const auto is_written = [](const LoadedStage* stage) { return !stage->file.output.empty(); };
     for (const dovetail_shader& shader : std::span(pipeline->shaders, pipeline->shader_count)) {
       const auto given =
@@ -283,6 +268,18 @@ void execute(const Invocation& run, std::string_view place, CacheFiles& caches) 
   } else {
     write_outputs(std::array{Output{"-", run.answer}});
   }
+}
+
+void validate_pipeline(const dovetail_pipeline& pipeline, const std::string& place) {
+  const auto check = [&](const std::string& what, const std::string& problems) {
+    if (!problems.empty()) fail_input(place, "Microsoft's validator refuses the ", what, ":\n", problems);
+  };
+  for (const dovetail_shader& shader : std::span(pipeline.shaders, pipeline.shader_count)) {
+    check(concat(dovetail_stage_name(shader.stage), " shader"), dxil_problems(code_of(shader)));
+  }
+  check("root signature", dxil_problems(bytes_of(*pipeline.root_signature), true));
+  for (const dovetail_root_signature& local : local_root_signatures_of(pipeline))
+    check("local root signature", dxil_problems(bytes_of(local), true));
 }
 
 int report_failure(std::string_view place) {

@@ -1,8 +1,8 @@
 # Shared by the scripts that build the project. Source it from the repository's root.
 
 # What the library, spirv2dxil and the samples need.
-BUILD_PACKAGES=(cmake directx-headers-dev g++ glslang-tools libcli11-dev libspdlog-dev libvulkan-dev libxxhash-dev ninja-build
-  nlohmann-json3-dev pkg-config spirv-headers spirv-tools)
+BUILD_PACKAGES=(cmake directx-headers-dev g++ glslang-tools libcli11-dev libspdlog-dev libvulkan-dev libxxhash-dev
+  ninja-build nlohmann-json3-dev pkg-config spirv-headers spirv-tools zlib1g-dev)
 TEST_PACKAGES=(debian-archive-keyring libgmock-dev libgtest-dev libpng-dev python3)
 
 # Leaves apt and sudo alone if nothing is missing.

@@ -104,6 +104,7 @@ add_dependencies(cli_test_object spirv2dxil embedding_example)
 target_compile_definitions(cli_test_object PRIVATE DOVETAIL_CLI="$<TARGET_FILE:spirv2dxil>"
   DOVETAIL_EMBEDDING_EXAMPLE="$<TARGET_FILE:embedding_example>" DOVETAIL_C_COMPILER="${CMAKE_C_COMPILER}")
 
+add_subdirectory(archives)
 add_subdirectory(d3dcheck)
 add_subdirectory(fuzz)
 add_subdirectory(random)

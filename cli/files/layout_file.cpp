@@ -281,6 +281,14 @@ json parse_file(const std::string& path) {
 
 }  // namespace
 
+void apply_layout_options(const Invocation& run, dovetail_layout_desc& desc) {
+  if (run.bindless) desc.bindless = 1;
+  if (run.read_only_storage != 0) desc.read_only_storage = run.read_only_storage;
+  if (run.runtime_data != 0) desc.runtime_data = run.runtime_data;
+  if (run.descriptor_flags != 0) desc.descriptor_flags = run.descriptor_flags;
+  if (run.fixed_root_signature) desc.fixed_root_signature = 1;
+}
+
 Layout make_layout(const Invocation& run) {
   const bool has_settings = run.bindless || run.read_only_storage != 0 || run.runtime_data != 0 ||
                             run.descriptor_flags != 0 || run.fixed_root_signature;
@@ -291,11 +299,7 @@ Layout make_layout(const Invocation& run) {
     Fields fields(document, run.layout + ": ");
     read_layout(fields, storage);
   }
-  if (run.bindless) storage.desc.bindless = 1;
-  if (run.read_only_storage != 0) storage.desc.read_only_storage = run.read_only_storage;
-  if (run.runtime_data != 0) storage.desc.runtime_data = run.runtime_data;
-  if (run.descriptor_flags != 0) storage.desc.descriptor_flags = run.descriptor_flags;
-  if (run.fixed_root_signature) storage.desc.fixed_root_signature = 1;
+  apply_layout_options(run, storage.desc);
   dovetail_error error;
   Layout layout = create(storage.desc, &error);
   if (!layout) fail_input(run.layout, run.layout.empty() ? "" : ": ", error.message);

@@ -7,6 +7,8 @@
 
 namespace dovetail::cli {
 
+void apply_layout_options(const Invocation& run, dovetail_layout_desc& desc);
+
 // Null if the run leaves all bindings to the defaults. Throws a Failure that names the file and the field.
 Layout make_layout(const Invocation& run);
 

@@ -54,6 +54,9 @@ void refuse_to_replace_spirv(const std::string& path, std::string_view start) {
       reads_as_assembly(start)) {
     fail_usage(path, ": it holds SPIR-V, which an output would destroy");
   }
+  if (start.starts_with("\x81"
+                        "FOSSILIZEDB"))
+    fail_usage(path, ": it is an archive, which an output would destroy");
 }
 
 }  // namespace dovetail::cli

@@ -18,8 +18,8 @@ std::filesystem::file_status follow_links(std::string& path, std::error_code& er
 // Whether its name ends in .spvasm.
 bool names_assembly(std::string_view path);
 
-// Throws a Failure if a file that exists, and starts with `start`, is SPIR-V or its assembly. That is what an option
-// whose value was forgotten takes for its file, as in `--reflect v.spv f.spv`.
+// Throws a Failure if a file that exists, and starts with `start`, is SPIR-V, its assembly or an archive. That is
+// what an option whose value was forgotten takes for its file, as in `--reflect v.spv f.spv`.
 void refuse_to_replace_spirv(const std::string& path, std::string_view start);
 
 }  // namespace dovetail::cli

@@ -58,6 +58,8 @@ struct Invocation {
 
   std::string cache;
   std::string batch;
+  std::string out_dir;
+  std::optional<uint64_t> pipeline_hash;
   uint32_t jobs = 0;  // 0 for one on each core.
 
   std::string translation_option;  // The name of one that was given, and that makes no sense for patching.

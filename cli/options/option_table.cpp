@@ -182,6 +182,11 @@ void set_flatten(Reading& r, Value text) {
       text == "all" ? DOVETAIL_FLATTEN_ALL : DOVETAIL_FLATTEN_UP_TO(number(text, 0, INT32_MAX, ", or all"));
 }
 
+void set_pipeline_hash(Reading& r, Value text) {
+  r.run.pipeline_hash = parse_unsigned(text.starts_with("0x") ? text : "0x" + text);
+  if (!r.run.pipeline_hash) fail_usage("expected up to 16 hexadecimal digits");
+}
+
 void add_debugging(Reading& r, Value /*text*/) {
   dovetail_options& options = r.run.options;
   options.log_passes = std::exchange(options.log_ir, 1);
@@ -215,7 +220,8 @@ constexpr const char* kReports = "Reports and checks";
 constexpr const char* kBuilds = "Large builds";
 
 constexpr std::initializer_list<Option> kOptions = {
-    {kFiles, "FILE", "", "A SPIR-V module, or assembly named *.spvasm; - is standard input", add_file},
+    {kFiles, "FILE", "", "A SPIR-V module, or assembly named *.spvasm; an archive named *.foz; - is standard input",
+     add_file},
     {kFiles, "-s,--stage", "STAGE",
      "Of the next file: vertex, tess-ctrl, tess-eval, geometry, fragment, compute, task, mesh, raygen, miss, "
      "closest-hit, any-hit, intersection, callable",
@@ -377,7 +383,10 @@ constexpr std::initializer_list<Option> kOptions = {
 
     {kBuilds, "--batch", "FILE", "Do a run for each line of FILE; other options apply to every line",
      set_path<&Invocation::batch>},
-    {kBuilds, "-j,--jobs", "N", "Lines at once; by default one for each core",
+    {kBuilds, "--out-dir", "DIR", "With archives: write each pipeline's files in a folder named by its hash",
+     set_path<&Invocation::out_dir>},
+    {kBuilds, "--pipeline", "HASH", "With archives: translate only this pipeline", set_pipeline_hash},
+    {kBuilds, "-j,--jobs", "N", "Lines or pipelines at once; by default one for each core",
      [](Reading& r, Value v) { r.run.jobs = number(v, 1, 1024); }},
     {kBuilds, "--cache", "FILE", "Reuse results from FILE, and add new ones", set_cache},
 };
@@ -385,5 +394,16 @@ constexpr std::initializer_list<Option> kOptions = {
 }  // namespace
 
 std::span<const Option> all_options() { return kOptions; }
+
+bool suits_archives(const Option& option, const std::string& value) {
+  const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::find(names, option.names) != names.end();
+  };
+  if (is_one_of({"--large-points"})) return value != "refuse";
+  if (const std::string_view group = option.group; group == kFiles || group == kState || group == kRays) {
+    return is_one_of({"FILE", "--zero-based-ids", "--native-draw-bases", "--view-index-from-runtime-data"});
+  }
+  return !is_one_of({"--layout", "--apart", "--graph", "--validate-spirv"});
+}
 
 }  // namespace dovetail::cli

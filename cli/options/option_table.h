@@ -26,4 +26,7 @@ struct Option {
 
 std::span<const Option> all_options();
 
+// False for what an archive says itself, and for outputs that describe one pipeline.
+bool suits_archives(const Option& option, const std::string& value);
+
 }  // namespace dovetail::cli

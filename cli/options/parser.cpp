@@ -7,6 +7,7 @@
 #include <array>
 #include <string_view>
 
+#include "cli/archive/archives.h"
 #include "cli/failure.h"
 #include "cli/options/option_table.h"
 
@@ -29,7 +30,8 @@ Exits with 1 for bad input and 2 for bad usage. After a failure no output is new
 struct HelpFormatter : CLI::Formatter {
   std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
     return "\nUsage: spirv2dxil [OPTIONS] [-s STAGE] [-e ENTRY] [-o OUT] FILE [[-s ..] [-e ..] [-o ..] FILE ...]\n"
-           "       spirv2dxil [OPTIONS] --batch FILE [-j N]\n";
+           "       spirv2dxil [OPTIONS] --batch FILE [-j N]\n"
+           "       spirv2dxil [OPTIONS] [--out-dir DIR] [-j N] ARCHIVE.foz...\n";
   }
 };
 
@@ -116,17 +118,21 @@ Invocation Parser::parse(std::vector<std::string> arguments, const Invocation& d
 
   Reading reading{defaults, {}};
   std::vector<size_t> values_used(grammar_->options.size());
+  std::string option_for_modules;
   for (const CLI::Option* given : app.parse_order()) {
     const auto index = static_cast<size_t>(std::ranges::find(grammar_->options, given) - grammar_->options.begin());
     const std::string& value = given->results().at(values_used.at(index)++);
     if (!given->get_positional() && !applies_to_patching(given->get_name()))
       reading.run.translation_option = given->get_name();
+    if (option_for_modules.empty() && !suits_archives(all_options()[index], value))
+      option_for_modules = given->get_name();
     try {
       all_options()[index].apply(reading, value);
     } catch (const Failure& failure) {
       fail_usage(given->get_name(), " '", value, "': ", failure.what());
     }
   }
+  check_archive_options(reading.run, option_for_modules);
   check_files(reading);
   reading.run.after_last_file = std::move(reading.next_file);
   return std::move(reading.run);

@@ -315,13 +315,23 @@ Json describe_module(const DeclaredFile& file) {
   return described;
 }
 
+std::string text_of_document(const Json& document) {
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
 }  // namespace
 
 std::string reflect_run(std::span<const Pipeline> pipelines, std::span<const DeclaredFile> files) {
   Json document;
   for (const Pipeline& pipeline : pipelines) document["pipelines"].push_back(describe_pipeline(*pipeline));
   for (const DeclaredFile& file : files) document["modules"].push_back(describe_module(file));
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return text_of_document(document);
+}
+
+std::string reflect_pipeline(const dovetail_pipeline& pipeline) {
+  Json document;
+  document["pipelines"].push_back(describe_pipeline(pipeline));
+  return text_of_document(document);
 }
 
 }  // namespace dovetail::cli

@@ -19,6 +19,7 @@ struct DeclaredFile {
   Declarations declarations;
 };
 std::string reflect_run(std::span<const Pipeline> pipelines, std::span<const DeclaredFile> files);
+std::string reflect_pipeline(const dovetail_pipeline& pipeline);
 
 // Whatever in `prefix` cannot be part of a C identifier becomes an underscore.
 std::string c_header_of(std::span<const Pipeline> pipelines, std::string_view prefix);
