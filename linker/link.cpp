@@ -7,7 +7,7 @@
 
 #include "ir/analysis/dependences.h"
 #include "ir/analysis/non_finite.h"
-#include "ir/transform/untangle.h"
+#include "ir/transform/plain_control_flow.h"
 #include "linker/cross_stage/forwarding.h"
 #include "linker/cross_stage/matching.h"
 #include "linker/cross_stage/modes.h"
@@ -202,8 +202,7 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
   result.stages.reserve(pipeline.units.size());
   for (Unit& unit : pipeline.units) {
     ir::within_stage(unit.stage(), [&] {
-      // Last, since every other step may add jumps.
-      if (ir::untangle(*unit.shader, unit.liveness, options.watch)) unit.liveness = ir::find_liveness(*unit.shader);
+      ir::make_control_flow_plain(*unit.shader, unit.liveness, options.watch);
       report_needs(unit, result);
       announce_sampler_data(options, unit, result);
     });

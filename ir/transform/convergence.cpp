@@ -1,6 +1,7 @@
 // Keeps inside the loops that the source put them in the instructions that must run in their own iteration: wave
 // operations, uses of a descriptor whose index is uniform only there, and writes that the loop's other lanes may be
-// waiting for, such as the release of a lock.
+// waiting for, such as the release of a lock. An inner loop is held too, as dxil-spirv loses the values that enter
+// one on a path that leaves the outer.
 //
 //   loop                                 loop
 //     if %mine                             %latch = block
@@ -11,19 +12,36 @@
 //
 // DXIL has only a control-flow graph, in which code that cannot reach the back edge is not part of the loop. A driver
 // may run it once, for the lanes of all iterations together. A branch that is never taken, but that the driver cannot
-// see through, puts it back inside. This is needed for correctness, so no option turns it off.
+// see through, puts it back inside.
+#include <algorithm>
+
 #include "ir/transform/plan.h"
 
 namespace dovetail::ir {
 namespace {
 
+bool repeats(const Function& function, uint32_t opener) {
+  return function[opener].op == Op::Loop && function[function[opener].imm - 1].op == Op::Repeat;
+}
+
+bool has_loop_that_may_wait(const PlanInput& input) {
+  uint32_t loop_end = 0;
+  for (uint32_t index = input.start; index < input.function.size(); ++index) {
+    if (input.marks[index] == 0) continue;
+    const Inst& inst = input.function[index];
+    if (inst.op == Op::Loop) loop_end = std::max(loop_end, inst.imm);
+    if (index < loop_end && (input.effects(inst) & (kSeesOthers | kWaitsForGroup)) == kSeesOthers) return true;
+  }
+  return false;
+}
+
 // Walks backward, knowing whether the present point can reach the back edge of the innermost loop.
 class ConvergencePlanner {
  public:
-  ConvergencePlanner(const PlanInput& input, bool may_wait, Plan& plan)
+  ConvergencePlanner(const PlanInput& input, Plan& plan)
       : input_(input),
         function_(input.function),
-        may_wait_(may_wait),
+        may_wait_(has_loop_that_may_wait(input)),
         plan_(plan),
         loops_(input.shader.arena()),
         repeats_after_(input.function.size(), input.shader.arena()) {}
@@ -33,7 +51,7 @@ class ConvergencePlanner {
     for (uint32_t index = function_.size(); index-- > input_.start;) {
       if (input_.marks[index] == 0) continue;
       const Inst& inst = function_[index];
-      if (must_stay(inst)) {
+      if (!repeats_ && !loops_.empty() && must_stay(inst)) {
         hold(next_marker, kHoldBefore);
       } else if (has_any(inst.op, kStructure | kTerminator)) {
         follow_structure(index, inst);
@@ -45,7 +63,6 @@ class ConvergencePlanner {
  private:
   struct Loop {
     uint32_t opener;
-    bool has_held = false;
     bool outer_repeats = false;  // An exit leads on to the back edge of the loop around it.
   };
 
@@ -58,9 +75,7 @@ class ConvergencePlanner {
   }
 
   void hold(uint32_t place, Decision decision) {
-    if (loops_.empty()) return;
-    loops_.back().has_held = true;
-    if (std::exchange(repeats_, true)) return;
+    if (loops_.empty() || std::exchange(repeats_, true)) return;
     plan_.decisions[place] |= decision;
     plan_.decisions[loops_.back().opener] |= kLatchedLoop;
   }
@@ -69,16 +84,15 @@ class ConvergencePlanner {
     switch (inst.op) {
       case Op::End:
         repeats_after_[inst.imm] = repeats_ ? 1 : 0;
-        if (function_[inst.imm].op == Op::Loop) loops_.push_back({inst.imm});
+        if (repeats(function_, inst.imm)) loops_.push_back({inst.imm});
         break;
       case Op::If: repeats_ = repeats_ || repeats_after_[index] != 0; break;
-      case Op::Loop: {
-        const Loop loop = loops_.back();
+      case Op::Loop:
+        if (!repeats(function_, index)) break;
+        repeats_ = loops_.back().outer_repeats;
         loops_.pop_back();
-        repeats_ = loop.outer_repeats;
-        if (loop.has_held) hold(index, kHoldInHeader);
+        hold(index, kHoldInHeader);
         break;
-      }
       case Op::Repeat: repeats_ = true; break;
       case Op::Return:
       case Op::Exit:
@@ -112,8 +126,6 @@ class ConvergencePlanner {
 
 }  // namespace
 
-void plan_convergence(const PlanInput& input, bool may_wait, Plan& plan) {
-  ConvergencePlanner(input, may_wait, plan).run();
-}
+void plan_convergence(const PlanInput& input, Plan& plan) { ConvergencePlanner(input, plan).run(); }
 
 }  // namespace dovetail::ir

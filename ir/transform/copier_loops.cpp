@@ -12,7 +12,8 @@ void Copier::open_loop(uint32_t index) {
   const bool stays = treatment == Treatment::Kept || treatment == Treatment::Latched;
 
   Frame& frame = push_frame(index, treatment, stays ? builder_.open_loop(inst.flags) : Value());
-  frame.outer_loop = std::exchange(loop_, size32(frames_) - 1);
+  frame.outer_loop = loop_;
+  if (stays) loop_ = size32(frames_) - 1;
   for (; source_[cursor_].op == Op::Param; ++cursor_) {
     if (marks_[cursor_] == 0) continue;
     const Value first = (*this)[source_[cursor_].operands[0]];
@@ -59,7 +60,6 @@ void Copier::add_latch_edge(Frame& loop, bool next) {
 }
 
 void Copier::hold_in_loop(uint32_t loop) {
-  if (frames_[loop].treatment != Treatment::Latched) return;
   builder_.open_if(builder_.invert(builder_.emit(Op::Opaque, Type::Void, {})));
   add_latch_edge(frames_[loop], false);
   builder_.end();

@@ -7,21 +7,17 @@ namespace {
 
 bool is_indexed(Value index) { return index.is_instruction(); }
 
-// Only the planners that have something to work on are run.
+// Whether unrolling has anything to work on.
 struct Survey {
   bool loops = false;
-  Effects in_loops = kPure;  // But for those of barriers.
   bool reason_to_unroll = false;
 };
 
 Survey survey(const PlanInput& input) {
   Survey found;
-  uint32_t loop_end = 0;
   for (uint32_t index = input.start; index < input.function.size(); ++index) {
     if (input.marks[index] == 0) continue;
     const Inst& inst = input.function[index];
-    if (inst.op == Op::Loop) loop_end = std::max(loop_end, inst.imm);
-    if (index < loop_end && !has_any(inst.op, kWaitsForGroup)) found.in_loops |= input.effects(inst);
     found.loops |= inst.op == Op::Repeat;
     found.reason_to_unroll |=
         (is_own_array_access(input.shader, inst) && is_indexed(inst.operands[0])) || (inst.flags & kUnroll) != 0;
@@ -55,18 +51,17 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst) {
 
 Plan make_plan(const PlanInput& input, const CopyOptions& options) {
   Plan plan{.decisions = input.shader.arena().make_span<uint8_t>(input.function.size())};
-  const Survey found = survey(input);
-  if (found.loops && (found.in_loops & (kConvergent | kUniformOperand | kSeesOthers)) != 0) {
-    plan_convergence(input, (found.in_loops & kSeesOthers) != 0, plan);
+  if (options.hold) plan_convergence(input, plan);
+  if (const Survey found = options.unroll ? survey(input) : Survey(); found.loops) {
+    plan_unrolling(input, found.reason_to_unroll, plan);
   }
-  if (found.loops && options.unroll) plan_unrolling(input, found.reason_to_unroll, plan);
   if (options.flatten) plan_flattening(input, options.flatten_limit, plan);
   return plan;
 }
 
 bool would_restructure(const PlanInput& input, const CopyOptions& options) {
   return std::ranges::any_of(make_plan(input, options).decisions, [](uint8_t decisions) {
-    return (decisions & (kFlatBlock | kFlatKill | kUnrolledLoop)) != 0;
+    return (decisions & (kFlatBlock | kFlatKill | kUnrolledLoop | kLatchedLoop)) != 0;
   });
 }
 

@@ -19,6 +19,7 @@ struct CopyOptions {
   bool flatten = false;
   uint32_t flatten_limit = kDefaultFlattenLimit;  // The most operations in an arm that becomes unconditional.
   bool unroll = false;
+  bool hold = false;  // Right only if the same copy takes no loop or branch away.
 
   static constexpr CopyOptions optimised(uint32_t flatten_limit = kDefaultFlattenLimit) {
     return {.flatten = true, .flatten_limit = flatten_limit, .unroll = true};
@@ -53,12 +54,12 @@ struct PlanInput {
 };
 
 Plan make_plan(const PlanInput& input, const CopyOptions& options);
-// Whether the plan would flatten or unroll anything.
+// Whether the plan would flatten, unroll or hold anything.
 bool would_restructure(const PlanInput& input, const CopyOptions& options);
 
 void plan_flattening(const PlanInput& input, uint32_t limit, Plan& plan);
 void plan_unrolling(const PlanInput& input, bool may_grow, Plan& plan);
-void plan_convergence(const PlanInput& input, bool may_wait, Plan& plan);
+void plan_convergence(const PlanInput& input, Plan& plan);
 
 // Whether an instruction may run where the source would not have run it.
 enum class Speculation : uint8_t {

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "ir/analysis/non_finite.h"
-#include "ir/transform/untangle.h"
+#include "ir/transform/plain_control_flow.h"
 #include "linker/layout/bindings.h"
 #include "linker/lower/lower.h"
 #include "linker/lower/lower_resources.h"
@@ -118,7 +118,7 @@ class RayLinker {
   }
 
   const LinkedStage* finish(Shader& shader, ir::Liveness& liveness) {
-    if (ir::untangle(shader, liveness, base_.options.watch)) liveness = ir::find_liveness(shader);
+    ir::make_control_flow_plain(shader, liveness, base_.options.watch);
     return base_.arena.make<LinkedStage>(LinkedStage{&shader, liveness});
   }
 

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "ir/transform/copier.h"
+#include "ir/transform/plain_control_flow.h"
 #include "ir/transform/resumable.h"
-#include "ir/transform/untangle.h"
 #include "linker/pipeline.h"
 #include "linker/reshape/mesh_indices.h"
 
@@ -128,7 +128,8 @@ void legalise_mesh(Shader& shader, const Options& options) {
     rewrite_entry(shader, "dropping empty counts", options, ir::Algebra::Off, drop_empty_counts);
   }
   // Now, since it adds paths that may go round the site.
-  ir::untangle(shader, ir::find_liveness(shader), options.watch);
+  ir::Liveness liveness = ir::find_liveness(shader);
+  ir::make_control_flow_plain(shader, liveness, options.watch);
   if (has_one_dominating_site(shader.entry())) return;
   rewrite_entry(shader, "merging counts", options, algebra_of(options), merge_counts);
 }

@@ -1,12 +1,20 @@
 // What must stay inside a loop that lanes leave at different times.
 #include <gmock/gmock.h>
 
+#include "ir/transform/plain_control_flow.h"
 #include "tests/support/copied_code.h"
 
 namespace dovetail::test {
 namespace {
 
 using ir::Op;
+
+ir::Shader held(ir::Shader shader) {
+  ir::hold_in_loops(shader, ir::find_liveness(shader), {.verify = true});
+  return shader;
+}
+
+size_t holds(ir::Shader shader) { return count_live(held(std::move(shader)), Op::Opaque); }
 
 std::string loop_breaking_with(const std::string& code) {
   const std::string loop = R"(
@@ -26,7 +34,7 @@ std::string loop_breaking_with(const std::string& code) {
 }
 
 TEST(Convergence, HoldsAWaveOpOnABreakingPathInItsLoop) {
-  const std::string held =
+  const std::string expected =
       R"(
       %b = block
         %l = loop
@@ -48,11 +56,14 @@ TEST(Convergence, HoldsAWaveOpOnABreakingPathInItsLoop) {
         end
       end
       store_output @f, %t)";
-  expect_copy(loop_breaking_with("%t = wave_read_first %x"), kPlainCopy, held);
-  expect_unchanged(held, kPlainCopy);
+  EXPECT_EQ(live_text(held(shader_around(loop_breaking_with("%t = wave_read_first %x")))),
+            live_text(shader_around(expected)));
+  EXPECT_EQ(holds(shader_around(expected)), 1U);
 }
 
-TEST(Convergence, LeavesArithmeticOnABreakingPath) { expect_unchanged(loop_breaking_with("%t = fneg %x"), kPlainCopy); }
+TEST(Convergence, LeavesArithmeticOnABreakingPath) {
+  EXPECT_EQ(holds(shader_around(loop_breaking_with("%t = fneg %x"))), 0U);
+}
 
 // A loop without wave operations. `head` runs in every iteration, and `code` on the path that leaves.
 size_t holds_in(const std::string& head, const std::string& code) {
@@ -72,7 +83,7 @@ size_t holds_in(const std::string& head, const std::string& code) {
         end
       end
       store_output @n, %k)";
-  return count_live(copied(filled(loop, {{"$head", head}, {"$code", code}}), kPlainCopy), Op::Opaque);
+  return holds(shader_around(filled(loop, {{"$head", head}, {"$code", code}})));
 }
 
 std::string reading_texture(const std::string& handle) {
@@ -134,7 +145,26 @@ TEST(Convergence, HoldsAnInnerLoopOnce) {
           repeat %m
         end
       end)";
-  EXPECT_EQ(count_live(copied(loop_breaking_with(inner), kPlainCopy), Op::Opaque), 1U);
+  EXPECT_EQ(holds(shader_around(loop_breaking_with(inner))), 1U);
+}
+
+TEST(Convergence, HoldsWhatAnUnrolledLoopLeavesOnTheBreakingPath) {
+  const std::string inner = R"(
+      %d = block
+        %m = loop !unroll
+          %k = param 0, %next
+          %t = param %x, %sum
+          %last = ieq %k, 2
+          if %last
+            exit %d
+          end
+          %sum = wave_reduce %t, 0, 0
+          %next = iadd %k, 1
+          repeat %m
+        end
+      end)";
+  EXPECT_THAT(live_text(held(copied(loop_breaking_with(inner), kOptimised))),
+              ::testing::ContainsRegex("wave_reduce.*wave_reduce.*opaque"));
 }
 
 }  // namespace
