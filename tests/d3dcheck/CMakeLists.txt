@@ -10,10 +10,11 @@ set_tests_properties(d3dcheck.setup PROPERTIES FIXTURES_SETUP d3dcheck SKIP_RETU
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 get_filename_component(llvm_folder "${DOVETAIL_LLVM_DIS}" DIRECTORY)
 
+set(translator $<TARGET_FILE:spirv2dxil>)
 function(add_case_test folder variant)
   get_filename_component(group ${folder} NAME)
   set(name d3dcheck.${group}.${variant})
-  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-cases $<TARGET_FILE:spirv2dxil> ${folder}
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-cases ${translator} ${folder}
                                 --checker ${checker_folder}/d3dcheck -j ${cores} -v ${ARGN})
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "d3dcheck;d3dcheck.random" SKIP_RETURN_CODE 77
                                           LABELS d3dcheck PROCESSORS ${cores}
@@ -45,3 +46,13 @@ add_case_test(${cases}/rays optimised --validate-only --form optimised)
 foreach(folder validate-only modern rays refused)
   add_case_test(${cases}/${folder} plain --validate-only)
 endforeach()
+
+set(patched ${CMAKE_CURRENT_BINARY_DIR}/patched)
+add_test(NAME d3dcheck.write-patched COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/patch_cases.py ${patched})
+set_tests_properties(d3dcheck.write-patched PROPERTIES FIXTURES_SETUP d3dcheck.random LABELS d3dcheck)
+function(add_patched_test)
+  set(translator ${CMAKE_CURRENT_SOURCE_DIR}/patching_translator.py)
+  add_case_test(${patched} plain)
+endfunction()
+add_patched_test()
+set_tests_properties(d3dcheck.patched.plain PROPERTIES ENVIRONMENT SPIRV2DXIL=$<TARGET_FILE:spirv2dxil>)

@@ -18,6 +18,10 @@ class SpecializedProgram(Program):
         is_literal = text[:-1].isdigit()
         return f"K{self.random.randrange(CONSTANT_COUNT)}" if is_literal and self.random.random() < 0.5 else text
 
+    def condition(self, scope: Scope, size: int) -> str:
+        # glslang writes invalid SPIR-V for a short circuit between specialization constants.
+        return super().condition(scope, size).replace(" && ", " ^^ ").replace(" || ", " == ")
+
     def text(self) -> str:
         declarations = "".join(f"layout(constant_id = {n}) const uint K{n} = {n}u;\n" for n in range(CONSTANT_COUNT))
         return super().text().replace(HEADER, HEADER + declarations)
