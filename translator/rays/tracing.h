@@ -20,7 +20,7 @@ void read_trace(Context& c, const Instruction& inst, uint32_t first, Value* oper
 void read_ray(Context& c, const Instruction& inst, uint32_t first, Value* operands);
 // Notes what the flags of a ray may ask of the device.
 Value read_ray_flags(Context& c, Id flags);
-Value structure_handle(Context& c, Id structure);
+Value structure_handle(Context& c, Id id);
 
 // ray_built_ins.cpp
 bool is_ray_built_in(spv::BuiltIn built_in);
