@@ -49,6 +49,39 @@ TEST(FloatModes, OnlyWhatAnInvariantOutputDependsOnIsPrecise) {
   EXPECT_THAT(code, testing::Not(testing::HasSubstr("exact_floats")));
 }
 
+std::string relaxed_code(const std::string& statement,
+                         const translator::Options& options = {.relaxed_precision = true}) {
+  return linked_code(compile_glsl(ir::Stage::Fragment, R"(
+      layout(location = 0) in mediump vec2 x;
+      layout(location = 0) out mediump float y;
+      void main() { )" + statement + " }"),
+                     options);
+}
+
+size_t count_of(const std::string& text, const std::string& word) {
+  size_t count = 0;
+  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) ++count;
+  return count;
+}
+
+TEST(RelaxedPrecision, IsIgnoredByDefault) { EXPECT_EQ(count_of(relaxed_code("y = x.x * x.y;", {}), "ftrunc"), 0U); }
+
+TEST(RelaxedPrecision, ConvertsOnlyAtTheEndsOfAChain) {
+  const std::string code = relaxed_code("y = sqrt(x.x * x.y + x.x) * 3.0;");
+  EXPECT_EQ(count_of(code, "ftrunc"), 2U) << code;
+  EXPECT_EQ(count_of(code, "fext"), 1U) << code;
+}
+
+TEST(RelaxedPrecision, LeavesWhatNeedsTheRange) {
+  for (const char* statement : {"y = x.x + 1e-8;", "y = x.x * 1e6;", "y = length(x);", "y = pow(x.x, x.y);"})
+    EXPECT_EQ(count_of(relaxed_code(statement), "ftrunc"), 0U) << statement;
+}
+
+TEST(RelaxedPrecision, LeavesWhatIsPreciseOrStrict) {
+  EXPECT_EQ(count_of(relaxed_code("precise mediump float z = x.x * x.y; y = z;"), "ftrunc"), 0U);
+  EXPECT_EQ(count_of(relaxed_code("y = x.x * x.y;", {.strict_float = true, .relaxed_precision = true}), "ftrunc"), 0U);
+}
+
 // With the default mode `mode`, `code` makes %result of the input %x.
 std::string code_with_fast_math_mode(uint32_t mode, const std::string& code) {
   const std::string text = R"(

@@ -60,8 +60,8 @@ void translate_relaxed(Context& c, const Instruction& inst, void (*translate)(Co
     return std::ranges::all_of(c.operand(id).span(), [&](Value value) { return fits_a_half(c.b(), value); });
   };
   const auto is_constant = [&](Id id) { return std::ranges::all_of(c.operand(id).span(), &Value::is_constant); };
-  if (c.b().is_precise() || ids.size() > wide.size() || !std::ranges::all_of(ids, fits) ||
-      std::ranges::all_of(ids, is_constant)) {
+  if (c.b().is_precise() || c.shader.modes.exact_floats || ids.size() > wide.size() ||
+      !std::ranges::all_of(ids, fits) || std::ranges::all_of(ids, is_constant)) {
     return translate(c, inst);
   }
   for (size_t i = 0; i < ids.size(); ++i) wide[i] = c.value(ids[i]);

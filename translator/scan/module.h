@@ -36,6 +36,7 @@ struct IdInfo {
   IdKind kind = IdKind::Other;
   uint8_t member = kWholeVariable;  // Of a pointer into a struct. Members from kLastMember on count as one.
   bool is_64_bit = false;           // Of a scalar or its type. Known if an OpSwitch or an atomic may need it.
+  bool is_relaxed = false;          // RelaxedPrecision, which is too common for the list.
 };
 
 // A member's name is kept as a decoration of this kind.

@@ -112,7 +112,11 @@ class Scanner {
 
   void scan_decoration(const Instruction& inst, uint32_t member, uint32_t kind_operand) {
     const spv::Decoration kind{inst[kind_operand]};
-    if (kind == spv::Decoration::RelaxedPrecision || kind == kMemberName) return;
+    if (kind == spv::Decoration::RelaxedPrecision) {
+      info(inst[op_decorate::kTarget], inst).is_relaxed = true;
+      return;
+    }
+    if (kind == kMemberName) return;
     m_.has_volatile |= kind == spv::Decoration::Volatile;
     m_.has_decorated_results |= kind == spv::Decoration::NoContraction || kind == spv::Decoration::NonUniform ||
                                 kind == spv::Decoration::FPFastMathMode;

@@ -136,7 +136,7 @@ void dispatch_decorated(Context& c, const Instruction& inst, Id result) {
       (fast_math && !adopt_fast_math_mode(c, *fast_math))) {
     c.b().set_precise(true);
   }
-  if (relaxes(c) && module.find_decoration(result, spv::Decoration::RelaxedPrecision) != nullptr) {
+  if (relaxes(c) && module.ids[result].is_relaxed) {
     translate_relaxed(c, inst, dispatch);
   } else {
     dispatch(c, inst);
@@ -162,7 +162,7 @@ void translate_instruction(Context& c, const Instruction& inst) {
     bool has_result = false;
     bool has_type = false;
     spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
-    if (has_type && c.module().info(inst.result(), inst.word()).decorations != 0)
+    if (has_type && (c.module().info(inst.result(), inst.word()).decorations != 0 || relaxes(c)))
       return dispatch_decorated(c, inst, inst.result());
   }
   dispatch(c, inst);
