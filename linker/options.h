@@ -45,6 +45,9 @@ struct BindingSlot {
   bool in_root = false;                                     // A root descriptor.
 };
 
+// With a layout, further view n of a binding has the binding's register, in a space this much higher for each n.
+constexpr uint32_t kAliasSpaceStep = 0x10000;
+
 struct BindingLayout {
   // In any order. If there are any, a binding that live code uses must be among them.
   std::span<const BindingSlot> slots;
@@ -55,7 +58,8 @@ struct BindingLayout {
   ReadOnlyStorage read_only_storage = ReadOnlyStorage::Srv;  // Where a slot does not say.
   bool infer_read_only = false;  // Storage counts as NonWritable in a shader that does not write it.
   bool bindless = false;
-  bool converts_samples = false;  // Some slot has YCbCr conversions, or may be unnormalised.
+  std::optional<uint32_t> alias_views;  // Those that the layout's root signature has, if there is one.
+  bool converts_samples = false;        // Some slot has YCbCr conversions, or may be unnormalised.
   bool is_fixed = false;  // A binding keeps its registers even if another is declared there: at most one may survive.
 };
 

@@ -64,6 +64,12 @@ typedef struct dovetail_vk_device_desc {
   dovetail_bool no_sampler_data;
 } dovetail_vk_device_desc;
 
+/* At vkGetPhysicalDeviceFeatures2 and vkGetPhysicalDeviceProperties2; either may be null. Sets the members that
+ * dovetail_vulkan_support lists, in the structures of Vulkan 1.0 to 1.4 and of extensions that are in the chains. The
+ * rest are yours, and so is lowering any of these that your own fixed function cannot match. */
+DOVETAIL_VK_API void dovetail_vk_fill_support(const dovetail_vk_device_desc* desc, VkPhysicalDeviceFeatures2* features,
+                                              VkPhysicalDeviceProperties2* properties);
+
 DOVETAIL_VK_API dovetail_status dovetail_vk_create_device(const dovetail_vk_device_desc* desc,
                                                           dovetail_vk_object** device, dovetail_error* error);
 

@@ -160,6 +160,7 @@ class Fields {
 };
 
 struct LayoutStorage {
+  std::optional<uint32_t> alias_views;
   dovetail_layout_desc desc{.bindings_from_shaders = 1};
   std::vector<dovetail_binding_desc> bindings;
   std::deque<dovetail_static_sampler> samplers;
@@ -267,6 +268,7 @@ void read_layout(Fields& fields, LayoutStorage& storage) {
   desc.fixed_root_signature = fields.flag("fixed_root_signature");
   desc.no_input_layout = fields.flag("no_input_layout");
   desc.infer_read_only = fields.flag("infer_read_only");
+  if (fields.find("alias_views") != nullptr) storage.alias_views = fields.number("alias_views");
   fields.finish();
 }
 
@@ -300,6 +302,10 @@ Layout make_layout(const Invocation& run) {
     read_layout(fields, storage);
   }
   apply_layout_options(run, storage.desc);
+  // Stages apart cannot agree later on a wider root signature.
+  constexpr uint32_t kViewsApart = 3;
+  const bool widens = run.options.stages_apart != 0 && storage.desc.fixed_root_signature == 0;
+  storage.desc.alias_views = storage.alias_views.value_or(widens ? kViewsApart : 0);
   dovetail_error error;
   Layout layout = create(storage.desc, &error);
   if (!layout) fail_input(run.layout, run.layout.empty() ? "" : ": ", error.message);

@@ -49,6 +49,7 @@ struct Invocation {
   bool validate_dxil = false;
   bool quiet = false;
   bool explain = false;
+  bool vulkan_support = false;
   std::string graph;
   std::string reflect;
   std::string root_signature;

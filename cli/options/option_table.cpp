@@ -372,6 +372,8 @@ constexpr std::initializer_list<Option> kOptions = {
     {kReports, "--explain", nullptr, "Print what became of each varying, and why", turn_on<&Invocation::explain>},
     {kReports, "--graph", "OUT", "Draw the same as Graphviz DOT", set_path<&Invocation::graph>},
     {kReports, "--reflect", "OUT", "Write all that pipeline creation needs, as JSON", set_path<&Invocation::reflect>},
+    {kReports, "--vulkan-support", nullptr, "Print the features and limits that a layer may report, as JSON",
+     turn_on<&Invocation::vulkan_support>},
     {kReports, "-d,--debug", nullptr, "Print the IR before and after linking; given twice, after each pass too",
      add_debugging},
     {kReports, "--verify-ir", nullptr, "Check the IR after each pass, as -d does",

@@ -10,6 +10,7 @@
 #include "cli/archive/archives.h"
 #include "cli/failure.h"
 #include "cli/options/option_table.h"
+#include "cli/reports/reports.h"
 
 namespace dovetail::cli {
 namespace {
@@ -133,6 +134,7 @@ Invocation Parser::parse(std::vector<std::string> arguments, const Invocation& d
     }
   }
   check_archive_options(reading.run, option_for_modules);
+  if (reading.run.vulkan_support) return {.answer = reflect_vulkan_support(reading.run.device)};
   check_files(reading);
   reading.run.after_last_file = std::move(reading.next_file);
   return std::move(reading.run);

@@ -334,4 +334,12 @@ std::string reflect_pipeline(const dovetail_pipeline& pipeline) {
   return text_of_document(document);
 }
 
+std::string reflect_vulkan_support(const dovetail_device& device) {
+  std::vector<dovetail_vulkan_value> values(dovetail_vulkan_support(&device, nullptr, 0));
+  dovetail_vulkan_support(&device, values.data(), values.size());
+  Json document;
+  for (const dovetail_vulkan_value& known : values) document[known.name] = known.value;
+  return document.dump(2) + "\n";
+}
+
 }  // namespace dovetail::cli

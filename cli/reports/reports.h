@@ -48,4 +48,7 @@ inline std::span<const dovetail_root_signature> local_root_signatures_of(const d
   return {pipeline.ray_tracing->local_root_signatures, pipeline.ray_tracing->local_root_signature_count};
 }
 
+// What dovetail_vulkan_support lists, as one JSON object.
+std::string reflect_vulkan_support(const dovetail_device& device);
+
 }  // namespace dovetail::cli

@@ -96,8 +96,6 @@ class Separator {
     const BindingLayout& layout = pipeline.options.bindings;
     reserve(layout.push_constants.space);
     reserve(layout.runtime_data.space);
-    for (const BindingSlot& slot : layout.slots)
-      reserve(std::max(slot.first.space, slot.sampler.value_or(slot.first).space));
     for (const Declaration& declaration : declarations) reserve(declaration.resource->space);
   }
 
@@ -109,6 +107,7 @@ class Separator {
       if (crowded != nullptr) move(group, crowded);
       return;
     }
+    if (!pipeline_.slots.empty()) return move_aliases_within_layout(group);
     for (bool is_first = true; !group.empty(); is_first = false) {
       const auto alike = take_alike(group);
       if (!is_first || crowded != nullptr) move(alike, is_first ? crowded : "it is declared in more than one way");
@@ -153,6 +152,18 @@ class Separator {
     if (covers(layout.runtime_data)) return "the runtime data is there";
     const bool wraps = resource.count != ir::kUnbounded && end >= kRegisters;
     return wraps || resource.set >= kFirstReservedSpace ? "D3D12 has no such register" : nullptr;
+  }
+
+  // Each stage counts its own views, so the place depends on nothing else that the pipeline has.
+  static void move_aliases_within_layout(std::span<const Declaration> group) {
+    ir::PerStage<uint32_t> views;
+    for (const Declaration& declaration : group) {
+      Resource& resource = *declaration.resource;
+      const uint64_t space = resource.space + uint64_t{kAliasSpaceStep} * views[declaration.shader->stage]++;
+      if (space >= kFirstReservedSpace)
+        fail(ErrorKind::OverLimit, resource.word, "no register space is left for a binding");
+      resource.space = static_cast<uint32_t>(space);
+    }
   }
 
   void move(std::span<const Declaration> declarations, const char* reason) {
@@ -200,6 +211,13 @@ void number_table_entries(Pipeline& pipeline, Vec<Declaration>& all) {
   }
 }
 
+bool is_uncovered_alias(const BindingLayout& layout, const BindingSlot& slot, const Resource& resource) {
+  if (resource.in_heap || !layout.alias_views) return false;
+  const bool is_sampler = resource.resource_class == ResourceClass::Sampler;
+  const Register first = is_sampler ? slot.sampler.value_or(slot.first) : slot.first;
+  return (resource.space - first.space) / kAliasSpaceStep > *layout.alias_views;
+}
+
 void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& resource) {
   const BindingSlot* slot = find_slot(pipeline, resource);
   const char* fault = nullptr;
@@ -215,6 +233,9 @@ void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& 
     fault = "is not visible to this stage in the layout";
   } else if (slot->count != 0 && resource.count > slot->count) {
     fault = "has more descriptors than the layout gives it";
+  } else if (pipeline.options.stages_apart && is_uncovered_alias(pipeline.options.bindings, *slot, resource)) {
+    fault =
+        "is used in more ways than the layout's `alias_views` allows, and stages apart must share its root signature";
   } else {
     return;
   }

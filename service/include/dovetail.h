@@ -429,6 +429,12 @@ typedef struct dovetail_layout_desc {
   /* Storage also counts as NonWritable in a shader that does not write it. */
   dovetail_bool infer_read_only;
   dovetail_register shader_record_register; /* In local root signatures. By default, b1 in space 31. */
+  /* How many further views of each image and texel buffer the root signature has registers for, up to 63; if any, one
+   * of each sampler too. A shader needs one for each further type that it gives a binding, and for using a sampler both
+   * with and without comparison. Past this number a pipeline gets a root signature of its own, or is refused if its
+   * stages are apart. The registers take no descriptors and no root words, but count against a binding tier. */
+  uint32_t alias_views;
+  uint32_t reserved[1];
 } dovetail_layout_desc;
 
 DOVETAIL_API dovetail_status dovetail_layout_create(const dovetail_layout_desc* desc, dovetail_layout** layout,
@@ -536,6 +542,16 @@ typedef struct dovetail_device {
   uint32_t binding_tier; /* A D3D12_RESOURCE_BINDING_TIER, which bounds the root signature. By default, 3. */
   uint32_t reserved[2];
 } dovetail_device;
+
+typedef struct dovetail_vulkan_value {
+  const char* name; /* A member of one of Vulkan's structures of features or properties, such as "shaderInt16". */
+  int64_t value;
+} dovetail_vulkan_value;
+
+/* The most that a layer may report on the device, which may be null, of each feature and limit that shaders decide.
+ * Writes as many as fit in `capacity`, and returns how many there are. */
+DOVETAIL_API size_t dovetail_vulkan_support(const dovetail_device* device, dovetail_vulkan_value* values,
+                                            size_t capacity);
 
 /* Where VertexIndex and InstanceIndex get the draw's bases, which D3D12 leaves out. */
 typedef uint32_t dovetail_draw_bases;
@@ -682,8 +698,7 @@ typedef struct dovetail_pipeline_state {
 
 typedef struct dovetail_options {
   /* For pipeline libraries and shader objects. Signatures follow from locations alone, so stages translated in
-   * different calls fit together if all of them set this and share a layout. The two sides of an edge must agree in
-   * their interpolation decorations, and the two tessellation stages go in one call; docs/linking.md has the rest. */
+   * different calls fit together if all of them set this and share a layout. docs/linking.md has the conditions. */
   dovetail_bool stages_apart;
   dovetail_bool prune_only;     /* No optimisation but the removal of what is unused. */
   dovetail_bool strict_float;   /* No rewrite that may change a result's bits. */

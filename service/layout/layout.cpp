@@ -16,6 +16,7 @@ namespace dovetail::service {
 namespace {
 
 constexpr size_t kLayoutChunkBytes = 4096;
+constexpr uint32_t kMostAliasViews = 63;
 constexpr uint32_t kMaxBindings = 1U << 16;
 constexpr uint32_t kPipelineRootFlags = 0xfff & ~uint32_t{D3D12_ROOT_SIGNATURE_FLAG_LOCAL_ROOT_SIGNATURE};
 constexpr uint32_t kRuntimeWords = sizeof(dovetail_graphics_runtime_data) / 4;
@@ -162,6 +163,20 @@ std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<co
   return slots;
 }
 
+// For the binding that was added last. All declarations of a buffer share one view.
+void plan_aliases(dovetail_layout& layout, const DescriptorTraits& traits) {
+  const dovetail_root_binding& binding = layout.plan.bindings.back();
+  if (traits.buffer || binding.placement == DOVETAIL_PLACED_IN_HEAP || binding.resource_class == DOVETAIL_CLASS_CBV)
+    return;
+  const uint32_t given = layout.for_linker.alias_views.value_or(0);
+  const uint32_t views = binding.resource_class == DOVETAIL_CLASS_SAMPLER ? std::min(given, 1U) : given;
+  for (uint32_t view = 1; view <= views; ++view) {
+    const auto space =
+        static_cast<uint32_t>(std::min<uint64_t>(binding.space + uint64_t{view} * linker::kAliasSpaceStep, UINT32_MAX));
+    layout.aliases.push_back({ir::size32(layout.plan.bindings) - 1, space, binding.base_register, binding.count});
+  }
+}
+
 void plan_descriptors(dovetail_layout& layout, const dovetail_binding_desc& binding, const linker::BindingSlot& slot) {
   const DescriptorTraits traits = traits_of(binding);
   const bool bindless = layout.for_linker.bindless;
@@ -182,6 +197,7 @@ void plan_descriptors(dovetail_layout& layout, const dovetail_binding_desc& bind
          .sampler = binding.static_sampler != nullptr ? *binding.static_sampler : dovetail_static_sampler{},
          .range_flags =
              read_descriptor_flags(binding.descriptor_flags).value_or(layout.range_flags_for(resource_class))});
+    plan_aliases(layout, traits);
   };
 
   const dovetail_placement usual = bindless                       ? DOVETAIL_PLACED_IN_HEAP
@@ -260,7 +276,9 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
       root_flags(desc.root_flags),
       range_flags(read_descriptor_flags(desc.descriptor_flags).value_or(RootDetail().range_flags)),
       push_constants_in_buffer(desc.push_constants_in_buffer != 0),
-      plan(arena) {
+      plan(arena),
+      aliases(arena) {
+  require_unused(desc.reserved, "desc");
   if (desc.runtime_data != 0) {
     runtime_words = desc.runtime_data - DOVETAIL_RUNTIME_WORDS(0);
     if (*runtime_words > kRuntimeWords) {
@@ -300,10 +318,11 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
   for_linker.is_fixed = desc.fixed_root_signature != 0;
   if (!typed) return;
 
+  for_linker.alias_views = checked_choice(desc.alias_views, kMostAliasViews, "alias_views");
   plan_root_signature(*this, desc, bindings);
   const uint32_t flags = root_flags | (desc.no_input_layout != 0 ? 0 : kAllowInputLayout) |
                          (bindless ? kViewHeapIndexed | kSamplerHeapIndexed : 0);
-  root_signature = write_root_signature(arena, plan, {}, flags);
+  root_signature = write_root_signature(arena, plan, aliases, flags);
   dxil::sign(std::array{container_of(*root_signature)});
 }
 

@@ -25,7 +25,8 @@ struct dovetail_layout {
   std::optional<uint32_t> runtime_words;  // If the caller limits them.
   std::optional<dovetail::linker::Register> record_register;
   bool push_constants_in_buffer;
-  dovetail::service::RootPlan plan;  // Empty without a root signature.
+  dovetail::service::RootPlan plan;                         // Empty without a root signature.
+  dovetail::ir::Vec<dovetail::service::RootRange> aliases;  // Those that the root signature has.
   std::optional<dovetail_root_signature> root_signature;
   dovetail::service::Key key;
 };

@@ -42,7 +42,10 @@ void check_place(const linker::BindingLayout& layout, const dovetail_resource& r
   if (slot != layout.slots.end() && key(*slot) == wanted) {
     home = resource.resource_class == DOVETAIL_CLASS_SAMPLER ? slot->sampler.value_or(slot->first) : slot->first;
   }
-  if (resource.space == home.space && resource.base_register == home.index) return;
+  const uint32_t above = resource.space - home.space;
+  const bool is_covered =
+      above % linker::kAliasSpaceStep == 0 && above / linker::kAliasSpaceStep <= layout.alias_views.value_or(0);
+  if (is_covered && resource.base_register == home.index) return;
   blame(resource, [&] {
     ir::fail(ErrorKind::Unsupported, 0,
              "%s ('%.200s') would move to %c%u, space%u, outside the fixed root signature: it is used in two ways, or "

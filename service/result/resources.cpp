@@ -133,8 +133,9 @@ void match_with_layout(const dovetail_root_signature& layout, std::span<dovetail
   }
 }
 
-// The views that the linker had to move away from the registers of their binding.
-ir::Vec<RootRange> find_aliases(ir::Arena& arena, const RootPlan& plan, std::span<const dovetail_resource> resources) {
+// The views that the linker had to move away from the registers of their binding, other than those `covered` already.
+ir::Vec<RootRange> find_aliases(ir::Arena& arena, const RootPlan& plan, std::span<const dovetail_resource> resources,
+                                std::span<const RootRange> covered) {
   ir::Vec<RootRange> aliases(arena);
   for (const dovetail_resource& resource : resources) {
     const dovetail_root_binding& binding = plan.bindings[resource.root_binding];
@@ -142,6 +143,9 @@ ir::Vec<RootRange> find_aliases(ir::Arena& arena, const RootPlan& plan, std::spa
       return range.space == resource.space && range.base_register == resource.base_register;
     };
     if (binding.placement == DOVETAIL_PLACED_IN_HEAP || is_at(binding)) continue;
+    const auto first = std::ranges::lower_bound(covered, resource.root_binding, {}, &RootRange::binding);
+    const auto last = std::ranges::upper_bound(covered, resource.root_binding, {}, &RootRange::binding);
+    if (std::any_of(first, last, is_at)) continue;
     if (!aliases.empty() && aliases.back().binding == resource.root_binding && is_at(aliases.back())) continue;
     aliases.push_back({resource.root_binding, resource.space, resource.base_register, binding.count});
   }
@@ -181,9 +185,11 @@ void describe_resources(ir::Arena& arena, const linker::Result& linked, const do
     if (layout != nullptr) flags |= layout->root_flags;
   }
 
-  const ir::Vec<RootRange> aliases = find_aliases(arena, *plan, resources);
+  const auto covered = given != nullptr ? std::span<const RootRange>(layout->aliases) : std::span<const RootRange>();
+  ir::Vec<RootRange> aliases = find_aliases(arena, *plan, resources, covered);
   const bool as_given = given != nullptr && aliases.empty() && flags == given->flags;
   pipeline.uses_layout_root_signature = as_given;
+  if (!as_given) aliases.insert(aliases.end(), covered.begin(), covered.end());
   pipeline.root_signature =
       as_given ? given : arena.make<dovetail_root_signature>(write_root_signature(arena, *plan, aliases, flags));
 }

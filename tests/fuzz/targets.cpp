@@ -39,13 +39,18 @@ void choose_state(dovetail_pipeline_state& state, Dice& dice) {
   for (dovetail_bool* flag :
        {&state.point_topology, &state.lower_left_domain_origin, &state.depth_minus_one_to_one,
         &state.view_index_from_runtime_data, &state.point_polygon_mode, &state.rasterizer_discard, &state.depth_only,
-        &state.sample_shading, &state.alpha_to_coverage, &state.dual_source_blend, &state.dispatch_base}) {
+        &state.sample_shading, &state.alpha_to_coverage, &state.dual_source_blend, &state.dispatch_base,
+        &state.provoking_vertex_last, &state.can_capture_apart, &state.alpha_to_one}) {
     *flag = dice.one_in(8) ? 1 : 0;
   }
   state.cull_mode = dice.below(4);
   state.front_face = dice.below(2);
   state.draw_bases = dice.below(3);
   state.large_points = dice.below(3);
+  state.topology = dice.below(12) | (dice.one_in(8) ? DOVETAIL_TOPOLOGY_RESTART : 0);
+  if (dice.one_in(16)) state.rasterized_stream = dice.below(4);
+  if (dice.one_in(8)) state.max_point_size = dice.below(300);
+  if (dice.one_in(8)) state.tessellation = dice.below(256);
   if (dice.one_in(4)) state.patch_size = dice.between(1, 32);
   if (dice.one_in(3)) state.flip_y = dice.pick({1U, 2U, 0xffffU, DOVETAIL_FLIP_DYNAMIC});
   if (dice.one_in(6)) state.flip_z = dice.pick({1U, 2U, 0xffffU, DOVETAIL_FLIP_DYNAMIC});

@@ -84,6 +84,29 @@ TEST(Signatures, FitsAReaderAloneToAWriterAlone) {
   EXPECT_EQ(signature_rows(Linked({reader}, {.state = {.view_mask = 3}})[0].input_signature), expected);
 }
 
+TEST(Signatures, FitsAControlShaderAloneToAnEvaluationShaderAlone) {
+  const std::string control = R"(
+      tess-ctrl output_vertices=4
+      output @a arrayed location=1
+      output @p built_in=position arrayed
+      output @inner built_in=tess_level_inner component=1 rate=patch
+      %id = control_point_id
+      store_output @a, 1.0, %id
+      store_output @p, 2.0, %id
+      store_output @inner, 3.0
+      return)";
+  const Linked reader({"tess-eval domain=quads\ninput @a arrayed location=1 component=2\nreturn"},
+                      {.state = {.patch_size = 4}});
+  EXPECT_THAT(link_error({control}, {.state = {.patch_size = 3}}), HasSubstr("give the other's modes"));
+  for (const linker::TessellationModes modes :
+       {linker::TessellationModes{.domain = ir::TessDomain::Quads}, {.guess_domain = true}}) {
+    const Linked writer({control}, {.state = {.patch_size = 3, .tessellation = modes}});
+    EXPECT_EQ(signature_rows(writer[0].output_signature), signature_rows(reader[0].input_signature));
+    EXPECT_EQ(signature_rows(writer[0].patch_signature), signature_rows(reader[0].patch_signature));
+    EXPECT_EQ(writer.result.notices.size(), modes.guess_domain ? 1U : 0U);
+  }
+}
+
 TEST(Signatures, RefusesALocationInAReservedRow) {
   // A fragment shader that this call cannot see may take the shading rate from that row.
   EXPECT_THAT(link_error({vertex_with("output @a location=29", "store_output @a, 1.0")}),
