@@ -176,23 +176,43 @@ class HullPlanner {
            shader_.constants.bits(compare.operands[1]) == 0;
   }
 
+  // Whether the instruction may give another result in each invocation, by itself or through an operand that does.
+  bool may_differ(const HullPart& part, std::span<const uint8_t> differs, uint32_t index) const {
+    const Inst& inst = code_[index];
+    const bool is_source =
+        inst.op == Op::ControlPointId ||
+        (ir::has_any(inst.op, ir::kReadsAnything | ir::kUnique | ir::kConvergent) && part.seeds[index] != Seed::Leaf);
+    return is_source || std::ranges::any_of(code_.operands(inst), [&](Value operand) {
+             return operand.is_instruction() && operand.type() != ir::Type::Region && differs[operand.index()] != 0;
+           });
+  }
+
+  // If nothing that differs enters a loop or arises in it, every invocation goes round it alike.
+  bool loop_may_differ(const HullPart& part, std::span<const uint8_t> differs, uint32_t loop) const {
+    for (uint32_t index = loop; index < code_[loop].imm; ++index) {
+      if (part.slice[index] != 0 && may_differ(part, differs, index)) return true;
+    }
+    return false;
+  }
+
   // Whether the other invocations add nothing to what invocation 0 does: each write lies behind a test for id 0, or
-  // stores a patch output alike in all of them. Whatever involves a loop or memory is taken to differ.
+  // stores a patch output alike in all of them. Whatever involves memory is taken to differ.
   bool is_work_of_first_invocation(const HullPart& part) const {
     ir::Vec<uint8_t> differs(code_.size(), shader_.arena());
     ir::Vec<uint32_t> region_ends(1, code_.size(), shader_.arena());
     uint32_t divergent_until = 0;
     uint32_t only_first_until = 0;
+    uint32_t alike_until = 0;
     for (uint32_t index = 0; index < code_.size(); ++index) {
       if (part.slice[index] == 0) continue;
       const Inst& inst = code_[index];
-      bool varies =
-          inst.op == Op::ControlPointId || inst.op == Op::Param || inst.op == Op::Loop ||
-          (inst.op == Op::Phi && code_[inst.imm].imm <= divergent_until) ||
-          (ir::has_any(inst.op, ir::kReadsAnything | ir::kUnique | ir::kConvergent) && part.seeds[index] != Seed::Leaf);
-      for (const Value operand : code_.operands(inst)) {
-        varies |= operand.is_instruction() && operand.type() != ir::Type::Region && differs[operand.index()] != 0;
+      if (inst.op == Op::Loop && index >= std::max(alike_until, divergent_until) &&
+          !loop_may_differ(part, differs, index)) {
+        alike_until = inst.imm;
       }
+      const bool varies = may_differ(part, differs, index) ||
+                          ((inst.op == Op::Param || inst.op == Op::Loop) && index >= alike_until) ||
+                          (inst.op == Op::Phi && code_[inst.imm].imm <= divergent_until);
       differs[index] = varies ? 1 : 0;
       const bool divergent = varies || index < divergent_until;
 

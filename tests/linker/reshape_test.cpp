@@ -3,6 +3,7 @@
 
 #include "ir/transform/copier.h"
 #include "linker/reshape/hull.h"
+#include "linker/reshape/hull_plan.h"
 #include "linker/reshape/mesh.h"
 #include "tests/support/ir_text.h"
 #include "tests/support/linked.h"
@@ -80,6 +81,29 @@ function @1
   %0 = load_input @0, 2
   store_output @2, %0
   return)"));
+}
+
+TEST(Hull, SimulatesALoopOnlyIfItsInvocationsMayDiffer) {
+  const auto is_simulated = [](const std::string& first, const std::string& step) {
+    return linker::plan_hull(parse(control_shader(R"(
+        %done = block
+          %loop = loop
+            %i = param )" + first + R"(, %next
+            %over = ult 9, %i
+            if %over
+              exit %done
+            end
+            %f = utof.f32 %i
+            store_output @p, %f
+            %next = iadd %i, )" + step + R"(
+            repeat %loop
+          end
+        end)")))
+        .patch.simulated;
+  };
+  EXPECT_FALSE(is_simulated("0", "1"));
+  EXPECT_TRUE(is_simulated("%id", "1"));
+  EXPECT_TRUE(is_simulated("0", "%id"));
 }
 
 TEST(Hull, KeepsASideEffectInOneFunction) {
