@@ -14,6 +14,7 @@ using ir::Resource;
 using ir::ResourceClass;
 using ir::ResourceOrigin;
 
+constexpr const char* kAliased = "it is declared in more than one way";
 constexpr uint32_t kFirstSpareSpace = 32;
 constexpr uint32_t kFirstReservedSpace = 0xfffffff0;
 constexpr uint64_t kRegisters = uint64_t{1} << 32;
@@ -110,7 +111,7 @@ class Separator {
     if (!pipeline_.slots.empty()) return move_aliases_within_layout(group);
     for (bool is_first = true; !group.empty(); is_first = false) {
       const auto alike = take_alike(group);
-      if (!is_first || crowded != nullptr) move(alike, is_first ? crowded : "it is declared in more than one way");
+      if (!is_first || crowded != nullptr) move(alike, is_first ? crowded : kAliased);
     }
   }
 
@@ -155,24 +156,31 @@ class Separator {
   }
 
   // Each stage counts its own views, so the place depends on nothing else that the pipeline has.
-  static void move_aliases_within_layout(std::span<const Declaration> group) {
+  void move_aliases_within_layout(std::span<const Declaration> group) {
     ir::PerStage<uint32_t> views;
     for (const Declaration& declaration : group) {
       Resource& resource = *declaration.resource;
-      const uint64_t space = resource.space + uint64_t{kAliasSpaceStep} * views[declaration.shader->stage]++;
+      const uint32_t view = views[declaration.shader->stage]++;
+      const uint64_t space = resource.space + uint64_t{kAliasSpaceStep} * view;
       if (space >= kFirstReservedSpace)
         fail(ErrorKind::OverLimit, resource.word, "no register space is left for a binding");
       resource.space = static_cast<uint32_t>(space);
+      if (view > pipeline_.options.bindings.alias_views.value_or(0)) note_move(declaration, kAliased);
     }
   }
 
   void move(std::span<const Declaration> declarations, const char* reason) {
     if (spare_space_ >= kFirstReservedSpace) fail(ErrorKind::OverLimit, 0, "no register space is left for a binding");
     for (const Declaration& declaration : declarations) place(*declaration.resource, {spare_space_, 0});
-    const Resource& resource = *declarations[0].resource;
-    ir::append_format(pipeline_.add_notice(), "set %u, binding %u ('%s') moved to %c0, space%u: %s", resource.set,
-                      resource.binding, declarations[0].shader->name(resource.name), letter_of(resource.resource_class),
-                      spare_space_++, reason);
+    ++spare_space_;
+    note_move(declarations[0], reason);
+  }
+
+  void note_move(const Declaration& moved, const char* reason) {
+    const Resource& resource = *moved.resource;
+    ir::append_format(pipeline_.add_notice(), "set %u, binding %u ('%s') moved to %c%u, space%u: %s", resource.set,
+                      resource.binding, moved.shader->name(resource.name), letter_of(resource.resource_class),
+                      resource.base_register, resource.space, reason);
   }
 
   Pipeline& pipeline_;
