@@ -23,6 +23,8 @@ import shapes
 RUNS = 5
 STAGES = {"vert": "vertex", "tesc": "tess-ctrl", "tese": "tess-eval", "geom": "geometry", "frag": "fragment"}
 STAGES |= {"comp": "compute", "task": "task", "mesh": "mesh"}
+STAGES |= {"rgen": "raygen", "rmiss": "miss", "rchit": "closest-hit", "rahit": "any-hit"}
+STAGES |= {"rint": "intersection", "rcall": "callable"}
 
 Table = dict[str, dict[str, float]]
 
@@ -36,7 +38,7 @@ class Pipeline(NamedTuple):
         words = []
         for file in self.files:
             stage = STAGES[file.name.split(".")[-2]]
-            output = ["-o", f"{folder}/{self.name.replace('/', '-')}.{stage}"] if folder else []
+            output = ["-o", f"{folder}/{self.name.replace('/', '-')}.{file.stem}"] if folder else []
             words += ["-s", stage, *output, str(file)]
         return words
 

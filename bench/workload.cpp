@@ -10,13 +10,17 @@
 namespace dovetail::bench {
 namespace {
 
-constexpr size_t kMaxStages = 5;
+constexpr size_t kMaxStages = 8;
 
 Stage read_stage(const std::filesystem::path& path) {
   static const std::map<std::string, dovetail_stage> kStages{
-      {".vert", DOVETAIL_STAGE_VERTEX},   {".tesc", DOVETAIL_STAGE_TESS_CONTROL}, {".tese", DOVETAIL_STAGE_TESS_EVAL},
-      {".geom", DOVETAIL_STAGE_GEOMETRY}, {".frag", DOVETAIL_STAGE_FRAGMENT},     {".comp", DOVETAIL_STAGE_COMPUTE},
-      {".task", DOVETAIL_STAGE_TASK},     {".mesh", DOVETAIL_STAGE_MESH}};
+      {".vert", DOVETAIL_STAGE_VERTEX},       {".tesc", DOVETAIL_STAGE_TESS_CONTROL},
+      {".tese", DOVETAIL_STAGE_TESS_EVAL},    {".geom", DOVETAIL_STAGE_GEOMETRY},
+      {".frag", DOVETAIL_STAGE_FRAGMENT},     {".comp", DOVETAIL_STAGE_COMPUTE},
+      {".task", DOVETAIL_STAGE_TASK},         {".mesh", DOVETAIL_STAGE_MESH},
+      {".rgen", DOVETAIL_STAGE_RAYGEN},       {".rmiss", DOVETAIL_STAGE_MISS},
+      {".rchit", DOVETAIL_STAGE_CLOSEST_HIT}, {".rahit", DOVETAIL_STAGE_ANY_HIT},
+      {".rint", DOVETAIL_STAGE_INTERSECTION}, {".rcall", DOVETAIL_STAGE_CALLABLE}};
   const auto stage = kStages.find(path.stem().extension().string());
   if (stage == kStages.end()) throw std::runtime_error(path.string() + " is not named NAME.STAGE.spv");
   std::string spirv(std::filesystem::file_size(path), '\0');

@@ -2,7 +2,7 @@ find_program(DOVETAIL_GLSLANG NAMES glslangValidator glslang REQUIRED)
 
 # Pipelines share shaders, so one target compiles them all.
 file(GLOB shaders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
-     */*.vert */*.tesc */*.tese */*.geom */*.frag */*.comp */*.task */*.mesh)
+     */*.vert */*.tesc */*.tese */*.geom */*.frag */*.comp */*.task */*.mesh */*.rgen */*.rmiss */*.rchit */*.rint)
 list(FILTER shaders EXCLUDE REGEX "^layer/")
 set(modules "")
 foreach(shader IN LISTS shaders)
@@ -10,7 +10,7 @@ foreach(shader IN LISTS shaders)
   add_custom_command(
     OUTPUT ${name}.spv
     COMMAND "${DOVETAIL_GLSLANG}" --quiet --target-env vulkan1.2 -o ${name}.spv "${CMAKE_CURRENT_SOURCE_DIR}/${shader}"
-    DEPENDS "${shader}"
+    DEPENDS "${shader}" paths/surface.glsl
     VERBATIM)
   list(APPEND modules ${name}.spv)
 endforeach()
@@ -40,6 +40,7 @@ add_sample(terrain terrain.vert terrain.tesc terrain.tese terrain.frag OPTIONS -
 add_sample(wireframe model.vert wireframe.geom wireframe.frag)
 add_sample(grass grass.task grass.mesh grass.frag)
 add_sample(shadows shadows.comp)
+add_sample(paths paths.rgen sky.rmiss shadow.rmiss tiles.rchit metal.rchit sphere.rint)
 add_sample(sprites sprite.vert sprite.frag OPTIONS --bindless)
 add_sample(particles particles.comp)
 add_sample(overlay model.vert overlay.frag)

@@ -64,15 +64,13 @@ class MetadataBuilder {
     annotate_payloads();
     Properties properties(module_);
     if (flags.bits() != 0) properties.add(kFlagsTag, module_.node(module_.scalar(Type::I64, flags.bits())));
-    const Node binding_space = numbers(0U);
-    properties.add(kBindingSpaceTag, binding_space);
     list_.push_back(module_.tuple({Node::Null, module_.string(""), Node::Null, resources, properties.finish()}));
     for (const ShaderDescription& one : shaders) {
       Properties own(module_);
       own.add(kShaderKindTag, number(info(one.shader.stage).dxil_kind));
       if (one.incoming[0]) own.add(kPayloadSizeTag, number(one.parameter_bytes(0)));
       if (one.incoming[1]) own.add(kAttributeSizeTag, number(one.parameter_bytes(1)));
-      own.add(kBindingSpaceTag, binding_space);
+      own.add(kBindingSpaceTag, numbers(0U));
       list_.push_back(
           module_.tuple({module_.node(one.entry), module_.string(one.symbol), Node::Null, Node::Null, own.finish()}));
     }

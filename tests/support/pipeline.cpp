@@ -31,6 +31,13 @@ std::vector<Spirv> compile_folder(const std::filesystem::path& folder) {
       modules.push_back(compile_glsl(stage, read_file(path), flags));
     }
   }
+  // Those of a ray-tracing pipeline are numbered.
+  for (uint32_t number = 0; number == modules.size(); ++number) {
+    for (const ir::Stage stage : ir::kStagesInOrder) {
+      const std::string path = (folder / std::to_string(number)).string().append(".").append(glsl_suffix(stage));
+      if (std::filesystem::exists(path)) modules.push_back(compile_glsl(stage, read_file(path), flags));
+    }
+  }
   return modules;
 }
 
