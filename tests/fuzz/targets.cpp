@@ -66,7 +66,7 @@ void choose_options(dovetail_pipeline_desc& desc, Dice& dice) {
     *flag = dice.one_in(4) ? 1 : 0;
   }
   options.flatten = dice.pick({0U, DOVETAIL_FLATTEN_UP_TO(0), DOVETAIL_FLATTEN_UP_TO(30), DOVETAIL_FLATTEN_ALL});
-  if (dice.one_in(4)) desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, dice.below(9));
+  if (dice.one_in(4)) desc.device.max_shader_model = DOVETAIL_VERSION_OF(6, dice.below(10));
   if (dice.one_in(4)) desc.device.validator_version = DOVETAIL_VERSION_OF(1, dice.below(10));
 }
 
@@ -78,6 +78,54 @@ std::vector<dovetail_vertex_attribute> choose_attributes(Dice& dice) {
     if (dovetail_vertex_fetch_format(format) != 0) attributes.push_back({.location = location, .format = format});
   }
   return attributes;
+}
+
+bool traces_rays(const Spirv& module) {
+  const Module scanned = create_module(module.data(), module.size() * 4, nullptr);
+  dovetail_entry_point entry{};
+  if (scanned) dovetail_module_find_entry_point(scanned.get(), 0, nullptr, &entry, nullptr);
+  return (entry.stage & DOVETAIL_STAGES_RAY_TRACING) != 0;
+}
+
+// Most groups that are picked at random would be refused, so each starts as the one that the cases most often have.
+std::vector<dovetail_group_desc> choose_groups(uint32_t stages, Dice& dice) {
+  const auto member = [&](uint32_t usual) {
+    return dice.one_in(2) ? DOVETAIL_UNUSED : dice.one_in(3) || usual >= stages ? dice.below(stages) : usual;
+  };
+  std::vector<dovetail_group_desc> groups(dice.one_in(3) ? dice.below(4) : 0);
+  for (dovetail_group_desc& group : groups) {
+    group = {DOVETAIL_GROUP_TRIANGLES, DOVETAIL_UNUSED, member(2), member(3), member(stages - 1)};
+    if (group.intersection != DOVETAIL_UNUSED) group.type = DOVETAIL_GROUP_PROCEDURAL;
+  }
+  return groups;
+}
+
+Pipeline create_ray_pipeline(dovetail_pipeline_desc desc, std::span<dovetail_stage_desc> stages, Dice& dice,
+                             dovetail_error* error) {
+  const std::vector groups = choose_groups(desc.stage_count, dice);
+  dovetail_ray_tracing_desc rays{sizeof rays,
+                                 groups.data(),
+                                 nullptr,
+                                 static_cast<uint32_t>(groups.size()),
+                                 0,
+                                 dice.below(4),
+                                 dice.word() & ~uint32_t{DOVETAIL_RAYS_LIBRARY | DOVETAIL_RAYS_SKIP_TRIANGLES},
+                                 dice.below(128),
+                                 dice.below(40)};
+  for (dovetail_stage_desc& stage : stages) stage.shader_record_size = dice.below(64);
+  desc.options.opacity_micromaps = dice.one_in(4) ? 1 : 0;
+  desc.options.verify_ir = 1;
+  desc.ray_tracing = &rays;
+  // A library needs a root signature from its layout. This one suits most of the cases.
+  constexpr std::array<dovetail_binding_desc, 3> kBindings = {{{0, 4, DOVETAIL_DESCRIPTOR_STORAGE_BUFFER},
+                                                               {0, 5, DOVETAIL_DESCRIPTOR_STORAGE_BUFFER},
+                                                               {0, 6, DOVETAIL_DESCRIPTOR_ACCELERATION_STRUCTURE}}};
+  const Layout layout = create(dovetail_layout_desc{.bindings = kBindings.data(), .binding_count = kBindings.size()});
+  if (dice.one_in(4)) {
+    rays.flags |= DOVETAIL_RAYS_LIBRARY;
+    desc.layout = layout.get();
+  }
+  return create(desc, error);
 }
 
 Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache* cache, dovetail_error* error) {
@@ -119,6 +167,7 @@ Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache*
                                                     .fixed_root_signature = dice.one_in(8) ? 1U : 0U,
                                                     .infer_read_only = dice.one_in(4) ? 1U : 0U});
   desc.layout = layout.get();
+  if (traces_rays(input.modules[0])) return create_ray_pipeline(desc, stages, dice, error);
   return create(desc, error);
 }
 
@@ -133,6 +182,8 @@ std::vector<std::vector<uint8_t>> containers_of(const Pipeline& pipeline) {
 
 // Broken IR is a fault even where it happens to give valid DXIL.
 std::string find_broken_ir(const FuzzInput& input) {
+  // Ray-tracing stages have a link of their own, which `verify_ir` checks.
+  if (std::ranges::any_of(input.modules, traces_rays)) return "";
   const bool optimise = input.options % 4 != 1;
   try {
     Layers(input.modules, {.optimise = optimise, .keep_functions = input.options % 3 == 1})
