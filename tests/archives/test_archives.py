@@ -23,7 +23,7 @@ class Archives(unittest.TestCase):
         self.entries = example.objects() + example.pipelines()
         self.write("a.foz", foz.archive_of(self.entries))
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes | bytearray) -> None:
         (self.folder / name).write_bytes(data)
 
     def run_with(self, arguments: str, status: int = 0) -> subprocess.CompletedProcess[str]:
