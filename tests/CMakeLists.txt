@@ -107,5 +107,6 @@ target_compile_definitions(cli_test_object PRIVATE DOVETAIL_CLI="$<TARGET_FILE:s
 add_subdirectory(archives)
 add_subdirectory(d3dcheck)
 add_subdirectory(fuzz)
+add_subdirectory(piglit)
 add_subdirectory(random)
 add_subdirectory(released)
