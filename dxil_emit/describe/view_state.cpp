@@ -19,7 +19,7 @@ struct Destination {
 
 class ViewStateWriter {
  public:
-  ViewStateWriter(ShaderDescription& description)
+  explicit ViewStateWriter(ShaderDescription& description)
       : description_(description),
         shader_(description.shader),
         reads_view_(description.flags.has(Flag::ViewId)),
