@@ -7,17 +7,15 @@
 namespace dovetail::linker {
 namespace {
 
-// Sample n of N is covered if the alpha is over n / N, and a lone sample if it is over a half.
+// The nearest whole number of samples is covered. Rounding up would show an edge that is all but transparent.
 Value coverage_of(Builder& b, Value alpha) {
   const ir::PreciseScope precise(b);
   const Value samples = b.emit(Op::SampleCount, Type::Void, {});
   const Value opacity = b.unary(Op::Saturate, alpha);
-  const Value share = b.unary(Op::Ceil, b.fmul(opacity, b.convert(Op::UToF, Type::F32, samples)));
+  const Value share = b.unary(Op::Ceil, b.fsub(b.fmul(opacity, b.convert(Op::UToF, Type::F32, samples)), b.f32(0.5F)));
   const Value count = b.convert(Op::FToU, Type::I32, share);
   const Value lowest = b.with(Op::ISub, b.binary(Op::Shl, b.i32(1), b.with(Op::And, count, 31)), 1);
-  const Value several = b.select(b.with(Op::ULt, count, 32), lowest, b.i32(~0U));
-  const Value lone = b.convert(Op::ZExt, Type::I32, b.less(0.5, opacity));
-  return b.select(b.with(Op::ULe, samples, 1), lone, several);
+  return b.select(b.with(Op::ULt, count, 32), lowest, b.i32(~0U));
 }
 
 PortId find_alpha(const Shader& shader) {
