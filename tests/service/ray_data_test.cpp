@@ -177,6 +177,27 @@ TEST(RayData, ReadsAgainWhatACallMayHaveChanged) {
   }
 }
 
+TEST(RayData, RefusesAPayloadOfAFunctionType) {
+  const Spirv miss = assemble(R"(
+    OpCapability RayTracingKHR
+    OpExtension "SPV_KHR_ray_tracing"
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint MissKHR %main "main" %payload
+    OpMemberName %function 0 "parameter"
+    %void = OpTypeVoid
+    %entry = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %function = OpTypeFunction %uint %uint
+    %pointer = OpTypePointer IncomingRayPayloadKHR %function
+    %payload = OpVariable %pointer IncomingRayPayloadKHR
+    %main = OpFunction %void None %entry
+    %start = OpLabel
+    %loaded = OpLoad %function %payload
+    OpReturn
+    OpFunctionEnd)");
+  EXPECT_THAT(RayRequest().add(miss).refusal(), HasSubstr("data for another shader cannot hold"));
+}
+
 TEST(RayData, DropsAHintToReorderBeforeShaderModelSixNine) {
   RayRequest request;
   request.add(compile_ray_stage(RayGeneration, "void main() { reorderThreadNV(gl_LaunchIDEXT.x, 2); out_at[0] = 1.0; }",

@@ -187,6 +187,7 @@ void make_image(Context& c, Type& type, const Instruction& inst) {
 
 void make_function(Context& c, Type& type, const Instruction& inst) {
   type.kind = TypeKind::Function;
+  type.is_plain = false;
   type.element = nest(c, type, c.type(inst[op_type_function::kReturn]));
   const std::span<Member> parameters = c.arena.make_span<Member>(inst.size() - op_type_function::kParameters);
   for (uint32_t i = 0; i < parameters.size(); ++i)
