@@ -48,14 +48,16 @@ Value Builder::load_array(const Inst& head, Value index) {
   const ArrayWrites writes = writes_to(head.array());
   // A store with a constant index replaces the one entry that it outdates; other constant indices still hold.
   const uint32_t stale_before = std::max(forgotten, index.is_constant() ? writes.dynamic : writes.any);
-  uint32_t& known = values_.find(head, operands);
+  // Flags mean nothing here, and would give the load a second entry, which no store replaces.
+  const Inst plain{Op::LoadArray, head.type, 0, 0, head.imm};
+  uint32_t& known = values_.find(plain, operands);
   if (known != ValueTable::kEmpty && dominance_.dominates(known)) {
     const Inst& inst = function_[known];
     if (inst.op == Op::LoadArray && known >= stale_before) return function_.value(known);
     const bool is_last_write = known + 1 == writes.any && known >= forgotten;
     if (inst.op == Op::StoreArray && (known >= stale_before || is_last_write)) return inst.operands[1];
   }
-  const Value made = append(head, operands);
+  const Value made = append(plain, operands);
   known = made.index();
   return made;
 }

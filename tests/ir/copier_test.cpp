@@ -80,5 +80,21 @@ TEST(Copier, DropsAParamThatNeverChanges) {
   expect_copy(before, kPlainCopy, after);
 }
 
+TEST(Copier, AVolatileLoadOfALocalArraySeesTheLastStore) {
+  expect_copy(R"(
+      store_array @a, %i, %x
+      %before = load_array @a, 0 !volatile
+      store_array @a, 0, %y
+      %after = load_array @a, 0 !volatile
+      %sum = fsub %before, %after
+      store_output @f, %sum)",
+              kPlainCopy, R"(
+      store_array @a, %i, %x
+      %before = load_array @a, 0
+      store_array @a, 0, %y
+      %sum = fsub %before, %y
+      store_output @f, %sum)");
+}
+
 }  // namespace
 }  // namespace dovetail::test
