@@ -41,6 +41,9 @@ Effects effects_of(const Shader& shader, const Function& function, const Inst& h
   const OpInfo& row = info(head.op);
   if (row.immediate == Immediate::Array) return array_effects(shader.arrays[head.array()], head, row.effects);
   if (row.immediate == Immediate::Resource) return needs_uniform_index(head, operands[0]) ? row.effects : kPure;
+  if (head.op == Op::Barrier && (shader.constants.bits(operands[0]) & kSyncGroup) == 0) {
+    return row.effects & ~kWaitsForGroup;
+  }
   if (row.effects == kReadsLane) return has_any(shader.stage, kRegroupsLanes) ? kReadsLane : kPure;
   return (row.effects & kUniformOperand) != 0 ? resource_effects(shader, function, head, operands, row.effects)
                                               : row.effects;

@@ -74,7 +74,4 @@ inline bool is_own_array_access(const Shader& shader, const Inst& inst) {
   return info(inst.op).immediate == Immediate::Array && is_own(shader.arrays[inst.array()]);
 }
 
-// A barrier is convergent too, but all invocations reach it together wherever it stands.
-constexpr bool depends_on_active_lanes(Op op) { return has_any(op, kConvergent) && !has_any(op, kWaitsForGroup); }
-
 }  // namespace dovetail::ir

@@ -104,6 +104,14 @@ TEST(Convergence, HoldsTheReleaseOfALock) {
   EXPECT_EQ(holds_in("%old = compare_swap %buffer, 0, _, _, 0, 1", "store_buffer %buffer, 0, 0"), 1U);
 }
 
+TEST(Convergence, HoldsAStoreThatLanesWaitForWithAFence) {
+  EXPECT_EQ(holds_in("barrier 2", "store_buffer %buffer, 0, 0"), 1U);
+}
+
+TEST(Convergence, LeavesAStoreIfTheWholeGroupGoesRoundTogether) {
+  EXPECT_EQ(holds_in("barrier 3", "store_buffer %buffer, 0, 0"), 0U);
+}
+
 TEST(Convergence, LeavesAStoreThatNoLaneCanWaitFor) { EXPECT_EQ(holds_in("", "store_buffer %buffer, 0, 0"), 0U); }
 
 // `before` and `after` stand in and after a loop that lanes leave at different times.
