@@ -30,7 +30,7 @@ struct Declaration {
   auto range() const { return std::tuple(resource->set, resource->resource_class, resource->binding); }
   auto shape() const { return std::tuple(resource->kind, resource->component_type, resource->comparison); }
   // Resources of one stage are in one array, so their addresses give their order.
-  auto order() const { return std::tuple(range(), shape(), shader->stage, resource); }
+  auto order() const { return std::tuple(range(), shape(), ir::info(shader->stage).position, resource); }
 };
 
 char letter_of(ResourceClass resource_class) { return "tubs"[static_cast<size_t>(resource_class)]; }
