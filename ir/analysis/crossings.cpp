@@ -59,6 +59,9 @@ class CrossingFinder {
   static constexpr uint32_t kNone = ~0U;
   // A region's depth counts from 1, and a return goes to depth 0.
   static constexpr uint32_t kFunction = 0;
+  // Each case that another falls into passes on the jumps to all later ones, so the work grows with this product.
+  // Vulkan does not promise that lanes meet there, so past it such a case is left as it is.
+  static constexpr uint64_t kMostCasesTimesFallThroughs = 1U << 15;
 
   // A block or a loop.
   struct Region {
@@ -69,6 +72,7 @@ class CrossingFinder {
     uint32_t fork = 0;
     uint32_t leaves_to = kNone;  // For a loop, the least depth that a jump out of it goes to.
     uint32_t last_break = 0;
+    uint32_t cases = 0;  // Of a switch that names this block and one around it.
   };
   struct Jump {
     uint32_t index;
@@ -86,7 +90,7 @@ class CrossingFinder {
       ++returns_;
       note_jump(index, kFunction);
     } else if (inst.op == Op::Exit || inst.op == Op::Switch) {
-      if (inst.op == Op::Switch) switches_.push_back(index);
+      if (inst.op == Op::Switch) note_switch(index, inst);
       for (const Value operand : function_.operands(inst)) {
         if (operand.type() == Type::Region) note_exit(index, operand);
       }
@@ -96,6 +100,15 @@ class CrossingFinder {
   uint32_t depth_of(Value block) const {
     return static_cast<uint32_t>(std::ranges::lower_bound(open_, block.index(), {}, &Region::opener) - open_.begin()) +
            1;
+  }
+
+  void note_switch(uint32_t index, const Inst& inst) {
+    switches_.push_back(index);
+    const std::span<const Value> operands = function_.operands(inst);
+    const uint32_t outermost = outermost_target(function_, inst);
+    for (size_t at = 1; at < operands.size(); at += 2) {
+      if (operands[at].index() != outermost) open_[depth_of(operands[at]) - 1].cases = size32(operands) / 2;
+    }
   }
 
   void note_exit(uint32_t index, Value block) {
@@ -133,6 +146,7 @@ class CrossingFinder {
     }
     // Exits that a loop or a crossed join gathers arrive as one.
     if (region.first_exit == kNone || gathered_.around(region.first_exit).end >= region.last_exit) return;
+    if (region.cases != 0 && (cases_passed_on_ += region.cases) > kMostCasesTimesFallThroughs) return;
     const bool of_switch = has_switch_from(region.fork);
     while (has_switch_from(region.fork)) switches_.pop_back();
     const auto farthest = std::ranges::lower_bound(farthest_, region.fork, {}, &Jump::index);
@@ -166,6 +180,7 @@ class CrossingFinder {
   Ranges gathered_;         // The loops and crossed joins among them.
   uint32_t loop_ = kFunction;
   uint32_t returns_ = 0;
+  uint64_t cases_passed_on_ = 0;
 };
 
 }  // namespace

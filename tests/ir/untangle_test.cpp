@@ -226,5 +226,30 @@ TEST(Untangle, MakesAHandleAgainAndTakesATupleApartEarly) {
   EXPECT_EQ(count_live(shader, Op::LoadTexel), 2U);
 }
 
+// Each case stores its number and falls into the next.
+ir::Shader falling_through(uint32_t cases) {
+  std::string code = "%buffer = handle @buf, 0\n";
+  for (uint32_t each = cases + 1; each-- > 0;) code += "%case" + std::to_string(each) + " = block\n";
+  code += "switch %i, %case" + std::to_string(cases);
+  for (uint32_t each = 0; each < cases; ++each) code += filled(", $n, %case$n", {{"$n", std::to_string(each)}});
+  for (uint32_t each = 0; each < cases; ++each) {
+    code += filled("\nend\nstore_buffer %buffer, 0, $n\nexit %case$next",
+                   {{"$next", std::to_string(each + 1)}, {"$n", std::to_string(each)}});
+  }
+  return shader_around(code + "\nend");
+}
+
+TEST(Untangle, StopsASwitchAtEachCaseThatAnotherFallsInto) {
+  ir::Shader shader = falling_through(100);
+  EXPECT_TRUE(untangles(shader));
+  EXPECT_GE(count_live(shader, Op::If), 99U);
+}
+
+TEST(Untangle, TakesThousandsOfCasesThatFallThrough) {
+  ir::Shader shader = falling_through(4000);
+  EXPECT_TRUE(untangles(shader));
+  EXPECT_EQ(count_live(shader, Op::StoreBuffer), 4000U);
+}
+
 }  // namespace
 }  // namespace dovetail::test
