@@ -80,6 +80,10 @@ Ref load_handle(FunctionContext& f, const Inst& inst) {
       index = zero;
     const bool non_uniform = (inst.flags & ir::kNonUniform) != 0 && !is_module_value(index);
     if (non_uniform) f.module.will_mark(Attachment::NonUniform);
+    // An unbounded array has the length 0, and the validator holds a constant index to that. It does not fold a sum.
+    if (resource.count == 0 && is_module_value(index)) {
+      index = f.body.add(Record::Binary, Header::kHasResult, {index, zero}, {ir::info(Op::IAdd).code});
+    }
     f.module.types.pointer(use.element);
     pointer = f.body.add(Record::ElementPointer, Header::kHasResult | (non_uniform ? Header::kMarked : 0),
                          {pointer, zero, index}, {f.module.types.array(use.element, resource.count)});

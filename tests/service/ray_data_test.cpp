@@ -198,6 +198,15 @@ TEST(RayData, RefusesAPayloadOfAFunctionType) {
   EXPECT_THAT(RayRequest().add(miss).refusal(), HasSubstr("data for another shader cannot hold"));
 }
 
+TEST(RayData, IndexesAnUnboundedArrayWithAConstant) {
+  RayRequest request;
+  request.add(compile_ray_stage(RayGeneration, R"(
+    layout(set = 1, binding = 0) buffer Many { float value; } many[];
+    void main() { out_at[0] = many[0].value + many[3].value + many[gl_LaunchIDEXT.x].value; })",
+                                "#extension GL_EXT_nonuniform_qualifier : require\n"));
+  EXPECT_THAT(disassembly(request.checked(), 0), HasSubstr("add i32 3, 0"));
+}
+
 TEST(RayData, DropsAHintToReorderBeforeShaderModelSixNine) {
   RayRequest request;
   request.add(compile_ray_stage(RayGeneration, "void main() { reorderThreadNV(gl_LaunchIDEXT.x, 2); out_at[0] = 1.0; }",
