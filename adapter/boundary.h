@@ -12,19 +12,20 @@
 namespace dovetail::adapter {
 
 struct Failure : std::exception {
-  dovetail_error error{};
+  explicit Failure(const dovetail_error& cause) : error(cause) {}
+
+  dovetail_error error;
 };
 
 template <class... Arguments>
 [[noreturn]] void fail(dovetail_status kind, const char* format, Arguments... arguments) {
-  Failure failure;
-  failure.error.kind = kind;
+  dovetail_error error{.kind = kind};
   if constexpr (sizeof...(arguments) == 0) {
-    std::snprintf(failure.error.message, sizeof failure.error.message, "%s", format);
+    std::snprintf(error.message, sizeof error.message, "%s", format);
   } else {
-    std::snprintf(failure.error.message, sizeof failure.error.message, format, arguments...);
+    std::snprintf(error.message, sizeof error.message, format, arguments...);
   }
-  throw failure;
+  throw Failure(error);
 }
 
 // One of the create functions of dovetail.h.
@@ -32,8 +33,8 @@ template <class Desc, class Made>
 Made* create_or_fail(dovetail_status (*create)(const Desc*, Made**, dovetail_error*), Desc desc) {
   desc.struct_size = sizeof desc;
   Made* made = nullptr;
-  Failure failure;
-  if (create(&desc, &made, &failure.error) != DOVETAIL_OK) throw failure;
+  dovetail_error error;
+  if (create(&desc, &made, &error) != DOVETAIL_OK) throw Failure(error);
   return made;
 }
 

@@ -126,14 +126,19 @@ ReturnedPipeline return_to_spirv(const dovetail_pipeline& pipeline, const Output
     VKD3D_SHADER_STRUCTURE_TYPE_INTERFACE_INFO, &target, used.bindings.data(),
         static_cast<unsigned>(used.bindings.size()), used.constants.data(), static_cast<unsigned>(used.constants.size())
   };
-  static_assert(sizeof(vkd3d_shader_transform_feedback_element) == sizeof(dovetail_stream_output));
-  const vkd3d_shader_transform_feedback_info capturing{
-      VKD3D_SHADER_STRUCTURE_TYPE_TRANSFORM_FEEDBACK_INFO,
-      &interface,
-      reinterpret_cast<const vkd3d_shader_transform_feedback_element*>(pipeline.stream_outputs),
-      pipeline.stream_output_count,
-      pipeline.stream_strides,
-      4};
+  std::vector<vkd3d_shader_transform_feedback_element> captured;
+  for (const dovetail_stream_output& each : std::span(pipeline.stream_outputs, pipeline.stream_output_count)) {
+    // vkd3d crashes on the null name of a gap.
+    const char* name = each.semantic_name != nullptr ? each.semantic_name : "";
+    captured.push_back(
+        {each.stream, name, each.semantic_index, each.first_component, each.component_count, each.buffer});
+  }
+  const vkd3d_shader_transform_feedback_info capturing{VKD3D_SHADER_STRUCTURE_TYPE_TRANSFORM_FEEDBACK_INFO,
+                                                       &interface,
+                                                       captured.data(),
+                                                       pipeline.stream_output_count,
+                                                       pipeline.stream_strides,
+                                                       4};
 
   ReturnedPipeline returned;
   const std::span shaders(pipeline.shaders, pipeline.shader_count);
