@@ -1,5 +1,6 @@
 // The first pass over a module: checks its framing, and indexes entry points, decorations, declarations and blocks.
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "ir/limits.h"
@@ -110,6 +111,12 @@ class Scanner {
     m_.decorations.push_back(decoration);
   }
 
+  static bool takes_a_number(spv::Decoration kind) {
+    using enum spv::Decoration;
+    constexpr std::array kKinds = {SpecId, ArrayStride, MatrixStride, BuiltIn, Stream, Location, Component, Index, Binding, DescriptorSet, Offset, XfbBuffer, XfbStride, InputAttachmentIndex};
+    return std::ranges::count(kKinds, kind) != 0;
+  }
+
   void scan_decoration(const Instruction& inst, uint32_t member, uint32_t kind_operand) {
     const spv::Decoration kind{inst[kind_operand]};
     if (kind == spv::Decoration::RelaxedPrecision) {
@@ -117,6 +124,8 @@ class Scanner {
       return;
     }
     if (kind == kMemberName) return;
+    // Here, or only those readers that reach the target would refuse the module.
+    if (inst.size() == kind_operand + 1 && takes_a_number(kind)) fail(Invalid, inst.word(), "a decoration lacks its operand");
     m_.has_volatile |= kind == spv::Decoration::Volatile;
     m_.has_decorated_results |= kind == spv::Decoration::NoContraction || kind == spv::Decoration::NonUniform ||
                                 kind == spv::Decoration::FPFastMathMode;
