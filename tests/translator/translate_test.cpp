@@ -379,6 +379,7 @@ TEST(Translator, NamesWhatIsWrongWithAModule) {
       {{0x07230203, 0x10700, 0, 1, 0}, "SPIR-V 1.7 is not supported"},
       {{0x07230203, 0x10000, 0, 1000000000, 0}, "over the limit of 4194304 ids"},
       {{0x07230203, 0x10000, 0, 9, 0, 0x00050011}, "cut short"},
+      {fragment_assembly("OpReturn", "", "", "!0x00030047 %in !33"), "a decoration lacks its operand"},
       {fragment_assembly("OpReturn", "", "OpCapability CooperativeMatrixNV"), "CooperativeMatrixNV is not supported"},
       {fragment_assembly("OpReturn", "", "", "OpExecutionMode %main PostDepthCoverage"),
        "PostDepthCoverage is not supported"},
