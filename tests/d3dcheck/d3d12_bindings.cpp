@@ -102,12 +102,7 @@ ID3D12RootSignature* create_root_signature(const D3D12& d3d, const Options& opti
         D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT | D3D12_ROOT_SIGNATURE_FLAG_ALLOW_STREAM_OUTPUT;
   if (options.bindless || options.addresses) flags |= D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED;
   if (options.bindless) flags |= D3D12_ROOT_SIGNATURE_FLAG_SAMPLER_HEAP_DIRECTLY_INDEXED;
-  const D3D12_ROOT_SIGNATURE_DESC desc{3, parameters, 0, nullptr, static_cast<D3D12_ROOT_SIGNATURE_FLAGS>(flags)};
-  ID3DBlob* blob = nullptr;
-  D3D_CHECK(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1_0, &blob, nullptr));
-  ID3D12RootSignature* root = nullptr;
-  D3D_CHECK(d3d.device->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), D3D_OUT(root)));
-  return root;
+  return d3d.root_signature({3, parameters, 0, nullptr, static_cast<D3D12_ROOT_SIGNATURE_FLAGS>(flags)});
 }
 
 }  // namespace

@@ -110,6 +110,14 @@ DescriptorHeap D3D12::descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE type, size_t co
   return made;
 }
 
+ID3D12RootSignature* D3D12::root_signature(const D3D12_ROOT_SIGNATURE_DESC& desc) const {
+  ID3DBlob* blob = nullptr;
+  D3D_CHECK(D3D12SerializeRootSignature(&desc, D3D_ROOT_SIGNATURE_VERSION_1_0, &blob, nullptr));
+  ID3D12RootSignature* root = nullptr;
+  D3D_CHECK(device->CreateRootSignature(0, blob->GetBufferPointer(), blob->GetBufferSize(), D3D_OUT(root)));
+  return root;
+}
+
 ID3D12Resource* D3D12::commit(const D3D12_RESOURCE_DESC& desc, D3D12_HEAP_TYPE type,
                               D3D12_RESOURCE_STATES state) const {
   const D3D12_HEAP_PROPERTIES properties{type};
@@ -144,7 +152,10 @@ void D3D12::transition(ID3D12Resource* made, D3D12_RESOURCE_STATES from, D3D12_R
 }
 
 ID3D12Resource* D3D12::create(const Resource& resource) const {
-  if (resource.kind == Kind::Acceleration) return build_acceleration_structure(*this);
+  if (resource.kind == Kind::Acceleration) {
+    if (!resource.words.empty()) throw CannotRun("only a round trip takes --geometry");
+    return build_acceleration_structure(*this);
+  }
   if (resource.words.empty()) return nullptr;
   const D3D12_RESOURCE_DESC desc = describe(resource, resource.samples);
   if (resource.kind == Kind::ColourTarget || resource.kind == Kind::DepthTarget)

@@ -33,6 +33,7 @@ struct D3D12 {
 
   explicit D3D12(ID3D12Device* created);
   DescriptorHeap descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE type, size_t count) const;
+  ID3D12RootSignature* root_signature(const D3D12_ROOT_SIGNATURE_DESC& desc) const;
   ID3D12Resource* upload(const Words& words) const;
   ID3D12Resource* writable_buffer(uint64_t bytes, D3D12_RESOURCE_STATES state) const;
   // The resource, filled and in the state in which it is used.
@@ -56,6 +57,9 @@ struct Bindings {
 };
 
 ID3D12Resource* build_acceleration_structure(const D3D12& d3d);
+
+ID3D12StateObject* create_ray_pipeline(const D3D12& d3d, const RayPipeline& rays, ID3D12RootSignature* root);
+void trace_rays(const D3D12& d3d, const RayPipeline& rays, ID3D12RootSignature* root);
 
 // `rest` has all but the two shaders.
 ID3D12PipelineState* create_mesh_pipeline(const D3D12& d3d, const D3D12_GRAPHICS_PIPELINE_STATE_DESC& rest,

@@ -27,12 +27,13 @@ struct Run {
   }
 
   void dispatch() const {
-    d3d.commands->SetPipelineState(compute_pipeline());
     d3d.commands->SetComputeRootSignature(bindings.root);
     d3d.commands->SetComputeRootDescriptorTable(ViewTable, bindings.views.start_for_shaders);
     d3d.commands->SetComputeRootDescriptorTable(SamplerTable, bindings.samplers.start_for_shaders);
     d3d.commands->SetComputeRootConstantBufferView(RuntimeData,
                                                    d3d.upload(scene.runtime_data[0])->GetGPUVirtualAddress());
+    if (!options.rays.empty()) return trace_rays(d3d, options.rays, bindings.root);
+    d3d.commands->SetPipelineState(compute_pipeline());
     d3d.commands->Dispatch(kGroups, 1, 1);
   }
 
@@ -236,14 +237,19 @@ struct Run {
 void create_pipeline(const Scene& scene, ID3D12Device* device, ID3D12RootSignature* root) {
   Run run{scene, scene.options.dxil, D3D12(device)};
   run.bindings.root = root;
-  scene.options.has(Compute) ? run.compute_pipeline() : run.graphics_pipeline();
+  if (!scene.options.rays.empty())
+    create_ray_pipeline(run.d3d, scene.options.rays, root);
+  else if (scene.options.has(Compute))
+    run.compute_pipeline();
+  else
+    run.graphics_pipeline();
 }
 
 Outputs run_on_device(const Scene& scene, const Shaders& dxil, ID3D12Device* device) {
   Run run{scene, dxil, D3D12(device)};
   for (const Resource& resource : scene.resources) run.resources.push_back(run.d3d.create(resource));
   run.bindings = bind_resources(run.d3d, scene, run.resources);
-  if (scene.options.has(Compute))
+  if (scene.options.has(Compute) || !scene.options.rays.empty())
     run.dispatch();
   else
     run.draw();

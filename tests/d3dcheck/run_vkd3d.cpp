@@ -8,7 +8,7 @@ Outputs run_d3d12(const Scene& scene) {
   const Options& options = scene.options;
   const bool has_adjacency =
       scene.topology == Topology::LinesAdjacency || scene.topology == Topology::TrianglesAdjacency;
-  if (options.has(Mesh) || options.stencil || options.addresses || options.bindless || has_adjacency ||
+  if (options.has(Mesh) || options.stencil || options.addresses || options.bindless || has_adjacency || !options.rays.empty() ||
       !scene.all(Kind::Acceleration).empty())
     throw CannotRun("only a round trip can run this pipeline");
   Shaders dxil;

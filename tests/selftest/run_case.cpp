@@ -53,6 +53,7 @@ Outcome translate_and_run(const Device& device, double least_tolerance) {
   translate(description.at("translator").get<Arguments>(), device);
   d3dcheck::Options options = d3dcheck::parse_options(description.at("checker").get<Arguments>());
   if (options.has(d3dcheck::Mesh) && !device.has_mesh_shaders) return {Verdict::Skipped, "it needs mesh shaders"};
+  if (!options.rays.empty() && !device.has_ray_tracing) return {Verdict::Skipped, "it needs ray tracing"};
 
   const std::string blob = d3dcheck::read_file("root-signature.bin");
   ID3D12RootSignature* root = nullptr;
