@@ -1,6 +1,6 @@
 # clang-tidy on all C and C++.
 source .ci/clang.sh
-install_packages clang-tidy-14 git
+install_packages clang-tidy-14 g++-mingw-w64-x86-64-posix git
 folder=$PWD/build-ci/tidy
 configure_clang "$folder" ""
 status=0
@@ -15,10 +15,14 @@ done
 printf '%s\0' "$folder"/{d3dcheck,harness}.cpp | xargs -0 -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- -std=c++20 \
   -DLAYER_ON_VKD3D -I. -Iservice/include -isystem "$checker/root/usr/include" \
   -isystem "$checker/root/usr/include/vkd3d" || status=1
+printf '#include "%s"\n' "$PWD"/tests/selftest/*.cpp > "$folder/selftest.cpp"
+mingw=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
+clang-tidy-14 --quiet "$folder/selftest.cpp" -- -std=c++20 --target=x86_64-w64-mingw32 -DNOMINMAX -I. -Iservice/include \
+  -isystem "$mingw" -isystem "$mingw/x86_64-w64-mingw32" -isystem /usr/include/directx -idirafter /usr/include || status=1
 clang-tidy-14 --quiet tests/package/*.c -- -std=c99 -Iservice/include -Iservice/mesa/include || status=1
 
 # So that a new folder cannot escape.
-linted=$(find "$folder" \( -name 'unity_*' -o -name d3dcheck.cpp -o -name harness.cpp \) -exec cat {} +)
+linted=$(find "$folder" \( -name 'unity_*' -o -name d3dcheck.cpp -o -name harness.cpp -o -name selftest.cpp \) -exec cat {} +)
 for file in $(git ls-files '*.cpp'); do
   [[ $linted == *"/$file\""* ]] || { echo "$file was not linted"; status=1; }
 done

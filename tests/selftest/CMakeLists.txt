@@ -5,7 +5,7 @@ endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/cli/*.cpp")
 list(FILTER cli_sources EXCLUDE REGEX "/(archive/.*|batch|main|spirv_tools)\\.cpp$")
-add_library(selftest_cli STATIC ${cli_sources} without_spirv_tools.cpp)
+add_library(selftest_cli OBJECT ${cli_sources} without_spirv_tools.cpp)
 target_compile_definitions(selftest_cli PUBLIC FMT_HEADER_ONLY=1 NOMINMAX)
 target_include_directories(selftest_cli PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(selftest_cli PUBLIC dovetail::dovetail)
