@@ -24,13 +24,14 @@ constexpr uint64_t kTableEntries = uint64_t{1} << 28;
 struct Declaration {
   Resource* resource;
   const Shader* shader;
+  uint32_t unit;  // A ray-tracing pipeline may have many shaders of one stage.
 
   auto binding() const { return std::tuple(resource->set, resource->binding); }
   auto registers() const { return std::tuple(resource->set, resource->resource_class); }
   auto range() const { return std::tuple(resource->set, resource->resource_class, resource->binding); }
   auto shape() const { return std::tuple(resource->kind, resource->component_type, resource->comparison); }
   // Resources of one stage are in one array, so their addresses give their order.
-  auto order() const { return std::tuple(range(), shape(), ir::info(shader->stage).position, resource); }
+  auto order() const { return std::tuple(range(), shape(), unit, resource); }
 };
 
 char letter_of(ResourceClass resource_class) { return "tubs"[static_cast<size_t>(resource_class)]; }
@@ -93,7 +94,8 @@ void place_descriptor(const BindingLayout& layout, const BindingSlot* slot, Reso
 // Moves ranges that would overlap to spaces of their own.
 class Separator {
  public:
-  Separator(Pipeline& pipeline, std::span<const Declaration> declarations) : pipeline_(pipeline) {
+  Separator(Pipeline& pipeline, std::span<const Declaration> declarations)
+      : pipeline_(pipeline), views_(pipeline.units.size(), pipeline.arena) {
     const BindingLayout& layout = pipeline.options.bindings;
     reserve(layout.push_constants.space);
     reserve(layout.runtime_data.space);
@@ -120,12 +122,13 @@ class Separator {
     if (space < kFirstReservedSpace) spare_space_ = std::max(spare_space_, space + 1);
   }
 
-  static bool has_alias(std::span<const Declaration> group) {
-    ir::StageMask seen = 0;
-    return std::ranges::any_of(group, [&](const Declaration& declaration) {
-      const ir::StageMask stage = ir::mask_of(declaration.shader->stage);
-      return (std::exchange(seen, seen | stage) & stage) != 0;
-    });
+  void forget_views(std::span<const Declaration> group) {
+    for (const Declaration& declaration : group) views_[declaration.unit] = 0;
+  }
+
+  bool has_alias(std::span<const Declaration> group) {
+    forget_views(group);
+    return std::ranges::any_of(group, [&](const Declaration& declaration) { return views_[declaration.unit]++ != 0; });
   }
 
   // The leading declarations of one shape, with no two from one stage.
@@ -157,10 +160,10 @@ class Separator {
 
   // Each stage counts its own views, so the place depends on nothing else that the pipeline has.
   void move_aliases_within_layout(std::span<const Declaration> group) {
-    ir::PerStage<uint32_t> views;
+    forget_views(group);
     for (const Declaration& declaration : group) {
       Resource& resource = *declaration.resource;
-      const uint32_t view = views[declaration.shader->stage]++;
+      const uint32_t view = views_[declaration.unit]++;
       const uint64_t space = resource.space + uint64_t{kAliasSpaceStep} * view;
       if (space >= kFirstReservedSpace)
         fail(ErrorKind::OverLimit, resource.word, "no register space is left for a binding");
@@ -184,6 +187,7 @@ class Separator {
   }
 
   Pipeline& pipeline_;
+  Vec<uint32_t> views_;  // For each unit, how many of the current binding have been counted.
   uint32_t spare_space_ = kFirstSpareSpace;
 };
 
@@ -258,7 +262,8 @@ void assign_bindings(Pipeline& pipeline) {
   const BindingLayout& layout = pipeline.options.bindings;
   Vec<Declaration> bound(pipeline.arena);
   Vec<Declaration> in_heap(pipeline.arena);
-  for (const Unit& unit : pipeline.units) {
+  for (uint32_t index = 0; index < pipeline.units.size(); ++index) {
+    const Unit& unit = pipeline.units[index];
     StorageClasses classes(*unit.shader);
     for (const ResourceId id : unit.shader->resources.ids()) {
       Resource& resource = unit.shader->resources[id];
@@ -267,7 +272,7 @@ void assign_bindings(Pipeline& pipeline) {
       const BindingSlot* slot = find_slot(pipeline, resource);
       classes.choose(id, storage_rule(layout, slot), layout.infer_read_only);
       place_descriptor(layout, slot, resource);
-      (resource.in_heap ? in_heap : bound).push_back({&resource, unit.shader});
+      (resource.in_heap ? in_heap : bound).push_back({&resource, unit.shader, index});
     }
   }
   if (!bound.empty()) separate_ranges(pipeline, bound);

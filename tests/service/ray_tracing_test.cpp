@@ -125,6 +125,17 @@ TEST(RayTracing, MakesALocalRootSignatureOfConstants) {
   EXPECT_THAT(request.refusal(), HasSubstr("the runtime data and the shader record overlap at register b0, space 31"));
 }
 
+TEST(RayTracing, TakesNoTwoShadersOfOneStageForAliases) {
+  const Layout layout = ray_layout();
+  RayRequest request;
+  request.desc.layout = layout.get();
+  const Pipeline pipeline = request.add(ray_generation()).add(ray_generation()).add(miss()).checked();
+  EXPECT_NE(pipeline->uses_layout_root_signature, 0U);
+  for (const dovetail_resource& resource : std::span(pipeline->resources, pipeline->resource_count)) {
+    EXPECT_EQ(resource.space, 0U);
+  }
+}
+
 TEST(RayTracing, BoundsWhatARecordHolds) {
   const auto reading = [](const char* index) {
     return compile_ray_stage(RayGeneration,
