@@ -38,7 +38,9 @@ std::span<const dovetail_pipeline*> find_libraries(const VkPipelineLibraryCreate
 Owned<PipelineObject> make_ray_tracing_pipeline(const Device& device, const VkRayTracingPipelineCreateInfoKHR& info) {
   Owned<PipelineObject> made = start_pipeline(device, pipeline_flags(info.pNext, info.flags));
   made->layout = &made->keep(device.find<PipelineLayout>(info.layout));
-  for (const VkPipelineShaderStageCreateInfo& stage : array_of(info.pStages, info.stageCount, "pStages")) {
+  // Without groups no stage can run. Dovetail would make groups of them, and so renumber those of the libraries.
+  const uint32_t stage_count = info.groupCount != 0 ? info.stageCount : 0;
+  for (const VkPipelineShaderStageCreateInfo& stage : array_of(info.pStages, stage_count, "pStages")) {
     made->add_stage(describe_stage(device, stage, *made));
   }
   dovetail_ray_tracing_desc& rays = made->make_array<dovetail_ray_tracing_desc>(1)[0];

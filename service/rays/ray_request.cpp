@@ -11,6 +11,9 @@ namespace dovetail::service {
 namespace {
 
 constexpr uint32_t kMostGroups = 1U << 20;
+constexpr uint32_t kKnownFlags = DOVETAIL_RAYS_LIBRARY | DOVETAIL_RAYS_SKIP_TRIANGLES | DOVETAIL_RAYS_SKIP_BOXES |
+                                 DOVETAIL_RAYS_NO_NULL_CLOSEST_HIT | DOVETAIL_RAYS_NO_NULL_MISS |
+                                 DOVETAIL_RAYS_OPACITY_MICROMAPS;
 
 linker::RayGroup read_group(const dovetail_group_desc& given) {
   static_assert(static_cast<int>(linker::GroupType::Procedural) == DOVETAIL_GROUP_PROCEDURAL);
@@ -37,7 +40,8 @@ void add_library(Key& key, const dovetail_pipeline& library) {
 
 dovetail_ray_tracing_desc read_ray_desc(const dovetail_pipeline_desc& desc) {
   if (desc.ray_tracing == nullptr) return {};
-  const dovetail_ray_tracing_desc rays = read_desc(desc.ray_tracing, "ray_tracing");
+  dovetail_ray_tracing_desc rays = read_desc(desc.ray_tracing, "ray_tracing");
+  rays.flags &= kKnownFlags;  // Vulkan's others, such as the one that forbids compiling, must not change the key.
   uint64_t groups = checked_span(rays.groups, rays.group_count, "groups").size();
   for (const dovetail_pipeline* library :
        checked_span(rays.pipeline_libraries, rays.pipeline_library_count, "pipeline_libraries")) {

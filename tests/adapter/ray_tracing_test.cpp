@@ -1,4 +1,6 @@
 // VkRayTracingPipelineCreateInfoKHR, whole and from a library.
+#include <dovetail.hpp>
+
 #include "tests/adapter/fixture.h"
 
 namespace dovetail::test {
@@ -67,6 +69,16 @@ TEST_F(AdapterRays, AddsTheGroupsOfALibrary) {
   EXPECT_EQ(made.group_count, 2U);
   EXPECT_EQ(made.max_payload_size, 16U);
   EXPECT_EQ(made.max_recursion_depth, 3U);
+
+  rays.groupCount = 0;
+  EXPECT_EQ(variant_of(create_rays(rays)).pipeline->ray_tracing->group_count, 1U);
+}
+
+TEST_F(AdapterRays, FindsACachedPipelineWhenCompilingIsForbidden) {
+  const Cache cache = dovetail::create(dovetail_cache_desc{});
+  adapt(dovetail_vk_create_ray_tracing_pipeline, device.get(), cache.get(), &rays);
+  rays.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+  EXPECT_NO_THROW(adapt(dovetail_vk_create_ray_tracing_pipeline, device.get(), cache.get(), &rays));
 }
 
 }  // namespace
