@@ -1,5 +1,6 @@
 #include "cli/archive/record.h"
 
+#include <algorithm>
 #include <charconv>
 #include <limits>
 
@@ -10,6 +11,12 @@ Record::Record(const EntryName& name, std::string payload, Lookup lookup)
   const std::string_view all = payload_;
   const size_t end = std::min(all.find('\0'), all.size());
   binary_ = all.substr(std::min(end + 1, all.size()));
+  // Each takes up to a hundred bytes once it is parsed, and a module's entry may be large.
+  constexpr ptrdiff_t kMaxValues = ptrdiff_t{1} << 20;
+  const auto precedes_value = [](char letter) { return letter == '[' || letter == '{' || letter == ','; };
+  if (end > kMaxValues && std::ranges::count_if(all.substr(0, end), precedes_value) > kMaxValues) {
+    fail_input(text_of(name), " is over the limit of ", kMaxValues, " values");
+  }
   document_ = Node::parse(all.substr(0, end));
   // Version 6 differs from 5 only in what its hashes cover.
   if (const uint32_t version = word_at(document_, "version"); version != 5 && version != 6) {
