@@ -178,6 +178,55 @@ TEST(Patch, FixesWhatShapesTheShader) {
               testing::IsSupersetOf({"0=0x6 fixed", "1=0x2 fixed", "2=0x3 fixed", "3=0x4"}));
 }
 
+TEST(Patch, MakesATableOfAnArrayThatAScopeHasFixed) {
+  const Spirv module = assemble(R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %k SpecId 0
+      OpDecorate %Out BufferBlock
+      OpMemberDecorate %Out 0 Offset 0
+      OpDecorate %out DescriptorSet 0
+      OpDecorate %out Binding 0
+      %void = OpTypeVoid
+      %fn = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %0 = OpConstant %uint 0
+      %2 = OpConstant %uint 2
+      %k = OpSpecConstant %uint 1
+      %Pair = OpTypeArray %uint %2
+      %pair = OpSpecConstantComposite %Pair %k %2
+      %scope = OpSpecConstantOp %uint CompositeExtract %pair 1
+      %Out = OpTypeStruct %uint
+      %pOut = OpTypePointer Uniform %Out
+      %pWord = OpTypePointer Uniform %uint
+      %pPair = OpTypePointer Function %Pair
+      %pLocal = OpTypePointer Function %uint
+      %out = OpVariable %pOut Uniform
+      %main = OpFunction %void None %fn
+      %l0 = OpLabel
+      OpControlBarrier %scope %2 %0
+      %call = OpFunctionCall %void %look_up
+      OpReturn
+      OpFunctionEnd
+      %look_up = OpFunction %void None %fn
+      %l1 = OpLabel
+      %table = OpVariable %pPair Function %pair
+      %word = OpAccessChain %pWord %out %0
+      %index = OpLoad %uint %word
+      %element = OpAccessChain %pLocal %table %index
+      %value = OpLoad %uint %element
+      OpStore %word %value
+      OpReturn
+      OpFunctionEnd)");
+  Request request({module});
+  request.desc.options.verify_ir = 1;
+  const std::string baked = bake(request, {{0, 77}})[0];
+  EXPECT_THAT(listed_constants(baked), testing::ElementsAre("0=0x4d fixed"));
+  EXPECT_THAT(disassemble_dxil(as_container(baked)), testing::HasSubstr("[i32 77, i32 2]"));
+}
+
 TEST(Patch, SaysInANoticeWhatIsFixed) {
   Request request({shaped()});
   request.desc.options.patchable = 1;

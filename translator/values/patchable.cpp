@@ -105,17 +105,18 @@ void open_patchables(Context& c) {
 }
 
 Id Context::fixed(Id id) {
-  const Patchable* root = find(*unit, id);
-  if (root == nullptr) return id;
-  for (Vec<Id> pending(root->is_fixed ? 0 : 1, id, arena); !pending.empty();) {
-    Patchable* found = find(*unit, pending.back());
+  if (!is_patchable(*this, id)) return id;
+  for (Vec<Id> pending(1, id, arena); !pending.empty();) {
+    const Id next = pending.back();
     pending.pop_back();
+    Patchable* found = find(*unit, next);
     if (found == nullptr || std::exchange(found->is_fixed, true)) continue;
+    // Whatever is no longer patchable is taken for a constant, the parts too.
+    define(next, type(module().at(found->word).result_type()), found->known);
     if (found->entry != kAbsent) shader.patchables[found->entry].fixed = true;
     const std::span parts = parts_of(module().at(found->word));
     pending.insert(pending.end(), parts.begin(), parts.end());
   }
-  define(id, type(module().at(root->word).result_type()), root->known);
   return id;
 }
 
