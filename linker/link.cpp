@@ -30,6 +30,7 @@
 #include "linker/report/dependence.h"
 #include "linker/report/explain.h"
 #include "linker/reshape/hull.h"
+#include "linker/reshape/hull_sharing.h"
 #include "linker/reshape/mesh.h"
 #include "linker/sampling/sampling.h"
 
@@ -146,6 +147,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
     prune_outputs(pipeline, unit);
     replan_without_pruned_outputs(pipeline, unit);
   }
+  if (shader.stage == Stage::TessControl && unit.consumer != nullptr) share_hull_results(shader, options);
   if (shader.stage == Stage::TessControl) split_hull(shader, options);
   if (shader.stage == Stage::Mesh) legalise_mesh(shader, options);
   if (shader.stage == Stage::Task) {

@@ -237,7 +237,7 @@ class OutputExplainer {
     if (shader_.stage == Stage::Fragment) return "written";
     if (is_tess_factor(shader_, port)) return "the tessellator needs it";
     if (is_captured(port) && unit_.feeds_rasterizer) return "transform feedback captures it";
-    if (port.location == kNoLocation) return "the result of work that moved from the fragment shader";
+    if (port.location == kNoLocation && !port.arrayed) return "the result of work that moved from the fragment shader";
     if (reader && unit_.consumer->reads(reader)) return "the next stage reads it";
     if (output_semantic(unit_, port) != Semantic::User) return "the rasteriser needs it";
     return unit_.open_outputs ? "the next stage is not known" : "its own stage reads it back";

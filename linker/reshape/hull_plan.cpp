@@ -50,6 +50,24 @@ class HullPlanner {
     return plan;
   }
 
+  Vec<uint32_t> results_to_share() const {
+    Vec<uint32_t> results(shader_.arena());
+    if (writes_.empty() && std::ranges::none_of(code_.code, reads_lane)) return results;
+    const HullPart control_point = part(Rate::Vertex, false);
+    const HullPart patch = part(Rate::Patch, false);
+    for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
+      const uint32_t maker = inst.op == Op::Extract ? inst.operands[0].index() : index;
+      const bool is_made_once = is_write(code_[maker]) || reads_lane(code_[maker]);
+      const bool fits =
+          (ir::type_mask(code_.value(index).type()) & ir::type_mask(Type::Bool, Type::I32, Type::F32)) != 0;
+      if (is_made_once && fits && when.first == when.last && control_point.slice[maker] != 0 &&
+          patch.slice[index] != 0) {
+        results.push_back(index);
+      }
+    });
+    return results;
+  }
+
  private:
   template <class Visit>
   void for_each(Visit visit) const {
@@ -244,6 +262,8 @@ class HullPlanner {
 };
 
 }  // namespace
+
+Vec<uint32_t> find_results_to_share(const ir::Shader& shader) { return HullPlanner(shader).results_to_share(); }
 
 HullPlan plan_hull(const ir::Shader& shader) { return HullPlanner(shader).plan(); }
 
