@@ -79,9 +79,14 @@ Owned<Sampler> make_sampler(const Device& device, const VkSamplerCreateInfo& inf
 
 const dovetail_sampling_desc* describe_sampling(const Device& device, const VkDescriptorSetLayoutBinding& binding,
                                                 Object& owner) {
-  if (!has_samplers(binding)) return nullptr;
+  const bool has_faces =
+      device.desc.cube_faces != 0 && (binding.descriptorType == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ||
+                                      binding.descriptorType == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
+  if (!has_samplers(binding) && !has_faces) return nullptr;
   dovetail_sampling_desc& sampling = owner.make_array<dovetail_sampling_desc>(1)[0];
   sampling.struct_size = sizeof sampling;
+  sampling.cube_faces = has_faces ? 1 : 0;
+  if (!has_samplers(binding)) return &sampling;
   if (binding.pImmutableSamplers == nullptr) {
     sampling.supplies_data = sampling.may_be_unnormalized = device.desc.no_sampler_data != 0 ? 0 : 1;
     return &sampling;

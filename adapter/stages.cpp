@@ -55,6 +55,11 @@ dovetail_stage_desc describe_stage(const Device& device, const VkPipelineShaderS
   if (const auto* size = find_in<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
           info.pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO)) {
     stage.subgroup_size = size->requiredSubgroupSize;
+  } else if (info.stage == VK_SHADER_STAGE_COMPUTE_BIT && stage.varying_subgroup_size == 0 &&
+             (info.flags & VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT) != 0) {
+    // A smaller wave would be a partial subgroup, whether or not the shader reads SubgroupSize.
+    const uint32_t model = device.desc.device.max_shader_model;
+    if (model == 0 || model >= DOVETAIL_VERSION_OF(6, 6)) stage.subgroup_size = device.desc.device.subgroup_size;
   }
   return stage;
 }

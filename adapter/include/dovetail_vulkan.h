@@ -62,6 +62,9 @@ typedef struct dovetail_vk_device_desc {
   /* By default each sampler that is not immutable has a CBV beside it in its set, for dovetail_vk_sampler_data. With
    * this there is none: a shader that would need it is refused, and unnormalized coordinates are left to you. */
   dovetail_bool no_sampler_data;
+  /* Each sampled image has a second SRV, for a depth cube's faces. Without it, a device below shader model 6.7 refuses
+   * to compare with a cube at a level, with a bias or with gradients. */
+  dovetail_bool cube_faces;
 } dovetail_vk_device_desc;
 
 /* At vkGetPhysicalDeviceFeatures2 and vkGetPhysicalDeviceProperties2; either may be null. Sets the members that

@@ -209,7 +209,8 @@ dovetail_sampling_desc read_sampling(Fields& fields, uint32_t count, LayoutStora
           .supplies_data = fields.flag("supplies_data"),
           .may_be_unnormalized = fields.flag("may_be_unnormalized"),
           .unorm_views = fields.flag("unorm_views"),
-          .snorm_views = fields.flag("snorm_views")};
+          .snorm_views = fields.flag("snorm_views"),
+          .cube_faces = fields.flag("cube_faces")};
 }
 
 void read_binding(Fields& fields, LayoutStorage& storage) {

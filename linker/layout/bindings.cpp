@@ -82,7 +82,9 @@ void place_descriptor(const BindingLayout& layout, const BindingSlot* slot, Reso
   resource.in_heap = layout.bindless && resource.view != ir::SpecialView::SamplerData;
   place(resource, slot != nullptr ? slot->first : Register{resource.set, resource.binding});
   if (slot == nullptr) return;
-  if (resource.count == ir::kUnbounded) resource.count = slot->count;
+  if (resource.count == ir::kUnbounded) {
+    resource.count = slot->count / (resource.resource_class == ResourceClass::Srv ? 1 : slot->samplers.planes);
+  }
   resource.in_root = slot->in_root;
   if (holds_floats_of_any_format(resource)) resource.component_type = slot->view_numbers;
   if (slot->sampler && resource.resource_class == ResourceClass::Sampler) {

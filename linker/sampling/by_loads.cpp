@@ -133,7 +133,15 @@ Triple direction_of(Builder& b, const FacePlace& face) {
 
 Value in_texels(Builder& b, Value place, Value extent) { return b.fmul(b.fadd(b.fmul(place, 0.5), 0.5), extent); }
 
-Value load_from_cube(Builder& b, const Sample& sample, Value level, const Triple& direction) {
+// Of the texel `step` places after `first`. Beyond the face it lies just over the edge, so that projecting it again
+// finds the neighbour's texel in the same row, however large the cube.
+Value texel_centre(Builder& b, Value first, uint32_t step, Value extent) {
+  constexpr float kOverTheEdge = 1 + 0x1p-20F;
+  const Value centre = b.fadd(b.fdiv(b.fmul(b.fadd(first, step + 0.5), 2.0), extent), -1.0);
+  return clamp(b, centre, b.f32(-kOverTheEdge), b.f32(kOverTheEdge));
+}
+
+Value load_from_cube(Builder& b, const Sample& sample, Type type, Value level, const Triple& direction) {
   const FacePlace face = project(b, direction);
   const Value size = dimension(b, sample, level, 0);
   const Value extent = texture_extent(b, sample, level, 0);
@@ -144,7 +152,7 @@ Value load_from_cube(Builder& b, const Sample& sample, Value level, const Triple
   const Value axis = b.select(face.is_z, b.i32(4), b.select(face.is_y, b.i32(2), b.i32(0)));
   texel[2] = b.iadd(axis, b.convert(Op::ZExt, Type::I32, b.less(face.sign, 0.0)));
   if (sample.shape.is_arrayed) texel[2] = b.iadd(texel[2], b.times(layer_of(b, sample), kFaces));
-  return b.emit(Op::LoadTexel, Type::I32, {sample.texture, level, texel[0], texel[1], texel[2]});
+  return b.emit(Op::LoadTexel, type, {sample.texture, level, texel[0], texel[1], texel[2]});
 }
 
 Triple direction_of(const Sample& sample) {
@@ -167,7 +175,42 @@ Value blend(Builder& b, Value first, Value weight, Second&& second) {
   return b.emit(Op::FMad, Type::F32, {weight, b.fsub(second(), first), first});
 }
 
+// The filter reaches across edges. Beyond a corner there is no texel, and the other three share its weight.
+Value compare_in_cube(Builder& b, const Sample& sample, const SamplerState& state, Value level, Value is_linear) {
+  const FacePlace face = project(b, direction_of(sample));
+  const Value extent = texture_extent(b, sample, level, 0);
+  std::array<Value, 2> first;
+  std::array<Value, 2> weights;
+  for (size_t i = 0; i < 2; ++i) {
+    const Value scaled = in_texels(b, face.place[i], extent);
+    const Value place = b.select(is_linear, b.fadd(scaled, -0.5), clamp(b, scaled, b.f32(0), b.fadd(extent, -1.0)));
+    first[i] = b.unary(Op::Floor, place);
+    weights[i] = b.select(is_linear, b.fsub(place, first[i]), b.f32(0));
+  }
+  const uint32_t taps = b.known_bits(is_linear) == 0U ? 1 : 4;
+  Value filtered = b.f32(0);
+  Value sum = b.f32(0);
+  Value spare_weight = b.f32(0);
+  for (uint32_t tap = 0; tap < taps; ++tap) {
+    FacePlace centre = face;
+    Value weight = b.f32(1);
+    for (uint32_t i = 0; i < 2; ++i) {
+      const uint32_t step = tap >> i & 1;
+      centre.place[i] = texel_centre(b, first[i], step, extent);
+      weight = b.fmul(weight, step != 0 ? weights[i] : b.fsub(b.f32(1), weights[i]));
+    }
+    const Value is_missing = b.less(1.0, b.binary(Op::FMin, b.fabs(centre.place[0]), b.fabs(centre.place[1])));
+    const Value depth = b.extract(load_from_cube(b, sample, Type::F32, level, direction_of(b, centre)), 0);
+    const Value passed = b.select(is_missing, b.f32(0), passes(b, sample.reference, depth, state.word(kCompareOp)));
+    filtered = b.emit(Op::FMad, Type::F32, {weight, passed, filtered});
+    sum = b.fadd(sum, passed);
+    spare_weight = b.select(is_missing, weight, spare_weight);
+  }
+  return b.emit(Op::FMad, Type::F32, {b.fmul(spare_weight, 1.0 / 3), sum, filtered});
+}
+
 Value compare_in_level(Builder& b, const Sample& sample, const SamplerState& state, Value level, Value is_linear) {
+  if (sample.shape.is_cube) return compare_in_cube(b, sample, state, level, is_linear);
   Triple first;
   std::array<Value, 2> weights{b.f32(0), b.f32(0)};
   for (uint32_t axis = 0; axis < sample.shape.axes; ++axis) {
@@ -195,7 +238,7 @@ Texel sample_integers(Builder& b, const Sample& sample, const SamplerState& stat
   const Value level = b.emit(Op::FToS, Type::I32, {chosen});
   Loaded loaded;
   if (sample.shape.is_cube) {
-    loaded.tuple = load_from_cube(b, sample, level, direction_of(sample));
+    loaded.tuple = load_from_cube(b, sample, Type::I32, level, direction_of(sample));
   } else {
     Triple texel;
     for (uint32_t axis = 0; axis < sample.shape.axes; ++axis) {
@@ -218,18 +261,18 @@ Texel sample_integers(Builder& b, const Sample& sample, const SamplerState& stat
 // A texel beyond the face's edge is found by projecting its centre again. For the one beyond a corner that gives one of
 // the three that meet there.
 Texel gather_from_integer_cube(Builder& b, const Sample& sample) {
-  constexpr std::array<std::array<double, 2>, 4> kCentres = {{{0.5, 1.5}, {1.5, 1.5}, {1.5, 0.5}, {0.5, 0.5}}};
+  constexpr std::array<std::array<uint32_t, 2>, 4> kSteps = {{{0, 1}, {1, 1}, {1, 0}, {0, 0}}};
   const ir::PreciseScope precise(b);
   const FacePlace face = project(b, direction_of(sample));
   const Value extent = texture_extent(b, sample, b.i32(0), 0);
   Texel result;
-  for (size_t corner = 0; corner < kCentres.size(); ++corner) {
+  for (size_t corner = 0; corner < kSteps.size(); ++corner) {
     FacePlace centre = face;
     for (size_t i = 0; i < 2; ++i) {
       const Value first = b.unary(Op::Floor, b.fadd(in_texels(b, face.place[i], extent), -0.5));
-      centre.place[i] = b.fadd(b.fdiv(b.fmul(b.fadd(first, kCentres[corner][i]), 2.0), extent), -1.0);
+      centre.place[i] = texel_centre(b, first, kSteps[corner][i], extent);
     }
-    const Value tuple = load_from_cube(b, sample, b.i32(0), direction_of(b, centre));
+    const Value tuple = load_from_cube(b, sample, Type::I32, b.i32(0), direction_of(b, centre));
     result[corner] = b.extract(tuple, static_cast<uint32_t>(b.bits(sample.component)));
   }
   return result;

@@ -11,7 +11,7 @@ Texel sample_integers(Builder& b, const Sample& sample, const SamplerState& stat
 Texel gather_from_integer_cube(Builder& b, const Sample& sample);
 Value query_integer_level(Builder& b, const Sample& sample, const SamplerState& state, bool is_clamped);
 
-// Not for cubes. Every filter but the anisotropic.
+// Every filter but the anisotropic.
 Texel compare_depths(Builder& b, const Sample& given, const SamplerState& state);
 
 }  // namespace dovetail::linker

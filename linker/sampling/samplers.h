@@ -47,7 +47,8 @@ struct YcbcrConversion {
 struct Samplers {
   std::span<const SamplerData> immutable;
   std::span<const YcbcrConversion> conversions;
-  uint32_t planes = 1;  // The texture descriptors of each element.
+  uint32_t planes = 1;          // The texture descriptors of each element.
+  bool has_cube_faces = false;  // The second of them is a depth cube as an array of its faces.
   bool supplies_data = false;
   bool may_be_unnormalised = false;
 };

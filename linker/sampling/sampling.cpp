@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "linker/sampling/by_loads.h"
@@ -21,6 +22,10 @@ bool has_biased_comparison(const Options& options) {
   return options.max_shader_model >= 8 && !options.lacks_biased_comparison;
 }
 
+bool is_sampled_image(const Resource& resource) {
+  return resource.resource_class == ir::ResourceClass::Srv && !resource.storage;
+}
+
 bool is_integer_texture(const Resource& resource) {
   return !resource.storage &&
          (resource.component_type == ir::ComponentType::I32 || resource.component_type == ir::ComponentType::U32);
@@ -35,7 +40,8 @@ bool may_need_emulation(const Options& options, const Shader& shader) {
   bool has_integers = false;
   bool has_comparison = false;
   for (const Resource& resource : shader.resources) {
-    if (options.bindings.converts_samples && resource.resource_class == ir::ResourceClass::Sampler) return true;
+    // An image that is only fetched from or measured may still lie among planes.
+    if (options.bindings.converts_samples && is_sampled_image(resource)) return true;
     has_integers |= !has_advanced_texture_ops(options) && is_integer_texture(resource);
     has_comparison |= resource.comparison && !(has_advanced_texture_ops(options) && has_biased_comparison(options));
   }
@@ -86,6 +92,7 @@ class SamplingEmulation {
     TextureShape shape;
     const Samplers* samplers;
     ir::SpecialView view;
+    uint32_t planes;
   };
 
   void declare(Resource& resource) {
@@ -96,14 +103,16 @@ class SamplingEmulation {
         resource.origin == ir::ResourceOrigin::Descriptor && slot != slots.end() && key(*slot) == key(resource);
     const Samplers& samplers = is_listed ? slot->samplers : kUnknownSamplers;
     const TextureShape shape = texture_shape(resource.kind);
+    const uint32_t planes = is_sampled_image(resource) ? samplers.planes : 1;
+    if (planes > 1) {
+      resource.count *= planes;
+      resource.view = ir::SpecialView::Planes;
+    }
     if (shape.is_cube && is_integer_texture(resource) && !has_advanced_texture_ops(options_)) {
       resource.kind = ir::ResourceKind::Texture2DArray;
       resource.view = ir::SpecialView::CubeAsArray;
-    } else if (samplers.planes > 1 && resource.resource_class == ir::ResourceClass::Srv) {
-      resource.count *= samplers.planes;
-      resource.view = ir::SpecialView::Planes;
     }
-    declared_.push_back({shape, &samplers, resource.storage ? ir::SpecialView::None : resource.view});
+    declared_.push_back({shape, &samplers, resource.storage ? ir::SpecialView::None : resource.view, planes});
   }
 
   const Declared& declared(const Builder& b, Value handle) const { return declared_[b.function()[handle].resource()]; }
@@ -121,8 +130,8 @@ class SamplingEmulation {
   // None if the instruction is to be copied, with `operands` as they are left.
   std::optional<Texel> replace(Builder& b, const Inst& inst, std::span<Value> operands) const {
     if (inst.op == Op::Handle) {
-      const Declared& named = declared_[inst.resource()];
-      if (named.view == ir::SpecialView::Planes) operands[0] = b.times(operands[0], named.samplers->planes);
+      const uint32_t planes = declared_[inst.resource()].planes;
+      if (planes > 1) operands[0] = b.times(operands[0], planes);
       return std::nullopt;
     }
     const bool filters = ir::has_any(inst.op, ir::kSamples) && inst.op != Op::Gather && inst.op != Op::GatherCmp &&
@@ -160,9 +169,26 @@ class SamplingEmulation {
       const Value tuple = b.emit(Op::SampleCmpLevel, Type::F32, sample.comparison_operands(level));
       return Texel{b.extract(tuple, 0), {}, {}, {}, b.extract(tuple, ir::kStatusElement)};
     }
+    if (!sample.shape.is_cube) return compare_depths(b, sample, state_of(b, sample));
     // Other operations need a depth cube's own view, from which nothing can be loaded.
-    if (sample.shape.is_cube) return std::nullopt;
-    return compare_depths(b, sample, state_of(b, sample));
+    if (!declared(b, sample.texture).samplers->has_cube_faces) return std::nullopt;
+    Sample of_faces = sample;
+    of_faces.texture = faces_beside(b, sample.texture);
+    return compare_depths(b, of_faces, state_of(b, sample));
+  }
+
+  static Value faces_beside(Builder& b, Value cube) {
+    const Inst handle = b.function()[cube];
+    auto& resources = b.shader().resources;
+    Resource faces = resources[handle.resource()];
+    faces.kind = ir::ResourceKind::Texture2DArray;
+    const auto key = [](const Resource& r) {
+      return std::tuple(r.set, r.binding, r.count, r.kind, r.component_type, r.view);
+    };
+    const auto known = std::ranges::find(resources, key(faces), key);
+    const ResourceId id =
+        known != resources.end() ? ResourceId(static_cast<uint32_t>(known - resources.begin())) : resources.add(faces);
+    return b.emit(Op::Handle, Type::Void, {b.plus(handle.operands[0], 1)}, id, handle.flags);
   }
 
   const YcbcrConversion* find_conversion(const Builder& b, const Sample& sample) const {

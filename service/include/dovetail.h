@@ -378,6 +378,9 @@ typedef struct dovetail_sampling_desc {
    */
   dovetail_bool unorm_views;
   dovetail_bool snorm_views;
+  /* For sampled images: each element has a second SRV, where a depth cube has its faces as a 2D array. */
+  dovetail_bool cube_faces;
+  uint32_t reserved[1];
 } dovetail_sampling_desc;
 
 /* Leave out a binding whose descriptorCount is 0. */

@@ -130,6 +130,10 @@ void check_binding(const dovetail_binding_desc& binding, bool typed, bool bindle
   }
 }
 
+uint32_t view_count(const dovetail_binding_desc& binding, const linker::BindingSlot& slot) {
+  return binding.count == DOVETAIL_UNBOUNDED ? binding.count : binding.count * slot.samplers.planes;
+}
+
 std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<const dovetail_binding_desc> bindings,
                                                   bool bindless, Key& key) {
   const std::span slots = arena.make_span<linker::BindingSlot>(bindings.size());
@@ -140,7 +144,7 @@ std::span<const linker::BindingSlot> assign_slots(ir::Arena& arena, std::span<co
     linker::BindingSlot& slot = slots[i];
     slot.samplers = read_samplers(arena, binding, key);
     slot.view_numbers = read_view_numbers(binding, key);
-    const uint32_t descriptors = binding.count * slot.samplers.planes;
+    const uint32_t descriptors = view_count(binding, slot);
     const uint64_t index = std::max<uint64_t>(next, binding.binding);
     if (binding.first_register.given == 0) {
       if (index >= DOVETAIL_UNBOUNDED)
@@ -186,7 +190,7 @@ void plan_descriptors(dovetail_layout& layout, const dovetail_binding_desc& bind
          .set = binding.set,
          .binding = binding.binding,
          .resource_class = resource_class,
-         .count = binding.count * (resource_class == DOVETAIL_CLASS_SRV ? slot.samplers.planes : 1),
+         .count = resource_class == DOVETAIL_CLASS_SRV ? view_count(binding, slot) : binding.count,
          .space = first.space,
          .base_register = first.index,
          .stages = binding.stages,
@@ -303,7 +307,7 @@ dovetail_layout::dovetail_layout(const ir::MemorySource& source, const dovetail_
   key = key_of(desc, bindings);
   for_linker.slots = assign_slots(arena, bindings, bindless, key);
   for_linker.converts_samples = std::ranges::any_of(for_linker.slots, [](const linker::BindingSlot& slot) {
-    return slot.samplers.may_be_unnormalised || !slot.samplers.conversions.empty();
+    return slot.samplers.may_be_unnormalised || !slot.samplers.conversions.empty() || slot.samplers.has_cube_faces;
   });
   for_linker.push_constants = register_or(desc.push_constant_register, for_linker.push_constants);
   for_linker.runtime_data = register_or(desc.runtime_data_register, for_linker.runtime_data);

@@ -128,14 +128,25 @@ linker::Samplers read_samplers(ir::Arena& arena, const dovetail_binding_desc& bi
       binding.type != DOVETAIL_DESCRIPTOR_ANY) {
     reject(binding, "says how it is sampled, but has no samplers");
   }
+  require_unused(desc.reserved, "sampling");
+  if (desc.cube_faces != 0) {
+    if (!is_combined && binding.type != DOVETAIL_DESCRIPTOR_SAMPLED_IMAGE && binding.type != DOVETAIL_DESCRIPTOR_ANY) {
+      reject(binding, "has cube faces, but no sampled images");
+    }
+    if (binding.count != DOVETAIL_UNBOUNDED && binding.count > DOVETAIL_UNBOUNDED / 2) {
+      reject(binding, "has too many descriptors to give each its cube faces");
+    }
+    samplers.has_cube_faces = true;
+    samplers.planes = 2;
+  }
   const uint32_t count = std::max(binding.count, 1U);
   if ((desc.immutable_samplers != nullptr || desc.conversions != nullptr) && count > kMostImmutable) {
     reject(binding, "has more than 65536 immutable samplers");
   }
   samplers.supplies_data = desc.supplies_data != 0;
   samplers.may_be_unnormalised = desc.may_be_unnormalized != 0;
-  key.add(std::array<uint32_t, 6>{binding.set, binding.binding, desc.supplies_data, desc.may_be_unnormalized,
-                                  desc.immutable_samplers != nullptr, desc.conversions != nullptr});
+  key.add(std::array<uint32_t, 7>{binding.set, binding.binding, desc.supplies_data, desc.may_be_unnormalized,
+                                  desc.cube_faces, desc.immutable_samplers != nullptr, desc.conversions != nullptr});
   if (desc.immutable_samplers != nullptr) {
     const std::span words = arena.make_span<SamplerData>(count);
     for (uint32_t i = 0; i < count; ++i) {

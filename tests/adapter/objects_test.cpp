@@ -130,6 +130,31 @@ TEST_F(AdapterObjects, AddsTheDispatchBase) {
   }
 }
 
+TEST_F(AdapterObjects, RequiresTheDevicesSizeForFullSubgroups) {
+  device_desc.device.subgroup_size = 64;
+  device = adapt(dovetail_vk_create_device, &device_desc);
+  add_stage(VK_SHADER_STAGE_COMPUTE_BIT,
+            compile_glsl(ir::Stage::Compute, "layout(local_size_x = 64) in; void main() {}"));
+  layout = pipeline_layout({});
+  const auto model_with = [&](VkPipelineShaderStageCreateFlags flags) {
+    VkComputePipelineCreateInfo given{.stage = stages.back(), .layout = handle_of<VkPipelineLayout>(layout)};
+    given.stage.flags = flags;
+    const VkObject pipeline = adapt(dovetail_vk_create_compute_pipeline, device.get(), nullptr, &given);
+    return variant_of(pipeline).pipeline->shaders[0].shader_model;
+  };
+  constexpr VkPipelineShaderStageCreateFlags kFull = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+  EXPECT_EQ(model_with(kFull), DOVETAIL_VERSION_OF(6, 6));
+  EXPECT_EQ(model_with(kFull | VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT),
+            DOVETAIL_VERSION_OF(6, 0));
+}
+
+TEST_F(AdapterObjects, GivesEachSampledImageAViewOfFacesIfAsked) {
+  device_desc.cube_faces = 1;
+  device = adapt(dovetail_vk_create_device, &device_desc);
+  const VkObject made = set_layout({{0, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 3}});
+  EXPECT_EQ(dovetail_vk_root_signature(made.get())->bindings[0].count, 6U);
+}
+
 TEST_F(AdapterObjects, CompilesOnlyIfAllowedTo) {
   const Cache cache = dovetail::create(dovetail_cache_desc{});
   VkGraphicsPipelineCreateInfo cached = info;

@@ -31,6 +31,7 @@ const std::map<std::string, bool Options::*> kSwitches = {
     {"--point-polygon-mode", &Options::point_polygon_mode},
     {"--sampler-data", &Options::sampler_data},
     {"--integer-cube-faces", &Options::integer_cube_faces},
+    {"--depth-cube-faces", &Options::depth_cube_faces},
     {"--addresses", &Options::addresses},
     {"--bindless", &Options::bindless},
 };

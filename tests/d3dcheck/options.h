@@ -80,7 +80,7 @@ struct Options {
 
   std::set<uint32_t> comparison_samplers;
   std::map<uint32_t, Sampling> sampling;
-  bool sampler_data = false, integer_cube_faces = false;
+  bool sampler_data = false, integer_cube_faces = false, depth_cube_faces = false;
   std::map<Place, std::vector<Place>> registers;
   bool addresses = false, bindless = false;
 

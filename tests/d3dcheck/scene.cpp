@@ -160,12 +160,28 @@ void add_sampler_data(Scene& scene, uint32_t count) {
   }
 }
 
+// D3D12 gets two copies of each of these cubes in their place, the second as an array of its faces.
+void add_cube_faces(Scene& scene, size_t first, uint32_t count) {
+  for (uint32_t element = 0; element < 2 * count; ++element) {
+    Resource copy = scene.resources[first + element / 2];
+    copy.place = {~0U, 0};
+    copy.element = element;
+    copy.count = 2 * count;
+    copy.as_faces = element % 2 == 1;
+    scene.resources.push_back(copy);
+  }
+  for (uint32_t element = 0; element < count; ++element) scene.resources[first + element].registers.clear();
+}
+
 void add_descriptors(Scene& scene, const Variable& variable) {
+  const size_t first = scene.resources.size();
   const uint32_t count = variable.count == 0 ? kRuntimeArrayLength : variable.count;
   for (uint32_t element = 0; element < count; ++element)
     scene.resources.push_back(make_descriptor(scene.options, variable, element, count));
   if (scene.resources.back().sampling.ycbcr) split_into_planes(scene);
   if (scene.options.sampler_data && scene.resources.back().has_sampler()) add_sampler_data(scene, count);
+  if (scene.options.depth_cube_faces && scene.resources[first].compares && variable.image.shape == Shape::Cube)
+    add_cube_faces(scene, first, count);
 }
 
 Resource& add(Scene& scene, Kind kind, uint32_t number) {

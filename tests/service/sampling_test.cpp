@@ -117,6 +117,40 @@ TEST(Sampling, GivesEachPlaneADescriptorAndARegister) {
               ElementsAre(DOVETAIL_RESOURCE_PLANES, 0));
 }
 
+TEST(Sampling, FindsThePlanesOfAnImageThatIsOnlyMeasured) {
+  const dovetail_ycbcr_conversion conversion{.format = kThreePlanes420};
+  const Spirv module = sampling_shader("sampler2D image", "textureSize(image, 0).xyxy");
+  EXPECT_THAT(view_flags(module, 0, combined_layout({.conversions = &conversion})),
+              ElementsAre(DOVETAIL_RESOURCE_PLANES));
+}
+
+TEST(Sampling, BoundsRuntimeArraysOfSamplersByElementsAndOfImagesByViews) {
+  const dovetail_sampling_desc sampling{.struct_size = sizeof sampling, .cube_faces = 1};
+  const Spirv module =
+      compile_glsl(ir::Stage::Fragment,
+                   "#extension GL_EXT_nonuniform_qualifier : require\n"
+                   "layout(binding = 0) uniform sampler2D images[]; layout(location = 0) out vec4 colour;"
+                   "void main() { colour = texture(images[gl_PrimitiveID], vec2(0)); }");
+  for (const uint32_t count : {3U, uint32_t{DOVETAIL_UNBOUNDED}}) {
+    const Layout layout = sampling_layout(std::array{dovetail_binding_desc{
+        .type = DOVETAIL_DESCRIPTOR_COMBINED_IMAGE_SAMPLER, .count = count, .sampling = &sampling}});
+    Request request({module});
+    request.desc.layout = layout.get();
+    const Pipeline pipeline = request.create();
+    ASSERT_EQ(pipeline->resource_count, 2);
+    EXPECT_EQ(pipeline->resources[0].count, count == 3 ? 6 : count);
+    EXPECT_EQ(pipeline->resources[1].count, count);
+  }
+}
+
+TEST(Sampling, ComparesWithACubeAtALevelOnlyIfTheLayoutHasItsFaces) {
+  const Spirv module = sampling_shader("samplerCubeShadow image", "texture(image, at, at.w)");
+  EXPECT_THAT(view_flags(module, 0, combined_layout({.supplies_data = 1, .cube_faces = 1})),
+              ElementsAre(DOVETAIL_RESOURCE_PLANES, DOVETAIL_RESOURCE_SAMPLER_DATA));
+  EXPECT_THAT([&] { view_flags(module, 0, combined_layout({.supplies_data = 1})); },
+              testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("shader model 6.")));
+}
+
 TEST(Sampling, KnowsThePlanesOfEachDepthOfFormat) {
   // G8B8G8R8_422, R10X6, then 2PLANE_420 and 3PLANE_444 of 10, 12 and 16 bits, and an 8-bit 2PLANE_444.
   const std::vector<std::pair<uint32_t, uint32_t>> formats = {{1000156000, 2}, {1000156007, 1}, {1000156013, 2},
