@@ -38,7 +38,7 @@ struct Vulkan {
   Vulkan();
   Buffer buffer(const void* data, size_t bytes) const;
   Buffer buffer(const Words& words) const { return buffer(words.data(), words.size() * 4); }
-  VulkanResource create(const Resource& resource, bool is_reference) const;
+  VulkanResource create(const Resource& resource, bool is_reference = true) const;
   void join_planes(std::span<const Resource> planes, std::span<VulkanResource> made) const;
   VkImageView view(const Resource& resource, VkImage image, const ImageType& type, const void* next = nullptr) const;
   void read_back(const Resource& resource, const VulkanResource& made) const;

@@ -1,12 +1,15 @@
 // The scene's commands go to the layer. This file is the rest of that layer: the device, memory and attachments.
 #include <cstdio>
 #include <list>
+#include <vector>
 
 #include "samples/layer/harness/harness.h"
 #include "samples/layer/layer.h"
 #include "samples/layer/objects.h"
 #include "tests/d3dcheck/container.h"
 #include "tests/d3dcheck/d3d12_device.h"
+#include "tests/d3dcheck/linkage.h"
+#include "tests/d3dcheck/vkd3d_device.h"
 
 namespace harness {
 namespace {
@@ -21,16 +24,11 @@ class Vkd3dDevice : public VkDevice_T {
   void report(const char* message) override { std::fprintf(stderr, "layer: %s\n", message); }
 
   HRESULT create_state(D3D12_GRAPHICS_PIPELINE_STATE_DESC desc, ID3D12PipelineState** state) override {
-    const std::string* producer = &reencode(desc.VS);
-    d3dcheck::Edge edge = d3dcheck::Edge::Plain;
-    // Windows would match the signatures, and vkd3d does not.
-    for (D3D12_SHADER_BYTECODE* shader : {&desc.HS, &desc.DS, &desc.GS, &desc.PS}) {
-      if (shader->BytecodeLength == 0) continue;
-      const std::string& consumer = reencode(*shader);
-      d3dcheck::check_linkage(*producer, consumer, "next", edge);
-      producer = &consumer;
-      edge = shader == &desc.HS ? d3dcheck::Edge::FromHull : d3dcheck::Edge::Plain;
+    std::vector<std::string> stages;
+    for (D3D12_SHADER_BYTECODE* shader : {&desc.VS, &desc.HS, &desc.DS, &desc.GS, &desc.PS}) {
+      if (shader->BytecodeLength != 0) stages.push_back(reencode(*shader));
     }
+    d3dcheck::check_linkage(stages);  // Windows would match the signatures, and vkd3d does not.
     return VkDevice_T::create_state(desc, state);
   }
 
@@ -122,7 +120,7 @@ class OnD3D12 : public scene::Driver {
                     D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE);
   }
 
-  d3dcheck::D3D12 d3d_;
+  d3dcheck::D3D12 d3d_{d3dcheck::create_vkd3d_device()};
   Vkd3dDevice device_;
   VkCommandBuffer_T commands_{d3d_.commands};
   VkDescriptorPool_T pool_;
