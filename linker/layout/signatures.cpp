@@ -146,8 +146,7 @@ void copy_signatures(Unit& unit) {
 // What the rasteriser generates may not overlap anything that the stage before writes.
 void place_generated_inputs(Unit& unit) {
   Shader& shader = *unit.shader;
-  const Shader& producer = *unit.producer->shader;
-  auto row = static_cast<uint8_t>(rows_of(producer.output_signature) + rows_of(producer.patch_signature));
+  uint8_t row = rows_of(shader.input_signature);
   uint8_t column = 0;
   // In the order that a row must hold them.
   for (const BuiltIn built_in :

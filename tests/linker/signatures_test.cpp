@@ -46,6 +46,17 @@ TEST(Signatures, PacksByModeWithSystemValuesLast) {
   EXPECT_EQ(linked.difference(), "");
 }
 
+TEST(Signatures, GivesNoRowOfAFragmentShaderToThePatch) {
+  const std::string evaluation = R"(
+      tess-eval domain=quads output_vertices=4
+      for # in 0123: output @p# built_in=position component=#
+      for # in 0123: store_output @p#, 1.0
+      return)";
+  const std::string fragment = fragment_with("input @front built_in=front_facing type=bool",
+                                             "%f = load_input @front\n%out = select %f, 1.0, 0.0");
+  EXPECT_THAT(signature_rows(Linked({evaluation, fragment})[1].input_signature), ElementsAre("sv3 0.xyzw", "sv13 1.x"));
+}
+
 TEST(Signatures, KeepsAllOfAnEdgeWhoseOtherSideIsUnknown) {
   const std::string vertex_declarations = R"(
       output @a location=6
