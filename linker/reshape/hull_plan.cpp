@@ -55,13 +55,13 @@ class HullPlanner {
     if (writes_.empty() && std::ranges::none_of(code_.code, reads_lane)) return results;
     const HullPart control_point = part(Rate::Vertex, false);
     const HullPart patch = part(Rate::Patch, false);
+    // The control-point function must then make the writes, and so the patch function may read no such storage.
+    const bool shares_every_read = find_read_of_own_write(control_point) != nullptr;
     for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
+      if (patch.slice[index] == 0 || when.first != when.last || !ir::is_scalar(code_.value(index).type())) return;
       const uint32_t maker = inst.op == Op::Extract ? inst.operands[0].index() : index;
-      const bool is_made_once = is_write(code_[maker]) || reads_lane(code_[maker]);
-      const bool fits =
-          (ir::type_mask(code_.value(index).type()) & ir::type_mask(Type::Bool, Type::I32, Type::F32)) != 0;
-      if (is_made_once && fits && when.first == when.last && control_point.slice[maker] != 0 &&
-          patch.slice[index] != 0) {
+      if ((shares_every_read && reads_written_storage(code_[maker])) ||
+          (control_point.slice[maker] != 0 && reads_lane(code_[maker]))) {
         results.push_back(index);
       }
     });
@@ -100,6 +100,14 @@ class HullPlanner {
     return sees_others(inst) || !shader_.resources[code_[code_.operands(inst)[0]].resource()].read_only;
   }
 
+  const Inst* find_read_of_own_write(const HullPart& part) const {
+    const Inst* found = nullptr;
+    for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
+      if (part.slice[index] != 0 && reads_written_storage(inst) && when.last >= writes_.first) found = &inst;
+    });
+    return found;
+  }
+
   void check_waves(const HullPlan& plan) const {
     for (uint32_t index = 0; index < code_.size(); ++index) {
       if (plan.control_point.slice[index] == 0 || !reads_lane(code_[index])) continue;
@@ -115,12 +123,8 @@ class HullPlanner {
   // much; if the patch function writes, only a read that should have seen a write is wrong.
   void place_writes(HullPlan& plan) const {
     bool ordered_by_barrier = false;
-    const Inst* sees_write = nullptr;
-    for_each([&](uint32_t index, const Inst& inst, const Extent& when) {
+    for_each([&](uint32_t index, const Inst& inst, const Extent&) {
       ordered_by_barrier |= is_phase_boundary(inst) && index > accesses_.first && index < accesses_.last;
-      if (plan.control_point.slice[index] != 0 && reads_written_storage(inst) && when.last >= writes_.first) {
-        sees_write = &inst;
-      }
     });
     if (!ordered_by_barrier &&
         find(plan.patch, [&](const Inst& inst) { return reads_written_storage(inst); }) == nullptr) {
@@ -130,7 +134,7 @@ class HullPlanner {
         return;
       }
     }
-    if (sees_write != nullptr) {
+    if (const Inst* sees_write = find_read_of_own_write(plan.control_point)) {
       ir::fail(ir::ErrorKind::Unsupported, sees_write->word,
                "a per-vertex output depends on this shader's own writes to storage, and so do other invocations or "
                "the patch outputs; a D3D12 hull shader cannot share such a result");

@@ -24,7 +24,7 @@ struct HullPlan {
   HullPart patch;
 };
 
-// In order, the instructions whose results both functions need and only one may make, and that an output could carry.
+// In order, the scalars outside loops that the patch function needs and only the control-point function may make.
 ir::Vec<uint32_t> find_results_to_share(const ir::Shader& shader);
 
 // Barriers must have kSyncGroup to count as phase boundaries. Throws if no split keeps the shader's meaning.

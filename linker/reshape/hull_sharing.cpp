@@ -8,18 +8,38 @@
 namespace dovetail::linker {
 namespace {
 
-Value pass_through_output(Builder& b, Value result) {
+Value pass_word(Builder& b, Value word) {
   Shader& shader = b.shader();
-  const bool is_bool = result.type() == Type::Bool;
-  const Value stored = is_bool ? b.convert(Op::ZExt, Type::I32, result) : result;
-  const PortId port = shader.outputs.add({.type = stored.type(),
+  const PortId port = shader.outputs.add({.type = word.type(),
                                           .location = kNoLocation,
                                           .arrayed = true,
-                                          .name = shader.add_name("(for the patch function)")});
+                                          .name = shader.add_name("(for the patch function)"),
+                                          .needed = false});
   const Value id = b.emit(Op::ControlPointId, Type::I32, {});
-  b.emit(Op::StoreOutput, stored.type(), {stored, id}, port);
-  const Value loaded = b.emit(Op::LoadOutput, stored.type(), {id}, port);
-  return is_bool ? b.with(Op::INe, loaded, 0) : loaded;
+  b.emit(Op::StoreOutput, word.type(), {word, id}, port);
+  return b.emit(Op::LoadOutput, word.type(), {id}, port);
+}
+
+Value pass_through_output(Builder& b, Value result) {
+  switch (result.type()) {
+    case Type::Bool: return b.with(Op::INe, pass_word(b, b.convert(Op::ZExt, Type::I32, result)), 0);
+    case Type::I16:
+    case Type::F16: {
+      const Value word = pass_word(b, b.resize(Type::I32, b.bitcast(Type::I16, result), false));
+      return b.bitcast(result.type(), b.resize(Type::I16, word, false));
+    }
+    case Type::I64: {
+      const Value low = b.resize(Type::I64, pass_word(b, b.resize(Type::I32, result, false)), false);
+      const Value high = pass_word(b, b.resize(Type::I32, b.with(Op::LShr, result, 32), false));
+      return b.binary(Op::Or, low, b.with(Op::Shl, b.resize(Type::I64, high, false), 32));
+    }
+    case Type::F64: {
+      const Value words = b.unary(Op::SplitDouble, result);
+      const Value low = pass_word(b, b.extract(words, 0));
+      return b.emit(Op::MakeDouble, Type::F64, {low, pass_word(b, b.extract(words, 1))});
+    }
+    default: return pass_word(b, result);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Lets both functions of a hull shader have a result that must be made only once, such as an atomic's. It becomes an
-// output of the control point, which the patch function can read.
+// Gives the patch function a result that only the control-point function may make, such as that of an atomic which both
+// need. It becomes an output of the control point, which the patch function can read.
 //
 //   %n = atomic ...    ->    store_output @added, (atomic ...), %id
 //                            %n = load_output @added, %id

@@ -4,6 +4,7 @@
 #include "ir/transform/copier.h"
 #include "linker/reshape/hull.h"
 #include "linker/reshape/hull_plan.h"
+#include "linker/reshape/hull_sharing.h"
 #include "linker/reshape/mesh.h"
 #include "tests/support/ir_text.h"
 #include "tests/support/linked.h"
@@ -127,6 +128,85 @@ TEST(Hull, RefusesASideEffectThatBothFunctionsNeed) {
       store_output @v, %t, %id
       store_output @p, %t)"));
   EXPECT_THAT(error_of([&] { split(shader); }), HasSubstr("own writes to storage"));
+}
+
+constexpr const char* kTicket = R"(
+    %h = handle @buf, 0
+    %old = atomic %h, 0, 0, _, _, 1
+    %t = utof.f32 %old
+)";
+
+// The outputs that sharing adds to a shader that can then be split.
+size_t outputs_added(const std::string& code) {
+  ir::Shader shader = parse(control_shader(code));
+  const size_t before = shader.outputs.size();
+  linker::share_hull_results(shader, {.watch = {.verify = true}});
+  split(shader);
+  return shader.outputs.size() - before;
+}
+
+TEST(HullSharing, PassesAResultOnlyWhereItWasMade) {
+  ir::Shader shader = parse(control_shader(R"(
+      %b = block
+        %first = ieq %id, 0
+        if %first)" + std::string(kTicket) +
+                                           R"(
+          store_output @v, %t, %id
+          store_output @p, %t
+          exit %b
+        end
+        exit %b
+      end)"));
+  linker::share_hull_results(shader, {});
+  split(shader);
+  EXPECT_EQ(count_live(shader, Op::Atomic), 1U);
+  EXPECT_THAT(live_text(shader), HasSubstr(R"(
+function @1
+  %0 = load_output @3, 0
+  %1 = utof %0
+  store_output @2, %1
+  return)"));
+}
+
+TEST(HullSharing, LeavesAResultThatOneFunctionNeeds) {
+  EXPECT_EQ(outputs_added(std::string(kTicket) + "store_output @v, %t, %id\nstore_output @p, %x"), 0U);
+  EXPECT_EQ(outputs_added(std::string(kTicket) + "store_output @v, %x, %id\nstore_output @p, %t"), 0U);
+}
+
+TEST(HullSharing, PassesEveryReadOfThePatchIfTheControlPointSeesAWrite) {
+  const std::string point = std::string(kTicket) + "store_output @v, %t, %id\n";
+  const std::string patch = "\n%f = utof.f32 %n\nstore_output @p, %f";
+  EXPECT_EQ(outputs_added(point + "%n = atomic %h, 0, 4, _, _, 1" + patch), 1U);
+  EXPECT_EQ(outputs_added(point + "%l = load_buffer.i32 %h, 4\n%n = extract @0, %l" + patch), 1U);
+}
+
+TEST(HullSharing, PassesEveryWidth) {
+  const auto words_for = [](const std::string& type) {
+    return outputs_added("%y = ftou." + type + R"( %x
+        %r = wave_read_first %y
+        %t = utof.f32 %r
+        store_output @v, %t, %id
+        store_output @p, %t)");
+  };
+  EXPECT_EQ(words_for("i16"), 1U);
+  EXPECT_EQ(words_for("i64"), 2U);
+}
+
+TEST(HullSharing, LeavesAResultInALoopToBeRefused) {
+  const std::string loop = R"(
+      %done = block
+        %loop = loop)" + std::string(kTicket) +
+                           R"(
+          store_output @v, %t, %id
+          store_output @p, %t
+          %over = ult 9, %old
+          if %over
+            exit %done
+          end
+          repeat %loop
+        end
+      end)";
+  EXPECT_THAT(error_of([&] { outputs_added(loop); }), HasSubstr("own writes to storage"));
 }
 
 TEST(Mesh, LeavesTheUsualShaderInPlace) {
