@@ -9,6 +9,8 @@ namespace dovetail::linker {
 
 constexpr uint8_t kColumns = 4;
 constexpr uint8_t kAlpha = 3;
+// What always fits on an edge. Of a signature's 32 rows, seven may go to built-ins: see layout/locations.cpp.
+constexpr int32_t kVaryingScalars = 25 * kColumns;
 // The location of a varying that the linker makes up.
 constexpr uint8_t kNoLocation = 0xff;
 

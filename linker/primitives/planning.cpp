@@ -1,7 +1,9 @@
 #include "linker/primitives/planning.h"
 
 #include <algorithm>
+#include <bitset>
 
+#include "ir/limits.h"
 #include "linker/lower/points.h"
 #include "linker/ports.h"
 #include "linker/primitives/added_stage.h"
@@ -71,10 +73,15 @@ void check_last_vertex_is_known(const PipelineState& state, const Shader& last) 
   }
 }
 
+// Whether the provoking vertex decides the order in which barycentrics number a triangle's corners.
+bool turns_triangles(const Shader& last, Topology topology) {
+  if (last.stage == Stage::Geometry) return vertices_of(topology) == 3 && last.modes.output_vertices > 3;
+  return is_triangle_strip(topology) || topology == Topology::TriangleFan;
+}
+
 // A mesh primitive's indices are turned round by one, so that the last comes first.
 void turn_mesh_indices(Shader& mesh, const Shader* fragment) {
-  const auto tells_vertices_apart = [](const Port& port) { return port.arrayed || is_barycentric(port.built_in); };
-  if (fragment != nullptr && std::ranges::any_of(fragment->inputs, tells_vertices_apart)) {
+  if (tells_vertices_apart(fragment)) {
     fail(ErrorKind::Unsupported, 0,
          "D3D12 cannot take flat inputs from the last vertex of a mesh primitive and keep the order of barycentrics");
   }
@@ -85,13 +92,24 @@ void turn_mesh_indices(Shader& mesh, const Shader* fragment) {
   }
 }
 
+bool may_overflow(const Shader& last, size_t added_scalars) {
+  std::bitset<ir::limits::kLocations> locations;
+  for (const Port& port : last.outputs) {
+    if (port.built_in == BuiltIn::None) locations.set(port.location % ir::limits::kLocations);
+  }
+  return locations.count() * kColumns + added_scalars > kVaryingScalars;
+}
+
 void plan_last_vertex(Pipeline& pipeline, Unit& last, Topology topology) {
   const Shader* fragment = known_fragment_shader(pipeline);
   if (last.stage() == Stage::Mesh) return turn_mesh_indices(*last.shader, fragment);
-  // A flat output is captured through a copy, for which a layout by location has no place.
+  // A flat output is captured through a copy. A layout by location has no place for one, and a full signature no room.
   const auto needs_copy = [&](const Port& port) { return is_captured(port) && is_flat(port, fragment); };
-  if (fragment == nullptr && std::ranges::any_of(last.shader->outputs, needs_copy)) {
+  const auto copies = static_cast<size_t>(std::ranges::count_if(last.shader->outputs, needs_copy));
+  if (copies != 0 && fragment == nullptr) {
     capture_apart(pipeline, *last.shader, "the last provoking vertex of a stage apart");
+  } else if (copies != 0 && pipeline.state.can_capture_apart && may_overflow(*last.shader, copies)) {
+    capture_apart(pipeline, *last.shader, "the last provoking vertex of so many outputs");
   }
   geometry_stage(pipeline, last, topology).redrawing = Redrawing::FromLastVertex;
 }
@@ -140,8 +158,14 @@ bool is_flat(const Port& output, const Shader* fragment) {
   });
 }
 
-// Vulkan demands one layer and one viewport of all a primitive's vertices.
+bool tells_vertices_apart(const Shader* fragment) {
+  const auto is_of_a_vertex = [](const Port& port) { return port.arrayed || is_barycentric(port.built_in); };
+  return fragment != nullptr && std::ranges::any_of(fragment->inputs, is_of_a_vertex);
+}
+
+// Vulkan demands one layer and one viewport of all a primitive's vertices, but not one shading rate.
 bool has_flat_varyings(const Shader& last, const Shader* fragment) {
+  if (last.stage != Stage::Mesh && find_port(last.outputs, BuiltIn::ShadingRate)) return true;
   if (fragment != nullptr) {
     return std::ranges::any_of(fragment->inputs, [&](const Port& input) {
       if (input.built_in == BuiltIn::PrimitiveId) return last.stage == Stage::Geometry;
@@ -175,9 +199,11 @@ void plan_primitives(Pipeline& pipeline) {
     return;
   }
   // Any vertex of a tessellated primitive may provoke.
-  const bool moves_flat_values = state.last_vertex_provokes && shader.stage != Stage::TessEval &&
-                                 has_flat_varyings(shader, known_fragment_shader(pipeline));
-  if (moves_flat_values) check_last_vertex_is_known(state, shader);
+  const Shader* fragment = known_fragment_shader(pipeline);
+  const bool shows_last_vertex =
+      state.last_vertex_provokes && shader.stage != Stage::TessEval &&
+      (has_flat_varyings(shader, fragment) || (turns_triangles(shader, topology) && tells_vertices_apart(fragment)));
+  if (shows_last_vertex) check_last_vertex_is_known(state, shader);
   if (state.point_polygon_mode && vertices_of(topology) == 3) {
     if (shader.stage == Stage::Mesh) {
       fail(ErrorKind::Unsupported, 0, "D3D12 has no point polygon mode for a mesh shader, which cannot make points");
@@ -187,7 +213,7 @@ void plan_primitives(Pipeline& pipeline) {
     }
     capture_apart(pipeline, shader, "point polygon mode");
     geometry_stage(pipeline, *last, topology).redrawing = Redrawing::AsCorners;
-  } else if (moves_flat_values) {
+  } else if (shows_last_vertex) {
     plan_last_vertex(pipeline, *last, topology);
   }
 }

@@ -24,5 +24,7 @@ const Shader* known_fragment_shader(const Pipeline& pipeline);
 bool is_flat(const Port& output, const Shader* fragment);
 // Whether it matters to the picture which vertex that is.
 bool has_flat_varyings(const Shader& last, const Shader* fragment);
+// Whether it is known, and has barycentrics or inputs for each vertex.
+bool tells_vertices_apart(const Shader* fragment);
 
 }  // namespace dovetail::linker

@@ -36,17 +36,19 @@ uint32_t tessellation_dependences(const Unit& unit) {
 uint32_t primitive_dependences(const Pipeline& pipeline, const Unit& last) {
   const PipelineState& state = pipeline.state;
   const Shader& shader = *last.shader;
-  const bool is_flat = shader.stage != Stage::TessEval && has_flat_varyings(shader, known_fragment_shader(pipeline));
+  const Shader* fragment = known_fragment_shader(pipeline);
+  const bool shows_provoking =
+      shader.stage != Stage::TessEval && (has_flat_varyings(shader, fragment) || tells_vertices_apart(fragment));
   if (shader.stage != Stage::Vertex) {
     const uint32_t vertices = vertices_of(output_topology(state, shader));
-    return bits_if(vertices == 3, kOnPolygonMode) | bits_if(vertices > 1 && is_flat, kOnProvokingVertex) |
+    return bits_if(vertices == 3, kOnPolygonMode) | bits_if(vertices > 1 && shows_provoking, kOnProvokingVertex) |
            bits_if(shader.stage == Stage::Geometry, kOnRasterizedStream);
   }
   const bool has_size = state.large_points != LargePoints::Clamp &&
                         last.writes(find_port(shader.outputs, BuiltIn::PointSize)) && may_size_points(shader);
   const bool tells_topologies_apart =
-      has_size || last.open_outputs || state.point_polygon_mode || (state.last_vertex_provokes && is_flat);
-  return kOnPolygonMode | bits_if(is_flat, kOnProvokingVertex) | bits_if(tells_topologies_apart, kOnTopology);
+      has_size || last.open_outputs || state.point_polygon_mode || (state.last_vertex_provokes && shows_provoking);
+  return kOnPolygonMode | bits_if(shows_provoking, kOnProvokingVertex) | bits_if(tells_topologies_apart, kOnTopology);
 }
 
 uint32_t rasterizer_dependences(const Pipeline& pipeline, const Unit& unit) {

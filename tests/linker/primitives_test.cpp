@@ -39,6 +39,46 @@ TEST(LastVertex, TakesTheLastOfThePrimitiveItselfAmongItsNeighbours) {
   }
 }
 
+TEST(LastVertex, GivesThePrimitiveItsShadingRate) {
+  const Texts stages = {vertex_with("output @rate built_in=shading_rate type=i32 declared_float=false",
+                                    "%n = ftou.i32 %x\nstore_output @rate, %n"),
+                        fragment_with("input @a", "%out = load_input @a")};
+  const Linked linked(stages, last_vertex(Topology::TriangleList));
+  ASSERT_EQ(linked.result.stages.size(), 3U);
+  const std::string text = live_text(linked[1]);
+  EXPECT_THAT(text, HasSubstr("load_input @4, 2\n"));
+  EXPECT_THAT(text, testing::Not(HasSubstr("load_input @4, 0\n")));
+}
+
+TEST(LastVertex, TurnsTheCornersOfStripsAndFansForBarycentrics) {
+  const Texts stages = {vertex_with("", ""), fragment_with("input @b built_in=bary_coord", "%out = load_input @b")};
+  EXPECT_EQ(Linked(stages, last_vertex(Topology::TriangleStrip)).result.stages.size(), 3U);
+  EXPECT_EQ(Linked(stages, last_vertex(Topology::TriangleFan)).result.stages.size(), 3U);
+  const Linked list(stages, last_vertex(Topology::TriangleList));
+  EXPECT_EQ(list.result.stages.size(), 2U);
+  EXPECT_NE(list.result.state_dependences & linker::kOnTopology, 0U);
+}
+
+TEST(LastVertex, CapturesApartOnlyIfTheCopiesMayNotFit) {
+  const auto captures_apart = [](int locations) {
+    std::string outputs;
+    std::string inputs;
+    for (int i = 0; i < 4 * locations; ++i) {
+      const std::string place =
+          " @v" + std::to_string(i) + " location=" + std::to_string(i / 4) + " component=" + std::to_string(i % 4);
+      outputs += "output" + place + " capture_buffer=0 capture_offset=" + std::to_string(4 * i) + "\n";
+      inputs += "input" + place + " interpolation=constant\n";
+    }
+    linker::Options options = last_vertex(Topology::TriangleList);
+    options.state.can_capture_apart = true;
+    return Linked({vertex_with(outputs, "store_output @v0, %x"), fragment_with(inputs, "%out = load_input @v0")},
+                  options)
+        .result.captures_apart;
+  };
+  EXPECT_FALSE(captures_apart(12));
+  EXPECT_TRUE(captures_apart(13));
+}
+
 TEST(LastVertex, RefusesWhatItCannotKnow) {
   const Texts flat = passing("", "interpolation=constant");
   EXPECT_THAT(link_error(flat, last_vertex(Topology::Unknown)), HasSubstr("needs the topology"));
