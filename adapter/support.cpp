@@ -127,6 +127,7 @@ void fill_structure(const Support& support, VkBaseOutStructure& link) {
       FILL(shaderDemoteToHelperInvocation);
       FILL(shaderTerminateInvocation);
       FILL(subgroupSizeControl);
+      FILL(computeFullSubgroups);
       FILL(shaderZeroInitializeWorkgroupMemory);
       FILL(shaderIntegerDotProduct);
       FILL(maintenance4);
@@ -166,6 +167,11 @@ void fill_structure(const Support& support, VkBaseOutStructure& link) {
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR: {
       auto& to = reinterpret_cast<VkPhysicalDeviceRayQueryFeaturesKHR&>(link);
       FILL(rayQuery);
+      break;
+    }
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR: {
+      auto& to = reinterpret_cast<VkPhysicalDeviceRayTracingPipelineFeaturesKHR&>(link);
+      FILL(rayTracingPipeline);
       break;
     }
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR: {
@@ -243,11 +249,17 @@ void fill_structure(const Support& support, VkBaseOutStructure& link) {
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES: {
       auto& to = reinterpret_cast<VkPhysicalDeviceVulkan12Properties&>(link);
       FILL(shaderSignedZeroInfNanPreserveFloat32);
+      FILL(shaderSignedZeroInfNanPreserveFloat16);
+      FILL(shaderSignedZeroInfNanPreserveFloat64);
       FILL(shaderDenormPreserveFloat32);
+      FILL(shaderDenormPreserveFloat16);
+      FILL(shaderDenormPreserveFloat64);
       FILL(shaderDenormFlushToZeroFloat16);
       FILL(shaderDenormFlushToZeroFloat32);
       FILL(shaderDenormFlushToZeroFloat64);
       FILL(shaderRoundingModeRTEFloat32);
+      FILL(shaderRoundingModeRTEFloat16);
+      FILL(shaderRoundingModeRTEFloat64);
       FILL(shaderRoundingModeRTZFloat16);
       FILL(shaderRoundingModeRTZFloat32);
       FILL(shaderRoundingModeRTZFloat64);
@@ -264,6 +276,11 @@ void fill_structure(const Support& support, VkBaseOutStructure& link) {
       FILL(maxTransformFeedbackBuffers);
       FILL(transformFeedbackStreamsLinesTriangles);
       FILL(transformFeedbackRasterizationStreamSelect);
+      break;
+    }
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_PROPERTIES_KHR: {
+      auto& to = reinterpret_cast<VkPhysicalDeviceFragmentShaderBarycentricPropertiesKHR&>(link);
+      FILL(triStripVertexOrderIndependentOfProvokingVertex);
       break;
     }
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT: {

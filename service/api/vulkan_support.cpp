@@ -4,10 +4,13 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "linker/ports.h"
 #include "service/api/request.h"
 
 namespace dovetail::service {
 namespace {
+
+using linker::kVaryingScalars;
 
 struct SupportRow {
   const char* name;
@@ -32,8 +35,6 @@ constexpr uint32_t kTypedAtomics64 = 0x400000;
 constexpr uint32_t kSharedAtomics64 = 0x800000;
 constexpr uint32_t kResourceHeap = 0x2000000;
 
-// Of a signature's 32 rows, seven may go to built-ins: see "Stages apart" in docs/linking.md.
-constexpr int32_t kVaryingScalars = 25 * 4;
 // Not the two stages that Dovetail may have to run more than once.
 constexpr int32_t kSubgroupStages = DOVETAIL_STAGE_VERTEX | DOVETAIL_STAGE_TESS_EVAL | DOVETAIL_STAGE_FRAGMENT |
                                     DOVETAIL_STAGE_COMPUTE | DOVETAIL_STAGE_TASK | DOVETAIL_STAGE_MESH;
@@ -113,6 +114,7 @@ constexpr std::initializer_list<SupportRow> kSupport = {
     {"shaderDemoteToHelperInvocation", 1},
     {"shaderTerminateInvocation", 1},
     {"subgroupSizeControl", 1, 6, kWaveOps},
+    {"computeFullSubgroups", 1, 6, kWaveOps},
     {"shaderZeroInitializeWorkgroupMemory", 1},
     {"shaderIntegerDotProduct", 1},
     {"maintenance4", 1},
@@ -134,6 +136,8 @@ constexpr std::initializer_list<SupportRow> kSupport = {
     {"meshShader", 1, 5},
     // VkPhysicalDeviceRayQueryFeaturesKHR
     {"rayQuery", 1, 5, kRayQueries},
+    // VkPhysicalDeviceRayTracingPipelineFeaturesKHR
+    {"rayTracingPipeline", 1, 5, kRayQueries},
     // VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR
     {"fragmentShaderBarycentric", 1, 1, kBarycentrics},
     // VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT
@@ -190,11 +194,17 @@ constexpr std::initializer_list<SupportRow> kSupport = {
     {"maxMultiviewViewCount", 32},
     // VkPhysicalDeviceVulkan12Properties
     {"shaderSignedZeroInfNanPreserveFloat32", 1},
+    {"shaderSignedZeroInfNanPreserveFloat16", 1},
+    {"shaderSignedZeroInfNanPreserveFloat64", 1, 0, kDoubles},
     {"shaderDenormPreserveFloat32", 1, 2},
+    {"shaderDenormPreserveFloat16", 1, 2, kNative16},
+    {"shaderDenormPreserveFloat64", 1, 0, kDoubles},
     {"shaderDenormFlushToZeroFloat16", 0},
     {"shaderDenormFlushToZeroFloat32", 1, 2},
     {"shaderDenormFlushToZeroFloat64", 0},
     {"shaderRoundingModeRTEFloat32", 1},
+    {"shaderRoundingModeRTEFloat16", 1, 2, kNative16},
+    {"shaderRoundingModeRTEFloat64", 1, 0, kDoubles},
     {"shaderRoundingModeRTZFloat16", 0},
     {"shaderRoundingModeRTZFloat32", 0},
     {"shaderRoundingModeRTZFloat64", 0},
@@ -205,6 +215,8 @@ constexpr std::initializer_list<SupportRow> kSupport = {
     {"maxTransformFeedbackBuffers", 4},
     {"transformFeedbackStreamsLinesTriangles", 0},
     {"transformFeedbackRasterizationStreamSelect", 1},
+    // VkPhysicalDeviceFragmentShaderBarycentricPropertiesKHR
+    {"triStripVertexOrderIndependentOfProvokingVertex", 0},
     // VkPhysicalDeviceMeshShaderPropertiesEXT
     {"maxTaskWorkGroupInvocations", 128, 5},
     {"maxTaskPayloadSize", 16372, 5},

@@ -20,5 +20,16 @@ TEST(AdapterSupport, FillsInWhatShadersDecideAndNothingElse) {
   EXPECT_EQ(views.maxMultiviewViewCount, 4U);
 }
 
+TEST(AdapterSupport, FillsInWhatVulkan14DemandsOfShaders) {
+  const dovetail_vk_device_desc desc{.struct_size = sizeof desc};
+  VkPhysicalDeviceVulkan13Features subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &subgroups};
+  VkPhysicalDeviceVulkan12Properties floats{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &floats};
+  dovetail_vk_fill_support(&desc, &features, &properties);
+  EXPECT_TRUE(subgroups.subgroupSizeControl && subgroups.computeFullSubgroups);
+  EXPECT_TRUE(floats.shaderSignedZeroInfNanPreserveFloat16 && floats.shaderSignedZeroInfNanPreserveFloat32);
+}
+
 }  // namespace
 }  // namespace dovetail::test
