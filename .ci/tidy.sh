@@ -19,7 +19,7 @@ printf '%s\0' "$folder"/programs/{d3dcheck,harness,piglit}.cpp | xargs -0 -P "$(
 mingw=$(x86_64-w64-mingw32-g++-posix -print-file-name=include/c++)
 clang-tidy-14 --quiet "$folder/programs/selftest.cpp" -- "${flags[@]}" --target=x86_64-w64-mingw32 -DNOMINMAX \
   -isystem "$mingw" -isystem "$mingw/x86_64-w64-mingw32" -isystem /usr/include/directx -idirafter /usr/include || status=1
-clang-tidy-14 --quiet tests/package/*.c -- -std=c99 -Iservice/include -Iservice/mesa/include || status=1
+clang-tidy-14 --quiet tests/package/*.c -- -std=c99 -Iadapter/include -Iservice/include -Iservice/mesa/include || status=1
 
 # So that a new folder cannot escape.
 linted=$(find "$folder" \( -name 'unity_*' -o -path '*/programs/*' \) -exec cat {} +)

@@ -52,7 +52,8 @@ void patch_files(const Invocation& run, std::span<const std::string_view> conten
   for (size_t i = 0; i < contents.size(); ++i) {
     const StageFile& file = run.files[i];
     if (!is_container(contents[i])) {
-      const StageFile& baked = run.files[static_cast<size_t>(std::ranges::find_if(contents, is_container) - contents.begin())];
+      const StageFile& baked =
+          run.files[static_cast<size_t>(std::ranges::find_if(contents, is_container) - contents.begin())];
       fail_input(baked.path, " is DXIL and ", file.path, " is not, but a run cannot both translate and patch");
     }
     variants.push_back(patched(run, file.path, contents[i], used));

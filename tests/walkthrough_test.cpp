@@ -26,7 +26,7 @@ std::vector<std::string> pieces_of(const std::string& text, const std::string& o
 class Walkthrough : public ::testing::Test {
  protected:
   void SetUp() override {
-    const std::vector<std::string> sources = pieces_of(page_, "```glsl\n", "```");
+    const std::vector<std::string> sources = pieces_of(page, "```glsl\n", "```");
     ASSERT_EQ(sources.size(), 2U);
     const Spirv vertex = compile_glsl(ir::Stage::Vertex, sources[0]);
     const Spirv fragment = compile_glsl(ir::Stage::Fragment, sources[1]);
@@ -34,30 +34,30 @@ class Walkthrough : public ::testing::Test {
                                           {.spirv = fragment.data(), .spirv_size = bytes_of(fragment).size()}};
     dovetail_pipeline_desc desc{.stages = stages, .stage_count = 2, .state = {.flip_y = 1}};
     desc.options.report = desc.options.log_ir = desc.options.log_passes = 1;
-    desc.logger = {&printed_, [](void* printed, dovetail_log_level, const char* message) {
-                     std::string& text = static_cast<std::string*>(printed)->append(message);
+    desc.logger = {&printed, [](void* user, dovetail_log_level, const char* message) {
+                     std::string& text = static_cast<std::string*>(user)->append(message);
                      if (!text.ends_with('\n')) text += '\n';
                    }};
     dovetail_error error{};
-    pipeline_ = create(desc, &error);
-    ASSERT_TRUE(pipeline_) << error.message;
-    const dovetail_shader& last = pipeline_->shaders[1];
-    printed_ += disassemble_dxil({static_cast<const uint8_t*>(last.code), last.size});
+    pipeline = create(desc, &error);
+    ASSERT_TRUE(pipeline) << error.message;
+    const dovetail_shader& last = pipeline->shaders[1];
+    printed += disassemble_dxil({static_cast<const uint8_t*>(last.code), last.size});
   }
 
-  const std::string page_ = read_file(DOVETAIL_SOURCE_DIR "/docs/walkthrough.md");
-  std::string printed_;
-  Pipeline pipeline_;
+  const std::string page = read_file(DOVETAIL_SOURCE_DIR "/docs/walkthrough.md");
+  std::string printed;
+  Pipeline pipeline;
 };
 
 TEST_F(Walkthrough, ListingsAreWhatIsPrintedInThatOrder) {
-  const std::vector<std::string> listings = pieces_of(page_, "```text\n", "```");
+  const std::vector<std::string> listings = pieces_of(page, "```text\n", "```");
   ASSERT_FALSE(listings.empty());
   size_t at = 0;
   for (const std::string& listing : listings) {
     for (const std::string& run : pieces_of("...\n" + listing, "...\n", "...\n")) {
-      at = printed_.find(run, at);
-      ASSERT_NE(at, std::string::npos) << "The page shows\n" << run << "but the program prints\n" << printed_;
+      at = printed.find(run, at);
+      ASSERT_NE(at, std::string::npos) << "The page shows\n" << run << "but the program prints\n" << printed;
       at += run.size();
     }
   }
@@ -65,12 +65,12 @@ TEST_F(Walkthrough, ListingsAreWhatIsPrintedInThatOrder) {
 
 TEST_F(Walkthrough, FatesAreThoseOfTheReport) {
   std::vector<std::string> reported;
-  for (const dovetail_edge_report& edge : std::span(pipeline_->report->edges, pipeline_->report->edge_count)) {
+  for (const dovetail_edge_report& edge : std::span(pipeline->report->edges, pipeline->report->edge_count)) {
     for (const dovetail_varying_report& varying : std::span(edge.varyings, edge.varying_count)) {
       reported.push_back(std::string(varying.name) + "` | `" + varying.fate);
     }
   }
-  const std::vector<std::string> rows = pieces_of(page_, "\n| `", "\n");
+  const std::vector<std::string> rows = pieces_of(page, "\n| `", "\n");
   ASSERT_FALSE(rows.empty());
   for (const std::string& row : rows) EXPECT_THAT(reported, ::testing::Contains(row.substr(0, row.rfind('`'))));
 }

@@ -24,7 +24,7 @@ void Vulkan::join_planes(std::span<const Resource> planes, std::span<VulkanResou
   planar.vulkan = format;
   Resource whole = planes[0];
   whole.image.format = &planar;
-  const VkImage joined = image(whole, 1);
+  VkImage joined = image(whole, 1);
   for (uint32_t plane = 0; plane < planes.size(); ++plane) {
     const Subresource& part = planes[plane].subresources.front();
     const VkBufferImageCopy copy{0,  kRowBytes / planes[plane].image.format->bytes,

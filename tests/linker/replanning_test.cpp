@@ -50,7 +50,7 @@ Linked branch_read_at(const std::string& location) {
         if %less
           %w = cos %x
   )";
-  for (std::string name = "%w"; name.size() < 11; name += 'w') vertex += name + "w = sin " + name + "\n";
+  for (std::string name = "%w"; name.size() < 11; name += 'w') vertex.append(name + "w = sin ").append(name + "\n");
   vertex += R"(
           exit %b
         end

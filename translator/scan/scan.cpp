@@ -113,7 +113,9 @@ class Scanner {
 
   static bool takes_a_number(spv::Decoration kind) {
     using enum spv::Decoration;
-    constexpr std::array kKinds = {SpecId, ArrayStride, MatrixStride, BuiltIn, Stream, Location, Component, Index, Binding, DescriptorSet, Offset, XfbBuffer, XfbStride, InputAttachmentIndex};
+    constexpr std::array kKinds = {
+        SpecId, ArrayStride, MatrixStride,  BuiltIn, Stream,    Location,  Component,
+        Index,  Binding,     DescriptorSet, Offset,  XfbBuffer, XfbStride, InputAttachmentIndex};
     return std::ranges::count(kKinds, kind) != 0;
   }
 
@@ -125,7 +127,8 @@ class Scanner {
     }
     if (kind == kMemberName) return;
     // Here, or only those readers that reach the target would refuse the module.
-    if (inst.size() == kind_operand + 1 && takes_a_number(kind)) fail(Invalid, inst.word(), "a decoration lacks its operand");
+    if (inst.size() == kind_operand + 1 && takes_a_number(kind))
+      fail(Invalid, inst.word(), "a decoration lacks its operand");
     m_.has_volatile |= kind == spv::Decoration::Volatile;
     m_.has_decorated_results |= kind == spv::Decoration::NoContraction || kind == spv::Decoration::NonUniform ||
                                 kind == spv::Decoration::FPFastMathMode;
