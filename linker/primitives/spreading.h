@@ -4,8 +4,8 @@
 //   emit_vertex    ->    if (count / span == instance) emit_vertex
 //                        count += 1
 //
-// Every instance runs all of the shader, so only the first writes storage, and none may read what another could change.
-// Cost: one copy.
+// Only the first instance writes storage, and the vertices may depend on nothing that it could change. If other code
+// does, the further instances get a copy without it. Cost: one copy, or two.
 #pragma once
 
 #include "linker/pipeline.h"

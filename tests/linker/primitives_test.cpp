@@ -145,14 +145,15 @@ TEST(Spreading, GivesEachInvocationItsOwnInstances) {
   EXPECT_EQ(linked[0].modes.output_vertices, 131U);
 }
 
-TEST(Spreading, RefusesWhatWouldDifferBetweenInstances) {
+TEST(Spreading, RefusesOnlyVerticesThatWouldDifferBetweenInstances) {
   const auto error_with = [](const std::string& code) {
     return link_error({full_geometry("output_primitive=points", code)}, kLayerAdded);
   };
   EXPECT_EQ(error_with("store_buffer %h, 0, 1"), "no error");
-  for (const char* code : {"%n = atomic %h, 0, 0, _, _, 1", "%n = wave_lane\nstore_buffer %h, 0, %n",
-                           "%t = load_buffer.i32 %h, 0\n%n = extract @0, %t\nstore_buffer %h, 4, %n"}) {
-    EXPECT_THAT(error_with(code), HasSubstr("another result")) << code;
+  for (const std::string code : {"%n = atomic %h, 0, 0, _, _, 1", "%n = wave_lane\nstore_buffer %h, 0, %n",
+                                 "%t = load_buffer.i32 %h, 0\n%n = extract @0, %t\nstore_buffer %h, 4, %n"}) {
+    EXPECT_EQ(error_with(code), "no error") << code;
+    EXPECT_THAT(error_with(code + "\n%stops = ieq %n, 3\nif %stops\nreturn\nend"), HasSubstr("another result")) << code;
   }
 }
 
