@@ -45,8 +45,9 @@ Speculation speculation_of(const PlanInput& input, const Inst& inst) {
     if (operand.type() == Type::Handle && is_indexed(input.function[operand].operands[0])) return Speculation::Never;
   }
   if (inst.op != Op::LoadConstants) return Speculation::OnRequest;
-  // Root descriptors and root constants have no bounds check.
-  return is_indexed(operands[1]) ? Speculation::Never : Speculation::Safe;
+  // Root descriptors and root constants have no bounds check, and a buffer may end before the rows that are not read.
+  const bool in_root = input.shader.resources[input.function[operands[0]].resource()].in_root;
+  return in_root || is_indexed(operands[1]) ? Speculation::Never : Speculation::Safe;
 }
 
 Plan make_plan(const PlanInput& input, const CopyOptions& options) {

@@ -12,7 +12,8 @@ namespace dovetail::linker {
 bool is_portable_arithmetic(const Inst& inst);
 
 // Tells, for each instruction of an entry function in turn, whether its resource is sure to be bound. A partly bound
-// set may lack a descriptor that only a path not taken would use, and another stage would use it on every path.
+// set may lack a descriptor that only a path not taken would use, and another stage would use it on every path. A
+// root descriptor is never sure: it has no bounds check, and its buffer may end before a row that a branch guards.
 class BoundResources {
  public:
   void visit(const Inst& inst) {
@@ -20,7 +21,7 @@ class BoundResources {
     if (inst.op == Op::Return) branches_end_ = UINT32_MAX;
   }
   bool is_bound(const ir::Resource& resource, uint32_t index) const {
-    return index >= branches_end_ || resource.origin != ir::ResourceOrigin::Descriptor;
+    return (index >= branches_end_ && !resource.in_root) || resource.origin != ir::ResourceOrigin::Descriptor;
   }
 
  private:

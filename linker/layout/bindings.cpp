@@ -257,6 +257,24 @@ void check_slot(const Pipeline& pipeline, const Shader& shader, const Resource& 
        shader.name(resource.name), fault);
 }
 
+// A root descriptor is only an address.
+void check_size_queries(const Unit& unit) {
+  const Shader& shader = *unit.shader;
+  if (std::ranges::none_of(shader.resources, &Resource::in_root)) return;
+  for (const FunctionId id : shader.functions.ids()) {
+    const ir::Function& function = shader.functions[id];
+    const ir::Marks& marks = unit.liveness.functions[id];
+    for (uint32_t index = 0; index < marks.size(); ++index) {
+      if (marks[index] == 0 || function[index].op != Op::Dimensions) continue;
+      const Resource& buffer = shader.resources[function[function[index].operands[0]].resource()];
+      if (!buffer.in_root) continue;
+      fail(ErrorKind::Unsupported, function[index].word,
+           "set %u, binding %u ('%.200s') is asked for its length, which a root descriptor does not have", buffer.set,
+           buffer.binding, shader.name(buffer.name));
+    }
+  }
+}
+
 }  // namespace
 
 void assign_bindings(Pipeline& pipeline) {
@@ -284,6 +302,7 @@ void assign_bindings(Pipeline& pipeline) {
 void check_bindings(const Pipeline& pipeline, const Unit& unit) {
   note_loads_without_format(unit, pipeline.result);
   if (pipeline.slots.empty() && pipeline.options.bindings.read_only_storage != ReadOnlyStorage::OnlySrv) return;
+  check_size_queries(unit);
   for (const ResourceId i : unit.liveness.resources.ids()) {
     if (unit.liveness.resources[i] == 0) continue;
     const Resource& resource = unit.shader->resources[i];

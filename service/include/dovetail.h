@@ -396,7 +396,7 @@ typedef struct dovetail_binding_desc {
   dovetail_register first_register;
   dovetail_register sampler_register; /* By default, the same. Such a sampler stays bound in a bindless layout. */
   /* For one buffer: a root descriptor instead of a place in a table. D3D12 does not know its size, so there are no
-   * bounds checks and the length of a runtime array is undefined. */
+   * bounds checks, and a shader that asks for the length of its runtime array is refused. */
   dovetail_bool root_descriptor;
   uint32_t descriptor_flags;              /* DOVETAIL_DESCRIPTOR_FLAGS. By default, the layout's. */
   const dovetail_sampling_desc* sampling; /* May be null. */

@@ -126,6 +126,14 @@ TEST(Flattening, NeverSpeculatesIndexedPushConstants) {
       %t = extract @0, %d)");
 }
 
+// The buffer that is bound may end before the row.
+TEST(Flattening, NeverSpeculatesARowOfARootDescriptor) {
+  expect_never_speculated(R"(
+      %h = handle @root, 0
+      %d = load_constants.f32 %h, 3
+      %t = extract @0, %d)");
+}
+
 TEST(Flattening, TurnsAChainIntoSelects) {
   const std::string before = R"(
       %b = block

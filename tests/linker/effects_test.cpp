@@ -105,5 +105,35 @@ TEST(MotionEffects, KeepsWhatNeedsADescriptorThatAnEarlyReturnSkips) {
   EXPECT_THAT(fates("store_output @out, 0.0\nreturn"), ElementsAre("a kept", "b kept"));
 }
 
+TEST(MotionEffects, KeepsWhatNeedsAGuardedRowOfARootDescriptor) {
+  const auto fate_of_a = [](bool in_root) {
+    const std::string vertex =
+        vertex_with("output @a name=\"a\"\noutput @b location=1 name=\"b\"\nresource @u bytes=64",
+                    "store_output @a, %x\nstore_output @b, %y");
+    const std::string fragment =
+        fragment_with("input @a interpolation=constant\ninput @b location=1\nresource @u bytes=64", R"(
+        %a = load_input @a
+        %b = load_input @b
+        %h = handle @u, 0
+        %first = load_constants.f32 %h, 0
+        %limit = extract @0, %first
+        %r = block !dont_flatten
+          %c = folt %b, %limit
+          if %c
+            %last = load_constants.f32 %h, 3
+            %u = extract @2, %last
+            %t = fmul %a, %u
+            exit %r
+          end
+          exit %r
+        end
+        %out = phi %t, %b)");
+    const std::array slots = {linker::BindingSlot{.in_root = in_root}};
+    return Linked({vertex, fragment}, {.report = true, .bindings = {.slots = slots}}).fates().at(0);
+  };
+  EXPECT_EQ(fate_of_a(false), "a moved");
+  EXPECT_EQ(fate_of_a(true), "a kept");
+}
+
 }  // namespace
 }  // namespace dovetail::test

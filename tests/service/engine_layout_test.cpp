@@ -50,6 +50,15 @@ TEST(EngineLayout, StorageThatIsAlwaysReadOnlyTakesOneSrv) {
   EXPECT_EQ(outcome(copy_kernel(), layout), "tu");
 }
 
+TEST(EngineLayout, RefusesTheLengthOfABufferInTheRoot) {
+  const Spirv module = compile_glsl(ir::Stage::Compute, R"(
+    layout(binding = 0) buffer List { int items[]; };
+    void main() { items[0] = items.length(); })");
+  EXPECT_EQ(outcome(module, make_layout({{.type = DOVETAIL_DESCRIPTOR_STORAGE_BUFFER}})), "u");
+  EXPECT_THAT(outcome(module, make_layout({{.type = DOVETAIL_DESCRIPTOR_STORAGE_BUFFER, .root_descriptor = 1}})),
+              HasSubstr("binding 0 ('List') is asked for its length"));
+}
+
 TEST(EngineLayout, RefusesAWriteToWhatIsAlwaysReadOnly) {
   EXPECT_THAT(outcome(copy_kernel(), settings({.read_only_storage = DOVETAIL_READ_ONLY_ALWAYS})),
               HasSubstr("binding 1 ('Out') is written, but the layout makes it only an SRV"));

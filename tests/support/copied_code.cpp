@@ -19,6 +19,7 @@ ir::Shader shader_around(const std::string& code) {
       resource @push origin=push_constants bytes=64
       resource @tex kind=texture_2d resource_class=srv count=4
       resource @buf kind=raw_buffer resource_class=uav storage binding=1
+      resource @root bytes=64 binding=2 in_root
       array @a type=f32 length=2
       %x = load_input @x
       %y = load_input @y

@@ -1,6 +1,6 @@
 // Tests of the copier and of the passes that it carries out. Their code is the body of a fragment shader, without the
 // final `return`. It may use the floats %x and %y, the integers %i and %j, the condition %c, and what
-// copied_code.cpp declares: outputs @f, @n and @unused, resources @push, @tex and @buf, and the array @a.
+// copied_code.cpp declares: outputs @f, @n and @unused, resources @push, @tex, @buf and @root, and the array @a.
 #pragma once
 
 #include <string>
