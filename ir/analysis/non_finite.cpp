@@ -14,6 +14,14 @@ class NonFiniteMarker {
   NonFiniteMarker(const Constants& constants, Function& function, Arena& arena)
       : constants_(constants), function_(function), seen_(function.size(), 0, arena), pending_(arena) {}
 
+  // A driver inlines, and so sees a test in one function of what another computes.
+  void reach_what_leaves() {
+    for (uint32_t index = 0; index < function_.size(); ++index) {
+      if (function_[index].op == Op::Call || function_[index].op == Op::Return) reach(index);
+    }
+    reach_array_stores();
+  }
+
   void run() {
     for (uint32_t index = 0; index < function_.size(); ++index) {
       Inst& inst = function_.code[index];
@@ -86,7 +94,11 @@ class NonFiniteMarker {
 }  // namespace
 
 void mark_non_finite_arithmetic(Shader& shader) {
-  for (Function& function : shader.functions) NonFiniteMarker(shader.constants, function, shader.arena()).run();
+  for (Function& function : shader.functions) {
+    NonFiniteMarker marker(shader.constants, function, shader.arena());
+    if (shader.functions.size() > 1) marker.reach_what_leaves();
+    marker.run();
+  }
 }
 
 }  // namespace dovetail::ir

@@ -1,6 +1,7 @@
 // What the options and the module's own float controls let the translator and the linker do.
 #include <gmock/gmock.h>
 
+#include "ir/analysis/non_finite.h"
 #include "tests/support/ir_text.h"
 #include "tests/support/pipeline.h"
 
@@ -77,6 +78,16 @@ TEST(RelaxedPrecision, LeavesWhatNeedsTheRange) {
     EXPECT_EQ(count_of(relaxed_code(statement), "ftrunc"), 0U) << statement;
 }
 
+TEST(RelaxedPrecision, LeavesAConstantThatMayBePatched) {
+  const Spirv module = compile_glsl(ir::Stage::Fragment, R"(
+      layout(constant_id = 0) const mediump float guard = 0.5;
+      layout(location = 0) in mediump float x;
+      layout(location = 0) out mediump float y;
+      void main() { y = x + guard; })");
+  EXPECT_EQ(count_of(linked_code(module, {.relaxed_precision = true}), "ftrunc"), 1U);
+  EXPECT_EQ(count_of(linked_code(module, {.relaxed_precision = true, .patchable = true}), "ftrunc"), 0U);
+}
+
 TEST(RelaxedPrecision, LeavesWhatIsPreciseOrStrict) {
   EXPECT_EQ(count_of(relaxed_code("precise mediump float z = x.x * x.y; y = z;"), "ftrunc"), 0U);
   EXPECT_EQ(count_of(relaxed_code("y = x.x * x.y;", {.strict_float = true, .relaxed_precision = true}), "ftrunc"), 0U);
@@ -140,6 +151,27 @@ TEST(FloatModes, WhatATestForNanLooksAtIsPrecise) {
       %result = OpSelect %float %is_nan %other %x)");
   EXPECT_THAT(code, testing::HasSubstr("3.0 !precise"));
   EXPECT_THAT(code, testing::HasSubstr("5.0\n"));
+}
+
+TEST(FloatModes, WhatAnotherFunctionMayTestForNanIsPrecise) {
+  ir::Shader shader = parse(R"(
+      fragment keeps_non_finite
+      input @x
+      output @y
+        %x = load_input @x
+        %tested = fmul %x, 3.0
+        %other = fmul %x, 5.0
+        %is_nan = call.bool @test, %tested
+        %y = select %is_nan, %other, %x
+        store_output @y, %y
+        return
+      function @test parameters=f32 result=bool
+        %value = arg.f32 @0
+        %is_nan = is_nan %value
+        return %is_nan)");
+  ir::mark_non_finite_arithmetic(shader);
+  EXPECT_THAT(live_text(shader), testing::HasSubstr("3.0 !precise"));
+  EXPECT_THAT(live_text(shader), testing::HasSubstr("5.0\n"));
 }
 
 TEST(FloatModes, AnInvariantOutputOfALibraryCounts) {

@@ -37,9 +37,11 @@ std::span<const Id> operands_to_narrow(Context& c, const Instruction& inst) {
   // clang-format on
 }
 
-// A constant such as 1e-8 or 1e6 is there for its size, which a half would lose.
+// A constant such as 1e-8 or 1e6 is there for its size, which a half would lose. A patchable one may become such.
 bool fits_a_half(const Builder& b, Value value) {
   if (value.type() != ir::Type::F32) return false;
+  const ir::Inst* cast = b.match(value, Op::Bitcast);
+  if (cast != nullptr && b.match(cast->operands[0], Op::Patchable) != nullptr) return false;
   const double size = value.is_constant() ? std::abs(ir::to_double(ir::Type::F32, b.bits(value))) : 0;
   return size == 0 || (size >= 0x1p-14 && size <= 65504);
 }
