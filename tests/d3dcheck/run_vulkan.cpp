@@ -38,7 +38,9 @@ std::string turn_into_spirv(const Options& options, const std::string& dxil_path
                                    "--vertex-input",
                                    "TEXCOORD",
                                    "0"};
-  if (options.dual_source) command.emplace_back("--enable-dual-source-blending");
+  // With this, the converter drops the outputs past the second row of any stage.
+  if (options.dual_source && dxil_path == options.dxil_paths[Fragment])
+    command.emplace_back("--enable-dual-source-blending");
   if (!entry.empty()) command.insert(command.end(), {"--entry", entry, "--local-root-signature"});
   add_stream_outputs(options, command);
   std::vector<char*> arguments(command.size() + 1);
@@ -54,8 +56,10 @@ std::string turn_into_spirv(const Options& options, const std::string& dxil_path
 }  // namespace
 
 Specialization::Specialization(const VulkanRun& run) {
-  if (run.from_dxil) return;
-  for (const auto& [id, value] : run.scene.options.specialization) {
+  const Options& options = run.scene.options;
+  // dxil-spirv leaves the rasteriser's number of samples open, as constant 0.
+  const std::map<uint32_t, uint32_t> of_converter{{0, options.samples}};
+  for (const auto& [id, value] : run.from_dxil ? of_converter : options.specialization) {
     entries.push_back({id, static_cast<uint32_t>(4 * values.size()), 4});
     values.push_back(value);
   }
