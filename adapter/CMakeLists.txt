@@ -1,7 +1,7 @@
 # dovetail::vulkan, a client of dovetail.h and of Vulkan's header. It needs no Vulkan loader.
 find_path(DOVETAIL_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS "$ENV{VULKAN_SDK}/include" REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 dovetail_add_layer(SOURCES ${sources})
 target_include_directories(dovetail_adapter PUBLIC include ../service/include)
 target_include_directories(dovetail_adapter SYSTEM PUBLIC "${DOVETAIL_VULKAN_INCLUDE_DIR}")
