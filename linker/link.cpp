@@ -7,7 +7,6 @@
 
 #include "ir/analysis/dependences.h"
 #include "ir/analysis/non_finite.h"
-#include "ir/transform/plain_control_flow.h"
 #include "linker/cross_stage/forwarding.h"
 #include "linker/cross_stage/matching.h"
 #include "linker/cross_stage/modes.h"
@@ -15,14 +14,13 @@
 #include "linker/cross_stage/payload.h"
 #include "linker/cross_stage/pruning.h"
 #include "linker/cross_stage/replanning.h"
+#include "linker/finishing.h"
 #include "linker/layout/bindings.h"
 #include "linker/layout/open_ports.h"
 #include "linker/layout/signatures.h"
-#include "linker/layout/stream_output.h"
 #include "linker/lower/lower.h"
 #include "linker/lower/lower_inputs.h"
 #include "linker/lower/lower_outputs.h"
-#include "linker/lower/lower_resources.h"
 #include "linker/ports.h"
 #include "linker/primitives/planning.h"
 #include "linker/primitives/redrawing.h"
@@ -159,18 +157,7 @@ void sweep_backward(Pipeline& pipeline, Unit& unit) {
   if (shader.stage == Stage::TessControl) store_missing_tess_factors(options, unit);
   if (shader.stage == Stage::Fragment && options.optimise) move_work_to_producer(pipeline, unit);
   if (shader.stage == Stage::Mesh) check_mesh_views(pipeline.state, unit);
-  check_bindings(pipeline, unit);
-  if (options.bindings.push_constant_bytes != 0) check_push_constants(unit, options.bindings.push_constant_bytes);
-}
-
-void report_needs(const Unit& unit, Result& result) {
-  if (unit.feeds_rasterizer) declare_stream_outputs(unit, result);
-  result.runtime_words |= find_runtime_words(unit);
-  for (const ResourceId i : unit.shader->resources.ids()) {
-    if (unit.shader->resources[i].origin == ir::ResourceOrigin::BufferAddress && unit.liveness.resources[i] != 0) {
-      result.uses_buffer_addresses = true;
-    }
-  }
+  check_resources(pipeline, unit);
 }
 
 }  // namespace
@@ -202,14 +189,7 @@ Result link(ir::Arena& arena, std::span<Shader* const> shaders, const Options& o
   if (explainer) explainer->finish();
 
   result.stages.reserve(pipeline.units.size());
-  for (Unit& unit : pipeline.units) {
-    ir::within_stage(unit.stage(), [&] {
-      ir::make_control_flow_plain(*unit.shader, unit.liveness, options.watch);
-      report_needs(unit, result);
-      announce_sampler_data(options, unit, result);
-    });
-    result.stages.push_back({unit.shader, std::move(unit.liveness)});
-  }
+  for (Unit& unit : pipeline.units) ir::within_stage(unit.stage(), [&] { finish_stage(pipeline, unit); });
   return result;
 }
 

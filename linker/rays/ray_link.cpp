@@ -5,6 +5,7 @@
 
 #include "ir/analysis/non_finite.h"
 #include "ir/transform/plain_control_flow.h"
+#include "linker/finishing.h"
 #include "linker/layout/bindings.h"
 #include "linker/lower/lower.h"
 #include "linker/lower/lower_resources.h"
@@ -23,7 +24,7 @@ constexpr uint32_t kMostAttributeBytes = 32;
 struct Variant {
   uint32_t stage;
   ClassId attributes;  // None unless it is a hit shader.
-  const LinkedStage* code = nullptr;
+  const LinkedStage* code = nullptr;  // Null if it is its stage's only one, and so has the stage's code.
   uint32_t record_words = 0;
 
   auto key() const { return std::tuple(stage, attributes); }
@@ -56,9 +57,8 @@ class RayLinker {
       rest = rest.subspan(own.size());
     }
     if (explainer) explainer->finish();
-    for (Unit& unit : base_.units) {
-      announce_sampler_data(base_.options, unit, result_.common);
-      result_.common.stages.push_back({unit.shader, std::move(unit.liveness)});
+    for (uint32_t stage = 0; stage < base_.units.size(); ++stage) {
+      within_unit(pipeline_, stage, [&] { finish_stage(base_, base_.units[stage]); });
     }
     list_exports();
     settle_sizes();
@@ -97,16 +97,11 @@ class RayLinker {
     lower(base_, unit);
     if (unit.shader->modes.keeps_non_finite) ir::mark_non_finite_arithmetic(*unit.shader);
     unit.refresh_liveness();
-    check_bindings(base_, unit);
-    if (const uint32_t bytes = base_.options.bindings.push_constant_bytes) check_push_constants(unit, bytes);
+    check_resources(base_, unit);
     const uint32_t record_words = settle_record(unit);
     for (Variant& variant : variants) {
       variant.record_words = record_words;
-      variant.code = variants.size() == 1 ? finish(*unit.shader, unit.liveness) : derive(unit, variant);
-    }
-    for (const ResourceId id : unit.shader->resources.ids()) {
-      const bool is_address = unit.shader->resources[id].origin == ir::ResourceOrigin::BufferAddress;
-      result_.common.uses_buffer_addresses |= is_address && unit.liveness.resources[id] != 0;
+      if (variants.size() > 1) variant.code = derive(unit, variant);
     }
   }
 
@@ -114,12 +109,8 @@ class RayLinker {
     auto* copy = base_.arena.make<Shader>(*unit.shader, base_.arena);
     rewrite_attributes(pipeline_, *copy, pipeline_.units[variant.stage].attributes, variant.attributes);
     ir::Liveness liveness = ir::find_liveness(*copy);
-    return finish(*copy, liveness);
-  }
-
-  const LinkedStage* finish(Shader& shader, ir::Liveness& liveness) {
-    ir::make_control_flow_plain(shader, liveness, base_.options.watch);
-    return base_.arena.make<LinkedStage>(LinkedStage{&shader, liveness});
+    ir::make_control_flow_plain(*copy, liveness, base_.options.watch);
+    return base_.arena.make<LinkedStage>(LinkedStage{copy, std::move(liveness)});
   }
 
   // The root constants must fit in the application's stride, which need cover only what is read.
@@ -169,7 +160,10 @@ class RayLinker {
     }
     std::ranges::sort(keys);
     keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-    for (const auto& [variant, words] : keys) result_.exports.push_back({variant->stage, variant->code, words});
+    for (const auto& [variant, words] : keys) {
+      const LinkedStage* code = variant->code != nullptr ? variant->code : &result_.common.stages[variant->stage];
+      result_.exports.push_back({variant->stage, code, words});
+    }
     for (RayGroup& group : result_.groups) {
       for_each_member(group, [&](uint32_t& member, const Key& key) {
         member = static_cast<uint32_t>(std::ranges::lower_bound(keys, key) - keys.begin());
