@@ -114,7 +114,6 @@ Pipeline create_ray_pipeline(dovetail_pipeline_desc desc, std::span<dovetail_sta
                                  dice.below(40)};
   for (dovetail_stage_desc& stage : stages) stage.shader_record_size = dice.below(64);
   desc.options.opacity_micromaps = dice.one_in(4) ? 1 : 0;
-  desc.options.verify_ir = 1;
   desc.ray_tracing = &rays;
   // A library needs a root signature from its layout. This one suits most of the cases.
   constexpr std::array<dovetail_binding_desc, 3> kBindings = {{{0, 4, DOVETAIL_DESCRIPTOR_STORAGE_BUFFER},
@@ -125,6 +124,14 @@ Pipeline create_ray_pipeline(dovetail_pipeline_desc desc, std::span<dovetail_sta
     rays.flags |= DOVETAIL_RAYS_LIBRARY;
     desc.layout = layout.get();
   }
+  Pipeline pipeline = create(desc, error);
+  if (!pipeline || (rays.flags & DOVETAIL_RAYS_LIBRARY) == 0 || dice.one_in(2)) return pipeline;
+
+  const dovetail_pipeline* const library = pipeline.get();
+  rays.pipeline_libraries = &library;
+  rays.pipeline_library_count = 1;
+  if (dice.one_in(2)) rays.flags &= ~uint32_t{DOVETAIL_RAYS_LIBRARY};
+  if (dice.one_in(8)) rays.max_payload_size = dice.below(128);
   return create(desc, error);
 }
 
@@ -151,6 +158,8 @@ Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache*
                               .cache = cache,
                               .state = {.patch_size = DOVETAIL_PATCH_SIZE_FROM_SHADER},
                               .allocator = ledger.allocator()};
+  const bool has_rays = traces_rays(input.modules[0]);
+  desc.options.verify_ir = has_rays ? 1 : 0;
   if (is_default) return create(desc, error);
 
   choose_options(desc, dice);
@@ -167,7 +176,7 @@ Pipeline create_pipeline(const FuzzInput& input, Ledger& ledger, dovetail_cache*
                                                     .fixed_root_signature = dice.one_in(8) ? 1U : 0U,
                                                     .infer_read_only = dice.one_in(4) ? 1U : 0U});
   desc.layout = layout.get();
-  if (traces_rays(input.modules[0])) return create_ray_pipeline(desc, stages, dice, error);
+  if (has_rays) return create_ray_pipeline(desc, stages, dice, error);
   return create(desc, error);
 }
 
