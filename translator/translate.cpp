@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "translator/rays/ray_data.h"
+#include "translator/rays/tracing.h"
 #include "translator/values/patchable.h"
 #include "translator/walk/handlers.h"
 
@@ -66,10 +67,11 @@ void translate_entry(Context& c, const Instruction& entry, const FunctionInfo& i
   initialise_globals(c);
   const bool is_called = has_any(c.shader.stage, ir::kIsCalled);
   if (is_called) load_incoming_data(c);
-  translate_body(c, info);
+  const std::span<const Value> verdict = translate_body(c, info);
   if (c.b().is_reachable()) {
     if (c.shader.stage != ir::Stage::Geometry) store_outputs(c, 0);
     if (is_called) store_incoming_data(c);
+    if (c.shader.stage == ir::Stage::AnyHit) end_any_hit(c, verdict[0], verdict[1]);
     c.b().ret();
   }
   drop_unwritten_outputs(c);

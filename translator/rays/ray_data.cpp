@@ -186,18 +186,16 @@ void load_incoming_data(Context& c) {
   }
 }
 
-// A loop gives a new value to all of a variable, even to the parts that nothing stores. Only an any-hit shader can end
-// inside a loop, where a store that the walk has yet to see may already have run.
+// A loop gives a new value to all of a variable, even to the parts that nothing stores.
 void store_incoming_data(Context& c) {
   c.spend(size32(c.globals));
   for (Variable* variable : c.globals) {
     const RayFields* fields = variable->ray_fields;
     if (fields == nullptr || !fields->incoming || variable->is_in(StorageClass::HitAttributeKHR)) continue;
-    const bool has_seen_all_stores = variable->home == Home::Slots && c.shader.stage != ir::Stage::AnyHit;
     const std::span<const Value> scalars = load(c, whole(*variable));
     store_fields(c, *fields, fields->incoming, scalars, [&](uint32_t at) {
       return scalars[at] != fields->received[at] &&
-             (!has_seen_all_stores || c.slots[variable->first_slot + at].is_stored);
+             (variable->home != Home::Slots || c.slots[variable->first_slot + at].is_stored);
     });
   }
 }

@@ -66,12 +66,20 @@ void translate_ray_call(Context& c, const Instruction& inst) {
                  Transfer::Both);
 }
 
-// What it has written to the payload stays, either way.
-void end_any_hit(Context& c, const Instruction& inst) {
-  const bool ignores =
-      inst.opcode() == spv::Op::OpIgnoreIntersectionKHR || inst.opcode() == spv::Op::OpIgnoreIntersectionNV;
-  store_incoming_data(c);
-  c.b().emit(ignores ? Op::IgnoreHit : Op::AcceptHit, ir::Type::Void, {});
+// No code may follow either call in DXIL. Within a loop or a branch, making control flow plain would put some there, so
+// all paths meet first and the calls come last.
+void end_any_hit(Context& c, Value ignores, Value ends_search) {
+  Builder& b = c.b();
+  for (const auto& [condition, op] : {std::pair(ignores, Op::IgnoreHit), std::pair(ends_search, Op::AcceptHit)}) {
+    if (condition.is_constant()) {
+      if (b.bits(condition) != 0) b.emit(op, ir::Type::Void, {});
+      continue;
+    }
+    b.open_if(condition);
+    b.emit(op, ir::Type::Void, {});
+    b.ret();
+    b.end();
+  }
 }
 
 }  // namespace dovetail::translator

@@ -9,8 +9,8 @@ namespace dovetail::translator {
 
 // tracing.cpp: tracing, calling and reporting.
 void translate_ray_call(Context& c, const Instruction& inst);
-// Ignores the hit, or accepts it and ends the search. A return must follow.
-void end_any_hit(Context& c, const Instruction& inst);
+// Ignores the hit, or accepts it and ends the search, or neither. A return must follow.
+void end_any_hit(Context& c, Value ignores, Value ends_search);
 
 // What DXIL takes for a trace: the structure, flags, mask, offset, stride, miss index, and the ray.
 constexpr uint32_t kTraceOperands = 14;

@@ -12,7 +12,6 @@
 #include <algorithm>
 
 #include "translator/memory/resources.h"
-#include "translator/rays/tracing.h"
 #include "translator/walk/call_graph.h"
 #include "translator/walk/handlers.h"
 #include "translator/walk/merge.h"
@@ -44,7 +43,7 @@ struct Call {
   uint32_t serial;
   uint32_t first_slot;
   uint32_t end_slot;
-  uint32_t return_construct;  // kAbsent for a function of one block.
+  uint32_t return_construct;  // kAbsent for a function of one block, unless it is an any-hit shader.
   // Where the caller goes on.
   uint32_t call_word;
   uint32_t call_block;
@@ -85,6 +84,7 @@ class Walker {
   const Block& block(uint32_t index) const { return module().blocks[index]; }
   TranslationUnit::BlockState& state(uint32_t index) { return c_.unit->blocks[index]; }
   uint32_t block_of(Id label) const { return module().block_of(label, *calls_.back().function, c_.word()); }
+  bool is_any_hit() const { return c_.shader.stage == ir::Stage::AnyHit; }
   const Type& return_type() { return c_.type(module().at(calls_.back().function->word).result_type()); }
 
   // Goes on from `word_` to the block's terminator, or into a call.
@@ -102,7 +102,7 @@ class Walker {
         case OpEndInvocationInterlockEXT: mark_interlock(inst); break;
         // These two end the shader, though they do not end their block.
         case OpIgnoreIntersectionNV:
-        case OpTerminateRayNV: end_any_hit(c_, inst); return leave_shader();
+        case OpTerminateRayNV: return leave_any_hit(inst.opcode() == OpIgnoreIntersectionNV);
         default: translate_instruction(c_, inst);
       }
       word = inst.next_word();
@@ -160,7 +160,7 @@ class Walker {
       declare_local(c_, use, c_.type(module().at(use.word).result_type()));
     }
     call.end_slot = c_.slots.size();
-    if (function.blocks > 1) {
+    if (function.blocks > 1 || (calls_.empty() && is_any_hit())) {
       call.return_construct = size32(constructs_);
       open_join(Construct::Kind::Return, 0, 0);
     }
@@ -432,10 +432,27 @@ class Walker {
   }
 
   void leave_function(std::span<const Value> result) {
+    if (calls_.size() == 1 && is_any_hit()) return join_end_of_any_hit(false, false);
     const uint32_t construct = calls_.back().return_construct;
     if (construct == kAbsent) return return_from_call(result);
     note_exit(constructs_[construct], result);
     b().exit(constructs_[construct].join.region);
+  }
+
+  void leave_any_hit(bool ignores) {
+    if (!is_any_hit()) fail(Invalid, c_.word(), "only an any-hit shader can ignore a hit or end the search");
+    join_end_of_any_hit(ignores, !ignores);
+    abandon_straight_calls();
+  }
+
+  void join_end_of_any_hit(bool ignores, bool ends_search) {
+    const Call& entry = calls_.front();
+    Join& join = constructs_[entry.return_construct].join;
+    const std::span<Value> verdict = c_.new_scalars(2);
+    verdict[0] = b().boolean(ignores);
+    verdict[1] = b().boolean(ends_search);
+    merger_.note_exit(join, verdict, {entry.first_slot, entry.first_slot, 0});
+    b().exit(join.region);
   }
 
   void leave_shader() {
@@ -462,7 +479,7 @@ class Walker {
                   c_.scalar(inst[op_mesh_tasks::kZ])});
         return leave_shader();
       case OpIgnoreIntersectionKHR:
-      case OpTerminateRayKHR: end_any_hit(c_, inst); return leave_shader();
+      case OpTerminateRayKHR: return leave_any_hit(inst.opcode() == OpIgnoreIntersectionKHR);
       case OpUnreachable: return leave_shader();
       default: refuse(inst);
     }
