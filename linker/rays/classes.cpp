@@ -68,7 +68,7 @@ class ChannelSorter {
         users_(pipeline.base.arena),
         parents_(pipeline.base.arena),
         data_users_(pipeline.units.size(), pipeline.base.arena),
-        has_callers_(pipeline.base.arena) {
+        may_run_(pipeline.base.arena) {
     for (uint32_t stage = 0; stage < pipeline.units.size(); ++stage) {
       const Shader& shader = pipeline.shader(stage);
       for (const RayVariableId id : shader.ray_variables.ids()) {
@@ -102,6 +102,8 @@ class ChannelSorter {
  private:
   std::span<const ir::Array> fields(uint32_t user) const { return declared_fields(pipeline_, users_[user]); }
 
+  ir::StageMask stage_of(uint32_t user) const { return ir::mask_of(pipeline_.shader(users_[user].stage).stage); }
+
   uint32_t root(uint32_t user) {
     while (parents_[user] != user) user = parents_[user] = parents_[parents_[user]];
     return user;
@@ -127,17 +129,17 @@ class ChannelSorter {
   }
 
   void find_callers() {
-    has_callers_.resize(users_.size());
+    may_run_.resize(users_.size());
     for (uint32_t user = 0; user < users_.size(); ++user) {
       if (pipeline_.variable(users_[user]).incoming || fields(user).empty()) continue;
-      has_callers_[root(user)] = 1;
+      may_run_[root(user)] |= pipeline_.units[users_[user].stage].may_run[users_[user].variable];
       if (!first_caller_) first_caller_ = user;
     }
-    for (uint32_t user = 0; user < users_.size(); ++user) has_callers_[user] = has_callers_[root(user)];
+    for (uint32_t user = 0; user < users_.size(); ++user) may_run_[user] = may_run_[root(user)];
   }
 
   // Whether it declares a type that no call passes.
-  bool is_stranded(uint32_t user) const { return first_caller_ && has_callers_[user] == 0 && !fields(user).empty(); }
+  bool is_stranded(uint32_t user) const { return first_caller_ && may_run_[user] == 0 && !fields(user).empty(); }
 
   void fail_to_agree(uint32_t first, uint32_t second) const {
     ir::String text(pipeline_.base.arena);
@@ -147,17 +149,22 @@ class ChannelSorter {
                 [&] { fail(ErrorKind::Invalid, pipeline_.variable(users_[second]).word, "%s", text.c_str()); });
   }
 
-  // A pipeline may hold shaders that nothing calls, but not so that a call can only go wrong.
+  // A pipeline may hold shaders that nothing calls, but not so that a call can only go wrong. It need not where a hit
+  // group lacks the stage.
   void check_stages(ir::StageMask may_run) const {
     ir::StageMask callable = 0;
+    for (const RayGroup& group : pipeline_.groups) {
+      if (group.type == GroupType::General) continue;
+      if (!group[Role::ClosestHit]) callable |= ir::mask_of(Stage::ClosestHit);
+      if (!group[Role::AnyHit]) callable |= ir::mask_of(Stage::AnyHit);
+    }
     for (uint32_t user = 0; user < users_.size(); ++user) {
       const bool is_callee = pipeline_.variable(users_[user]).incoming;
-      if (is_callee && !is_stranded(user)) callable |= ir::mask_of(pipeline_.shader(users_[user].stage).stage);
+      if (is_callee && !is_stranded(user)) callable |= stage_of(user);
     }
     for (uint32_t user = 0; user < users_.size(); ++user) {
       if (!is_stranded(user)) continue;
-      const ir::StageMask stage = ir::mask_of(pipeline_.shader(users_[user].stage).stage);
-      if ((stage & may_run & ~callable) != 0) fail_to_agree(first_caller_.value_or(0), user);
+      if ((stage_of(user) & may_run & ~callable) != 0) fail_to_agree(first_caller_.value_or(0), user);
       ir::String& notice = pipeline_.base.add_notice();
       describe_user(pipeline_, users_[user], notice.append("no call passes "));
     }
@@ -183,14 +190,18 @@ class ChannelSorter {
     }
   }
 
+  // A member whose type no call passes does no harm if the calls that suit the other never run it, as shadow rays skip
+  // the closest-hit shader.
   void merge_groups() {
+    const auto is_misled = [&](uint32_t user, uint32_t other) {
+      return is_stranded(user) && (may_run_[other] & stage_of(user)) != 0;
+    };
     for (const RayGroup& group : pipeline_.groups) {
       const std::optional<uint32_t>&closest = group[Role::ClosestHit], &any = group[Role::AnyHit];
       if (!closest || !any) continue;
       const uint32_t first = data_users_[*closest];
       const uint32_t second = data_users_[*any];
-      const bool are_declared = !fields(first).empty() && !fields(second).empty();
-      if (are_declared && is_stranded(first) != is_stranded(second)) fail_to_agree(first, second);
+      if (is_misled(first, second) || is_misled(second, first)) fail_to_agree(first, second);
       merge(first, second);
     }
   }
@@ -220,9 +231,9 @@ class ChannelSorter {
   RayPipeline& pipeline_;
   RayChannel channel_;
   Vec<ClassUser> users_;
-  Vec<uint32_t> parents_;     // Of a union-find forest.
-  Vec<uint32_t> data_users_;  // For each stage, the user that is its incoming variable.
-  Vec<uint8_t> has_callers_;  // By types alone.
+  Vec<uint32_t> parents_;       // Of a union-find forest.
+  Vec<uint32_t> data_users_;    // For each stage, the user that is its incoming variable.
+  Vec<ir::StageMask> may_run_;  // For each user, by the calls that pass its type.
   std::optional<uint32_t> first_caller_;
 };
 

@@ -23,7 +23,7 @@ constexpr uint32_t kMostAttributeBytes = 32;
 // A stage's code for one class of attributes.
 struct Variant {
   uint32_t stage;
-  ClassId attributes;  // None unless it is a hit shader.
+  ClassId attributes;                 // None unless it is a hit shader.
   const LinkedStage* code = nullptr;  // Null if it is its stage's only one, and so has the stage's code.
   uint32_t record_words = 0;
 

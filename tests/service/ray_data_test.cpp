@@ -1,6 +1,8 @@
 // What linking makes of payloads, callable data and hit attributes. tests/cases/rays runs the same rules.
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "tests/support/rays.h"
 
 namespace dovetail::test {
@@ -116,6 +118,35 @@ TEST(RayData, NamesBothShadersIfTypesCannotAgree) {
   EXPECT_THAT(pipeline->notices[0], HasSubstr("no call passes the payload 'data' of stage 1"));
 }
 
+// As when a pipeline for shadows takes the hit groups of one for colours.
+TEST(RayData, TakesAnyTypeInAMemberThatTheGroupsCallsSkip) {
+  const auto verdict = [](const std::string& flags, ir::Stage agreeing) {
+    RayRequest request;
+    request.add(RayGeneration, sending("uint lit;", "TRACE(" + flags + ", 0); out_at[data.lit] = 1.0;"));
+    for (const ir::Stage stage : {ClosestHit, AnyHit}) {
+      request.add(stage, stage == agreeing ? taking("uint lit;", "data.lit = gl_PrimitiveID;")
+                                           : taking("vec3 colour;", "data.colour = gl_WorldRayOriginEXT;"));
+    }
+    // With a group that has no shaders, only the one that has both can be at fault.
+    return request.group(general(0)).group(hit_group(1, 2)).group(hit_group(DOVETAIL_UNUSED)).refusal();
+  };
+  EXPECT_EQ(verdict("gl_RayFlagsSkipClosestHitShaderEXT", AnyHit), "accepted");
+  EXPECT_EQ(verdict("gl_RayFlagsOpaqueEXT", ClosestHit), "accepted");
+  EXPECT_THAT(verdict("0", AnyHit), HasSubstr("cannot agree"));
+  EXPECT_THAT(verdict("0", ClosestHit), HasSubstr("cannot agree"));
+}
+
+TEST(RayData, TakesAnyTypeInAStageThatSomeGroupLacks) {
+  for (const ir::Stage stage : {ClosestHit, AnyHit}) {
+    RayRequest request;
+    request.add(RayGeneration, sending("uint lit;", "TRACE(0, 0); out_at[data.lit] = 1.0;"));
+    request.add(stage, taking("vec3 colour;", "data.colour = gl_WorldRayOriginEXT;"));
+    request.group(general(0)).group(stage == ClosestHit ? hit_group(1) : hit_group(DOVETAIL_UNUSED, 1));
+    EXPECT_THAT(request.refusal(), HasSubstr("cannot agree"));
+    EXPECT_EQ(request.group(hit_group(DOVETAIL_UNUSED)).checked()->notice_count, 1U);
+  }
+}
+
 TEST(RayData, GivesAShaderWithoutAPayloadThatOfItsGroup) {
   RayRequest request;
   request.add(RayGeneration, R"(
@@ -174,6 +205,29 @@ TEST(RayData, ReadsAgainWhatACallMayHaveChanged) {
   const std::string text = disassembly(request.checked(), 0);
   for (const char* call : {"rayTCurrent.f32(i32 154", "waveGetLaneIndex(i32 111", "rawBufferLoad.i32(i32 139"}) {
     EXPECT_EQ(count(text, call), 2U) << call;
+  }
+}
+
+// Neither call returns, and dxil-spirv refuses a block that goes on after one.
+TEST(RayData, PutsNoCodeAfterTheEndOfAnAnyHitShader) {
+  for (const char* code : {"for (int i = 0; i < data.count; ++i) { if (out_at[i] > 0) ignoreIntersectionEXT; }",
+                           "for (int i = 0; i < data.count; ++i) { if (out_at[i] > 0) terminateRayEXT; out_at[i]++; }",
+                           R"(if (data.count > 1) {
+                                if (data.count > 2) { if (out_at[0] > 0) ignoreIntersectionEXT; else terminateRayEXT; }
+                                out_at[1] = 1;
+                              })",
+                           "if (data.count > 1) ignoreIntersectionEXT; terminateRayEXT;", "ignoreIntersectionEXT;"}) {
+    RayRequest request;
+    request.add(RayGeneration, sending("int count;", "data.count = int(out_at[0]); TRACE(0, 0);"));
+    std::istringstream lines(disassembly(request.add(AnyHit, taking("int count;", code)).checked(), 1));
+    int endings = 0;
+    for (std::string line; std::getline(lines, line);) {
+      if (!line.starts_with("  call void @dx.op.ignoreHit") && !line.starts_with("  call void @dx.op.accept")) continue;
+      ++endings;
+      std::getline(lines, line);
+      EXPECT_THAT(line, testing::AnyOf("  unreachable", "  ret void")) << code;
+    }
+    EXPECT_GT(endings, 0) << code;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/rays.h"
+#include "tests/support/saved_cache.h"
 
 namespace dovetail::test {
 namespace {

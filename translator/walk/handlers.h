@@ -92,8 +92,8 @@ bool should_keep(Context& c, const Instruction& call, const Callee& callee);
 void call_kept_function(Context& c, const Instruction& call, const Callee& callee);
 void translate_kept_functions(Context& c);
 
-// control_flow.cpp: translates a body whose parameters are defined, and returns its result. That of an any-hit shader is
-// whether it ignores the hit, and whether it ends the search.
+// control_flow.cpp: translates a body whose parameters are defined, and returns its result. That of an any-hit shader
+// is whether it ignores the hit, and whether it ends the search.
 std::span<const Value> translate_body(Context& c, const FunctionInfo& function);
 
 // composites.cpp
