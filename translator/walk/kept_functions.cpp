@@ -2,7 +2,8 @@
 //
 // Outside a library, DXIL lets a function take and return only scalars. So a composite is passed as its scalars, and a
 // pointer as what it points to, copied in and back out. The first result is returned, and each other one goes through
-// a private array of one element. Private variables live in arrays too, so that all functions see them.
+// a private array of one element, as do the arguments past a limit. Private variables live in arrays too, so that all
+// functions see them.
 #include <algorithm>
 #include <numeric>
 
@@ -16,6 +17,8 @@ namespace {
 constexpr uint32_t kTinyBlocks = 2;
 constexpr uint32_t kTinyInstructions = 45;
 constexpr uint32_t kMostScalars = 256;
+// dxil-spirv, through which Proton reads DXIL, overruns a buffer on a call with more.
+constexpr uint32_t kMostArguments = 12;
 
 struct Parameter {
   const VariableUse* use;
@@ -80,17 +83,39 @@ bool is_tail_call(const Module& module, const Instruction& call) {
 
 ir::Type stored_type(ir::Type type) { return type == ir::Type::Bool ? ir::Type::I32 : type; }
 
+// Makes a cell, which is a private array of one element, for each type but the first `skipped`.
+void add_cells(Context& c, std::span<const ir::Type> types, size_t skipped) {
+  for (size_t i = skipped; i < types.size(); ++i) {
+    c.shader.arrays.push_back({.storage = ir::ArrayStorage::Private, .type = stored_type(types[i]), .length = 1});
+  }
+}
+
+// The cells of a function's arguments follow those of its results.
+ArrayId cell_of_argument(const KeptFunction& kept, uint32_t results, uint32_t index) {
+  return kept.array_of_result(std::max(results, 1U) + index - kMostArguments);
+}
+
+void store_in_cell(Builder& b, ArrayId cell, Value value) {
+  const Value stored = b.convert(Op::ZExt, stored_type(value.type()), value);
+  b.emit(Op::StoreArray, stored.type(), {b.i32(0), stored}, cell);
+}
+
+Value load_from_cell(Builder& b, ArrayId cell, ir::Type type) {
+  const Value stored = b.emit(Op::LoadArray, stored_type(type), {b.i32(0)}, cell);
+  return stored.type() == type ? stored : b.with(Op::INe, stored, 0);
+}
+
 // The entry point is not in the list.
 const KeptFunction& kept_function(const Context& c, ir::FunctionId id) { return c.kept_functions[id.index() - 1]; }
 
-ir::FunctionId id_of(Context& c, const Callee& callee, std::span<const ir::Type> results) {
+ir::FunctionId id_of(Context& c, const Callee& callee, std::span<const ir::Type> arguments,
+                     std::span<const ir::Type> results) {
   ir::FunctionId& id = c.kept_ids[callee.index()];
   if (!id) {
     c.kept_functions.push_back({callee.info, c.shader.arrays.next_id(), results.empty() ? ir::Type::Void : results[0]});
     id = ir::FunctionId(size32(c.kept_functions));
-    for (size_t i = 1; i < results.size(); ++i) {
-      c.shader.arrays.push_back({.storage = ir::ArrayStorage::Private, .type = stored_type(results[i]), .length = 1});
-    }
+    add_cells(c, results, 1);
+    add_cells(c, arguments, kMostArguments);
   }
   return id;
 }
@@ -103,13 +128,19 @@ ir::Function translate_kept_function(Context& c, KeptFunction kept) {
   Builder& b = c.b();
   open_patchables(c);
   b.set_word(info.word);
+  const uint32_t result_count = size32(result_types(c, info));
+  Vec<ir::Type> types(c.arena);
   for (uint32_t i = 0; i < info.parameters; ++i) {
     const Parameter p = parameter(c, info, i);
-    const uint32_t first = size32(function.parameters);
-    append_types(c, *p.passed, function.parameters);
+    const uint32_t first = size32(types);
+    append_types(c, *p.passed, types);
     const std::span<Value> scalars = c.new_scalars(p.passed->scalars);
-    for (uint32_t k = 0; k < scalars.size(); ++k)
-      scalars[k] = b.emit(Op::Arg, function.parameters[first + k], {}, first + k);
+    for (uint32_t k = first; k < types.size(); ++k) {
+      const bool is_direct = k < kMostArguments;
+      if (is_direct) function.parameters.push_back(types[k]);
+      scalars[k - first] = is_direct ? b.emit(Op::Arg, types[k], {}, k)
+                                     : load_from_cell(b, cell_of_argument(kept, result_count, k), types[k]);
+    }
     if (!p.is_pointer()) {
       c.define(p.use->id, *p.declared, scalars.data());
       continue;
@@ -127,10 +158,7 @@ ir::Function translate_kept_function(Context& c, KeptFunction kept) {
     const Parameter p = parameter(c, info, i);
     if (p.is_result()) std::ranges::copy(load(c, c.pointer(p.use->id)), std::back_inserter(results));
   }
-  for (uint32_t i = 1; i < results.size(); ++i) {
-    const Value stored = b.convert(Op::ZExt, stored_type(results[i].type()), results[i]);
-    b.emit(Op::StoreArray, stored.type(), {b.i32(0), stored}, kept.array_of_result(i));
-  }
+  for (uint32_t i = 1; i < results.size(); ++i) store_in_cell(b, kept.array_of_result(i), results[i]);
   b.ret(results.empty() ? Value() : results[0]);
   return function;
 }
@@ -195,13 +223,15 @@ void call_kept_function(Context& c, const Instruction& call, const Callee& calle
   }
 
   const Vec<ir::Type> types = result_types(c, function);
-  const ir::FunctionId id = id_of(c, callee, types);
+  const ir::FunctionId id = id_of(c, callee, expected, types);
   const KeptFunction kept = kept_function(c, id);
+  for (; arguments.size() > kMostArguments; arguments.pop_back()) {
+    store_in_cell(b, cell_of_argument(kept, size32(types), size32(arguments) - 1), arguments.back());
+  }
   const Value returned = b.emit(Op::Call, kept.result, arguments, id);
   std::span<Value> results = c.new_scalars(size32(types));
   for (uint32_t i = 0; i < results.size(); ++i) {
-    results[i] = i == 0 ? returned : b.emit(Op::LoadArray, stored_type(types[i]), {b.i32(0)}, kept.array_of_result(i));
-    if (results[i].type() != types[i]) results[i] = b.with(Op::INe, results[i], 0);
+    results[i] = i == 0 ? returned : load_from_cell(b, kept.array_of_result(i), types[i]);
   }
   const auto take = [&](const Type& type) {
     return std::exchange(results, results.subspan(type.scalars)).first(type.scalars);
