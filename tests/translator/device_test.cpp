@@ -56,5 +56,14 @@ TEST(Capabilities, AreNamedEvenIfOurHeadersPredateThem) {
   EXPECT_THAT(translation_error(module), testing::HasSubstr("capability CooperativeMatrixKHR is not"));
 }
 
+TEST(Capabilities, AreRefusedWithEachExtensionOnce) {
+  const Spirv twice = assemble(R"(
+    OpCapability ShaderClockKHR
+    OpExtension "SPV_KHR_shader_clock"
+    OpExtension "SPV_KHR_shader_clock"
+    OpMemoryModel Logical GLSL450)");
+  EXPECT_THAT(translation_error(twice), testing::EndsWith("the module uses SPV_KHR_shader_clock"));
+}
+
 }  // namespace
 }  // namespace dovetail::test

@@ -92,9 +92,13 @@ class Scanner {
     }
     if (refused == 0) return word;
     ir::String extensions(m_.calls.get_allocator());
+    constexpr size_t kMostListed = 32;
+    Vec<std::string_view> listed(m_.calls.get_allocator());
     for (; word < end_ && framed(word).opcode() == OpExtension; word = m_.at(word).next_word()) {
-      extensions.append(extensions.empty() ? "; the module uses " : ", ")
-          .append(m_.at(word).string(op_extension::kName));
+      const std::string_view name = m_.at(word).string(op_extension::kName);
+      if (listed.size() == kMostListed || std::ranges::find(listed, name) != listed.end()) continue;
+      extensions.append(listed.empty() ? "; the module uses " : ", ").append(name);
+      listed.push_back(name);
     }
     fail(Unsupported, refused, "the capability %s is not supported%s",
          name_of(spv::Capability{m_.at(refused)[op_capability::kCapability]}).c_str(), extensions.c_str());
