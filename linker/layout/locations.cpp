@@ -213,14 +213,16 @@ void place_outputs_by_location(const PipelineState& state, Unit& unit) {
   close_up_rows(shader.patch_signature);
 }
 
-void place_inputs_by_location(const PipelineState& state, Unit& unit) {
+void place_inputs_by_location(const Options& options, Unit& unit) {
+  const PipelineState& state = options.state;
   Shader& shader = *unit.shader;
   if (shader.stage == Stage::TessEval) declare_tess_factors(shader);
   // A domain shader must declare all that the stage before does, and under view instancing no stage may leave a gap.
   const bool is_instanced = state.view_mask != 0 && state.view_source == ViewSource::Native;
   const bool keeps_unread = is_instanced || shader.stage == Stage::TessEval;
   const bool is_evaluation = shader.stage == Stage::TessEval;
-  bool needs_position = is_instanced && !is_evaluation;
+  // A fragment shader may not be told that the stage before it is instanced, and the position is always there.
+  bool needs_position = (is_instanced && !is_evaluation) || (options.stages_apart && shader.stage == Stage::Fragment);
   for (const PortId i : shader.inputs.ids()) {
     Port& port = shader.inputs[i];
     const bool is_kept = unit.reads(i) || (keeps_unread && port.built_in == BuiltIn::None) ||

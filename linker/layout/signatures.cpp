@@ -194,7 +194,7 @@ void lay_out_inputs(Pipeline& pipeline, Unit& unit) {
   if (unit.stage() == Stage::Vertex) {
     lay_out_vertex_inputs(pipeline.state, unit, pipeline.result.vertex_inputs);
   } else if (unit.producer == nullptr) {
-    place_inputs_by_location(pipeline.state, unit);
+    place_inputs_by_location(pipeline.options, unit);
   } else {
     copy_signatures(unit);
     if (unit.stage() == Stage::Fragment) place_generated_inputs(unit);

@@ -33,7 +33,7 @@ void pack_outputs(Unit& unit);
 
 // locations.cpp
 void place_outputs_by_location(const PipelineState& state, Unit& unit);
-void place_inputs_by_location(const PipelineState& state, Unit& unit);
+void place_inputs_by_location(const Options& options, Unit& unit);
 
 // edge_check.cpp: fails if D3D12 would refuse to link the unit to its consumer.
 void check_edge(const Unit& unit);

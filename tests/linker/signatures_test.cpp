@@ -129,7 +129,7 @@ TEST(Signatures, FitsAReaderOfOneTypeToALocationOfTwo) {
   const Linked linked({vertex_with("output @a\noutput " + integer, "store_output @a, %x\nstore_output @n, 7"),
                        fragment_with("input " + integer, "%n = load_input @n\n%out = utof.f32 %n")},
                       {.stages_apart = true});
-  EXPECT_EQ(linked[0].output_signature[1].type, linked[1].input_signature[0].type);
+  EXPECT_EQ(linked[0].output_signature[1].type, linked[1].input_signature[1].type);
   EXPECT_EQ(linked[0].output_signature[1].interpolation, ir::Interpolation::Constant);
   EXPECT_EQ(linked.difference(), "");
 }
@@ -140,7 +140,7 @@ TEST(Signatures, FitsAReaderOfWhatTheWriterNeverMentions) {
         {vertex_with("", ""), fragment_with("input @n type=i32 declared_float=false built_in=" + built_in,
                                             "%n = load_input @n\n%out = utof.f32 %n")},
         {.stages_apart = true});
-    EXPECT_THAT(signature_rows(linked[1].input_signature), ElementsAre("user 30.yz"));
+    EXPECT_THAT(signature_rows(linked[1].input_signature), ElementsAre("sv3 0.xyzw", "user 30.yz"));
     EXPECT_EQ(linked.difference(), "");
   }
 }

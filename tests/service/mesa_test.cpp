@@ -106,6 +106,13 @@ TEST(Mesa, AddsTheViewToTheLayerOnlyWhenAsked) {
   EXPECT_THAT(call.translate(module, DXIL_SPIRV_SHADER_VERTEX), HasSubstr("SV_RenderTargetArrayIndex"));
 }
 
+// Mesa is told no view mask, and only the vertex shader of a multiview pipeline need read the view.
+TEST(Mesa, GivesAFragmentShaderTheInputsThatViewInstancingNeeds) {
+  const Spirv module = compile_glsl(ir::Stage::Fragment, R"(
+    layout(location = 0) in vec4 tint; layout(location = 0) out vec4 c; void main() { c = tint; })");
+  EXPECT_TRUE(MesaCall().translate(module, DXIL_SPIRV_SHADER_FRAGMENT) == translate_apart(module, {.view_mask = 3}));
+}
+
 TEST(Mesa, ReadsOnlyAsMuchOfAConstantAsItsTypeHas) {
   const auto module = [](const std::string& flag, const std::string& number) {
     return compile_glsl(ir::Stage::Compute,
