@@ -30,5 +30,20 @@ TEST(EngineGuide, MakesOneRootSignatureForVariantsThatUseDifferentResources) {
   }
 }
 
+TEST(EngineGuide, JoinsATextureAndASamplerThatShareABinding) {
+  const Spirv module = compile_glsl(ir::Stage::Fragment, R"(
+    layout(set = 2, binding = 0) uniform texture2D image;
+    layout(set = 2, binding = 0) uniform sampler state;
+    layout(location = 0) out vec4 colour;
+    void main() { colour = texture(sampler2D(image, state), gl_FragCoord.xy); })");
+  Request request({module});
+  const Layout layout = layout_for_all_variants(request.stages, &request.error);
+  ASSERT_NE(layout, nullptr) << request.error.message;
+  request.desc.layout = layout.get();
+  const Pipeline pipeline = request.create();
+  EXPECT_TRUE(pipeline->uses_layout_root_signature);
+  EXPECT_THAT(placements(*pipeline->root_signature), testing::IsSupersetOf({"t0,2 table 1+0", "s0,2 table 2+0"}));
+}
+
 }  // namespace
 }  // namespace dovetail::test
