@@ -9,6 +9,7 @@ constexpr auto kShaderObjectType = static_cast<VkObjectType>(1000482000);
 
 constexpr auto kCreateFlags2Type = static_cast<VkStructureType>(1000470005);
 constexpr auto kAttachmentLocationsType = static_cast<VkStructureType>(1000232001);
+constexpr auto kDepthBiasRepresentationType = static_cast<VkStructureType>(1000283002);
 constexpr auto kBindingMappingType = static_cast<VkStructureType>(1000135006);
 constexpr auto kCustomResolveType = static_cast<VkStructureType>(1000628002);
 constexpr auto kClusterStructuresType = static_cast<VkStructureType>(1000569007);
@@ -19,11 +20,24 @@ constexpr uint64_t kPipeline64BitIndexing = uint64_t{1} << 43;
 
 // VkShaderCreateFlagBitsEXT.
 constexpr uint32_t kShaderVaryingSubgroupSize = 1U << 1;
+constexpr uint32_t kShaderFullSubgroups = 1U << 2;
 constexpr uint32_t kShaderDispatchBase = 1U << 4;
 constexpr uint32_t kShaderDescriptorHeap = 1U << 10;
 constexpr uint32_t kShader64BitIndexing = 1U << 15;
 
 constexpr uint32_t kShaderCodeIsSpirv = 1;
+
+// VkDepthBiasRepresentationEXT.
+constexpr uint32_t kBiasInUnormSteps = 1;
+constexpr uint32_t kBiasIsDepth = 2;
+
+// VkDepthBiasRepresentationInfoEXT.
+struct DepthBiasRepresentation {
+  VkStructureType type;
+  const void* next;
+  uint32_t representation;
+  VkBool32 exact;
+};
 
 // VkPipelineCreateFlags2CreateInfo.
 struct CreateFlags2 {

@@ -1,5 +1,6 @@
 #include "adapter/request.h"
 
+#include "adapter/newer_vulkan.h"
 #include "adapter/viewports.h"
 
 namespace dovetail::adapter {
@@ -29,13 +30,15 @@ void describe_vertex_input(const dovetail_vk_state& values, Request& request, Re
                            (values.primitive_restart_enable != VK_FALSE ? DOVETAIL_TOPOLOGY_RESTART : 0);
 }
 
-uint32_t depth_bits_of(VkFormat format) {
-  switch (format) {
+uint32_t depth_bits_of(const dovetail_vk_state& values) {
+  if (values.depth_bias_representation == kBiasIsDepth) return 0;
+  switch (values.depth_format) {
     case VK_FORMAT_D16_UNORM:
     case VK_FORMAT_D16_UNORM_S8_UINT: return 16;
     case VK_FORMAT_X8_D24_UNORM_PACK32:
     case VK_FORMAT_D24_UNORM_S8_UINT: return 24;
-    default: return 32;
+    // A float's 23 bits of mantissa, and one more.
+    default: return values.depth_bias_representation == kBiasInUnormSteps ? 24 : 32;
   }
 }
 
@@ -79,7 +82,7 @@ void describe_rasterisation(const dovetail_vk_state& values, Request& request) {
   state.depth_bias = values.depth_bias_enable;
   if (values.depth_bias_enable == VK_FALSE) return;
   request.depth_bias = {values.depth_bias_constant_factor, values.depth_bias_clamp, values.depth_bias_slope_factor,
-                        depth_bits_of(values.depth_format)};
+                        depth_bits_of(values)};
 }
 
 void describe_outputs(const PipelineObject& pipeline, const dovetail_vk_state& values, dovetail_pipeline_state& state) {

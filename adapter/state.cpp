@@ -16,7 +16,10 @@ struct StateRow {
   void (*copy)(const Values& from, Values& to);
 };
 
-constexpr auto kCopyViewports = copy_fields<&Values::viewports, &Values::viewport_count>;
+// The count stays the pipeline's. A draw that discards its primitives need not have set any.
+void copy_viewports_if_set(const Values& from, Values& to) {
+  if (from.viewports != nullptr) to.viewports = from.viewports;
+}
 
 constexpr StateRow kStates[] = {
     {VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, kVertexInput,
@@ -25,8 +28,8 @@ constexpr StateRow kStates[] = {
     {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY, kVertexInput, copy_fields<&Values::topology>},
     {VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE, kVertexInput, copy_fields<&Values::primitive_restart_enable>},
     {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, kVertexInput, copy_fields<>},
-    {VK_DYNAMIC_STATE_VIEWPORT, kPreRasterisation, kCopyViewports},
-    {VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, kPreRasterisation, kCopyViewports},
+    {VK_DYNAMIC_STATE_VIEWPORT, kPreRasterisation, copy_viewports_if_set},
+    {VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, kPreRasterisation, copy_fields<&Values::viewports, &Values::viewport_count>},
     {VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT, kPreRasterisation, copy_fields<&Values::patch_control_points>},
     {VK_DYNAMIC_STATE_TESSELLATION_DOMAIN_ORIGIN_EXT, kPreRasterisation, copy_fields<&Values::domain_origin>},
     {VK_DYNAMIC_STATE_DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT, kPreRasterisation,
@@ -36,7 +39,8 @@ constexpr StateRow kStates[] = {
     {VK_DYNAMIC_STATE_FRONT_FACE, kPreRasterisation, copy_fields<&Values::front_face>},
     {VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE, kPreRasterisation, copy_fields<&Values::depth_bias_enable>},
     {VK_DYNAMIC_STATE_DEPTH_BIAS, kPreRasterisation,
-     copy_fields<&Values::depth_bias_constant_factor, &Values::depth_bias_clamp, &Values::depth_bias_slope_factor>},
+     copy_fields<&Values::depth_bias_constant_factor, &Values::depth_bias_clamp, &Values::depth_bias_slope_factor,
+                 &Values::depth_bias_representation>},
     {VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT, kPreRasterisation, copy_fields<&Values::provoking_vertex>},
     {VK_DYNAMIC_STATE_RASTERIZATION_STREAM_EXT, kPreRasterisation, copy_fields<&Values::rasterization_stream>},
     {VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT, kPreRasterisation, copy_fields<&Values::line_stipple_enable>},

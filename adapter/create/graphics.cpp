@@ -12,6 +12,12 @@ namespace {
 
 constexpr uint8_t kAllComponents = 0xf;
 
+constexpr auto kGuessedViewports = [] {
+  std::array<VkViewport, DOVETAIL_VK_MAX_VIEWPORTS> viewports{};
+  viewports.fill({0, 0, 1, 1, 0, 1});
+  return viewports;
+}();
+
 class GraphicsReader {
  public:
   GraphicsReader(const VkGraphicsPipelineCreateInfo& info, PipelineObject& pipeline)
@@ -23,7 +29,9 @@ class GraphicsReader {
     std::span<const VkPipeline> libraries;
     if (linked != nullptr) libraries = array_of(linked->pLibraries, linked->libraryCount, "pLibraries");
     const Parts own = own_parts(!libraries.empty());
-    if (info_.layout != VK_NULL_HANDLE && (!libraries.empty() || (own & (kPreRasterisation | kFragmentShader)) != 0)) {
+    Parts all = own;
+    for (const auto& handle : libraries) all |= device_.find<PipelineObject>(handle).parts;
+    if (info_.layout != VK_NULL_HANDLE && (all & (kPreRasterisation | kFragmentShader)) != 0) {
       pipeline_.layout = &pipeline_.keep(device_.find<PipelineLayout>(info_.layout));
     }
     for (const auto& handle : libraries) take_library(device_.find<PipelineObject>(handle));
@@ -104,6 +112,9 @@ class GraphicsReader {
     values_.depth_bias_constant_factor = from.depthBiasConstantFactor;
     values_.depth_bias_clamp = from.depthBiasClamp;
     values_.depth_bias_slope_factor = from.depthBiasSlopeFactor;
+    if (const auto* units = find_in<DepthBiasRepresentation>(from.pNext, kDepthBiasRepresentationType)) {
+      values_.depth_bias_representation = units->representation;
+    }
     if (const auto* provoking = find_in<VkPipelineRasterizationProvokingVertexStateCreateInfoEXT>(
             from.pNext, VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_PROVOKING_VERTEX_STATE_CREATE_INFO_EXT)) {
       set_if_static(VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT, values_.provoking_vertex,
@@ -126,9 +137,11 @@ class GraphicsReader {
             from.pNext, VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_DEPTH_CLIP_CONTROL_CREATE_INFO_EXT)) {
       values_.depth_negative_one_to_one = range->negativeOneToOne;
     }
-    if (state_.is_dynamic(VK_DYNAMIC_STATE_VIEWPORT) || state_.is_dynamic(VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT)) return;
-    values_.viewports = pipeline_.copy(array_of(from.pViewports, from.viewportCount, "pViewports")).data();
+    if (state_.is_dynamic(VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT)) return;
     values_.viewport_count = from.viewportCount;
+    values_.viewports = state_.is_dynamic(VK_DYNAMIC_STATE_VIEWPORT)
+                            ? kGuessedViewports.data()
+                            : pipeline_.copy(array_of(from.pViewports, from.viewportCount, "pViewports")).data();
   }
 
   // A dynamic topology keeps the class of the static one, on most devices, so that is the guess.

@@ -29,8 +29,10 @@ Owned<ShaderObject> make_shader(const Device& device, const ShaderCreateInfo& in
   VkPipelineShaderStageCreateInfo stage{
       .pNext = &code, .stage = info.stage, .pName = info.name, .pSpecializationInfo = info.specialization};
   if ((info.flags & kShaderVaryingSubgroupSize) != 0) {
-    stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
+    stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
   }
+  if ((info.flags & kShaderFullSubgroups) != 0)
+    stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   made->stage = describe_stage(device, stage, *made);
   made->layout = &made->keep(*make_pipeline_layout(device, {.setLayoutCount = info.set_layout_count,
                                                             .pSetLayouts = info.set_layouts,

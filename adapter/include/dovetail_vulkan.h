@@ -152,7 +152,7 @@ typedef struct dovetail_vk_state {
   const VkViewport* viewports;
   const VkVertexInputBindingDescription2EXT* vertex_bindings;
   const VkVertexInputAttributeDescription2EXT* vertex_attributes;
-  uint32_t viewport_count;
+  uint32_t viewport_count; /* vkCmdSetViewportWithCount's. With VK_DYNAMIC_STATE_VIEWPORT the pipeline has it. */
   uint32_t vertex_binding_count;
   uint32_t vertex_attribute_count;
   /* Read by every pipeline. Bit n: the offset at which vertex buffer n is bound, or its dynamic stride, is no multiple
@@ -179,6 +179,7 @@ typedef struct dovetail_vk_state {
   VkColorBlendEquationEXT blend_equation;
   uint32_t view_mask; /* These two are vkCmdBeginRendering's, for shader objects. */
   VkFormat depth_format;
+  uint32_t depth_bias_representation; /* The VkDepthBiasRepresentationEXT of vkCmdSetDepthBias2EXT, or else 0. */
 } dovetail_vk_state;
 
 /* A pipeline as translated for some dynamic state. It lives as long as the pipeline's object. */

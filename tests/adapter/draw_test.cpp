@@ -89,7 +89,7 @@ TEST_F(AdapterDraw, FollowsDynamicVertexInput) {
 }
 
 TEST_F(AdapterDraw, FlipsADynamicViewportByRuntimeData) {
-  make_dynamic({VK_DYNAMIC_STATE_VIEWPORT});
+  make_dynamic({VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT});
   const VkObject pipeline = create(info);
   const VkViewport two[] = {{1, 40, 64, -32, 0, 1}, {0, 0, 8, 8, 0, 1}};
   set.viewports = two;
@@ -101,6 +101,24 @@ TEST_F(AdapterDraw, FlipsADynamicViewportByRuntimeData) {
   EXPECT_EQ(data.first_vertex, 7U);
   EXPECT_THAT((std::array{data.viewport_x, data.viewport_y, data.viewport_width, data.viewport_height}),
               ::testing::ElementsAre(1, 8, 64, 32));
+}
+
+TEST_F(AdapterDraw, KeepsThePipelinesCountOfDynamicViewports) {
+  make_dynamic({VK_DYNAMIC_STATE_VIEWPORT});
+  viewports.viewportCount = 2;
+  const VkObject pipeline = create(info);
+  const VkViewport three[] = {{0, 8, 8, -8, 0, 1}, {0, 0, 8, 8, 0, 1}, {0, 0, 8, 8, 1, 0}};
+  set.viewports = three;
+  for (const uint32_t left_over : {0U, 1U, 3U}) {
+    set.viewport_count = left_over;
+    VkViewport for_d3d12[DOVETAIL_VK_MAX_VIEWPORTS];
+    EXPECT_EQ(dovetail_vk_get_viewports(pipeline.get(), &set, for_d3d12), 2U);
+    dovetail_graphics_runtime_data data{};
+    dovetail_vk_fill_runtime_data(pipeline.get(), &set, &data);
+    EXPECT_EQ(data.flip_mask, 2U);
+  }
+  set.viewports = nullptr;
+  EXPECT_EQ(variant_of(pipeline, &set).index, 0U);
 }
 
 TEST_F(AdapterDraw, ReversesDynamicDepthsInAVariant) {

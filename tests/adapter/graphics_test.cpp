@@ -65,6 +65,24 @@ TEST_F(AdapterGraphics, BiasesThoseCornersForTheDepthFormat) {
   EXPECT_TRUE(code_of(translated()) == shallow);
 }
 
+TEST_F(AdapterGraphics, BiasesThoseCornersInTheUnitsAskedFor) {
+  raster = {.polygonMode = VK_POLYGON_MODE_POINT, .depthBiasEnable = VK_TRUE, .depthBiasConstantFactor = 2};
+  rendering.depthAttachmentFormat = VK_FORMAT_D24_UNORM_S8_UINT;
+  const std::string two_steps = code_of(translated());
+  adapter::DepthBiasRepresentation units{adapter::kDepthBiasRepresentationType, nullptr, adapter::kBiasInUnormSteps};
+  raster.pNext = &units;
+  rendering.depthAttachmentFormat = VK_FORMAT_D32_SFLOAT;
+  EXPECT_TRUE(code_of(translated()) == two_steps);
+  units.representation = adapter::kBiasIsDepth;
+  raster.depthBiasConstantFactor = 0x1p-23F;
+  EXPECT_TRUE(code_of(translated()) == two_steps);
+
+  make_dynamic({VK_DYNAMIC_STATE_DEPTH_BIAS});
+  set.depth_bias_constant_factor = 2;
+  set.depth_bias_representation = adapter::kBiasInUnormSteps;
+  EXPECT_TRUE(code_of(*variant_of(create(info), &set).pipeline) == two_steps);
+}
+
 TEST_F(AdapterGraphics, SetsAlphaToOne) {
   multisample.alphaToOneEnable = VK_TRUE;
   expect_state([](State& state) { state.alpha_to_one = 1; });

@@ -42,10 +42,11 @@ class AdapterObjects : public Adapter {
                  library(2, pipeline_layout({sets[0]}))});
   }
 
-  VkObject shader(VkShaderStageFlagBits stage, const Spirv& code) const {
+  VkObject shader(VkShaderStageFlagBits stage, const Spirv& code, uint32_t flags = 0) const {
     const VkDescriptorSetLayout handles[] = {handle_of<VkDescriptorSetLayout>(sets[0]),
                                              handle_of<VkDescriptorSetLayout>(sets[1])};
-    const adapter::ShaderCreateInfo given{.stage = stage,
+    const adapter::ShaderCreateInfo given{.flags = flags,
+                                          .stage = stage,
                                           .code_type = adapter::kShaderCodeIsSpirv,
                                           .code_size = code.size() * 4,
                                           .code = code.data(),
@@ -191,6 +192,30 @@ TEST_F(AdapterObjects, LinksShaderObjectsWithAllStateDynamic) {
                 state.point_topology = 1;
                 state.flip_y = DOVETAIL_FLIP_DYNAMIC;
               }));
+}
+
+TEST_F(AdapterObjects, RequiresTheDevicesSizeForAShaderObjectsFullSubgroups) {
+  device_desc.device.subgroup_size = 64;
+  device = adapt(dovetail_vk_create_device, &device_desc);
+  const Spirv code = compile_glsl(ir::Stage::Compute, "layout(local_size_x = 64) in; void main() {}");
+  const auto model_with = [&](uint32_t flags) {
+    const VkObject made = shader(VK_SHADER_STAGE_COMPUTE_BIT, code, flags);
+    dovetail_vk_object* const bound = made.get();
+    return variant_of(adapt(dovetail_vk_link_shaders, device.get(), &bound, 1U)).pipeline->shaders[0].shader_model;
+  };
+  EXPECT_EQ(model_with(adapter::kShaderFullSubgroups), DOVETAIL_VERSION_OF(6, 6));
+  EXPECT_EQ(model_with(adapter::kShaderFullSubgroups | adapter::kShaderVaryingSubgroupSize), DOVETAIL_VERSION_OF(6, 0));
+}
+
+TEST_F(AdapterObjects, IgnoresTheLayoutOfALibraryOfLibrariesWithoutShaders) {
+  const VkObject ends[] = {library(1, {}), library(8, {})};
+  const VkPipeline handles[] = {handle_of<VkPipeline>(ends[0]), handle_of<VkPipeline>(ends[1])};
+  const VkPipelineLibraryCreateInfoKHR list{VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, nullptr, 2, handles};
+  const VkObject both = create({.pNext = &list,
+                                .flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR,
+                                .layout = std::bit_cast<VkPipelineLayout>(uint64_t{16})});
+  EXPECT_TRUE(code_of(*variant_of(link({both, library(2, layout), library(4, layout)})).pipeline) ==
+              code_of(translated()));
 }
 
 TEST_F(AdapterObjects, LeaksNothingWhereverMemoryRunsOut) {
