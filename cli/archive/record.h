@@ -4,6 +4,7 @@
 
 #include <dovetail_vulkan.h>
 
+#include <algorithm>
 #include <bit>
 #include <functional>
 #include <memory>
@@ -103,11 +104,11 @@ inline uint32_t word_at(const Node& parent, const char* key) { return word_of(pa
 
 float float_at(const Node& parent, const char* key);
 
-// Vulkan's enumerations hold 31 bits.
+// Vulkan's enumerations hold 31 bits. But a field that it ignores may hold anything, which Fossilize writes as an int.
 template <class Enum>
 Enum enum_of(const Node& node) {
-  if (word_of(node) > INT32_MAX) fail_input(word_of(node), " is no value of an enumeration of Vulkan's");
-  return static_cast<Enum>(word_of(node));
+  const bool is_negative = node.is_number_integer() && !node.is_number_unsigned();
+  return static_cast<Enum>(is_negative ? INT32_MAX : std::min<uint32_t>(word_of(node), INT32_MAX));
 }
 
 template <class Enum>

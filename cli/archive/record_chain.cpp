@@ -41,6 +41,7 @@ constexpr std::array kChainedWords = {
     DOVETAIL_WORD(PIPELINE_DISCARD_RECTANGLE_STATE_CREATE_INFO_EXT, VkPipelineDiscardRectangleStateCreateInfoEXT,
                   discardRectangleCount),
     DOVETAIL_WORD(GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, VkGraphicsPipelineLibraryCreateInfoEXT, flags),
+    ChainedWord{adapter::kDepthBiasRepresentationType, "depthBiasRepresentation", sizeof(VkBaseInStructure)},
     ChainedWord{adapter::kCustomResolveType, "customResolve", sizeof(VkBaseInStructure)},
     ChainedWord{adapter::kClusterStructuresType, "allowClusterAccelerationStructure", sizeof(VkBaseInStructure)},
 };

@@ -67,6 +67,25 @@ class Archives(unittest.TestCase):
         self.write("a.foz", foz.archive_of(self.entries, version=5, deflate=False))
         self.assertEqual(self.summary_of("a.foz")["translated"], 7)
 
+    def test_takes_any_number_in_a_field_that_vulkan_ignores(self) -> None:
+        sampler = next(entry for entry in self.entries if entry.tag == foz.SAMPLER)
+        sampler.fields |= {"compareOp": -842150451, "borderColor": 0xCDCDCDCD}
+        self.write("a.foz", foz.archive_of(self.entries))
+        self.assertEqual(self.summary_of("a.foz")["translated"], 7)
+
+    def test_reads_the_units_of_a_depth_bias(self) -> None:
+        entries = [example.graphics(number) for number in (1, 2)]
+        for entry, factor, units in zip(entries, (2.0, 2.0**-23), (1, 2), strict=True):
+            entry.fields["rasterizationState"] |= {
+                "polygonMode": 2,
+                "depthBiasEnable": 1,
+                "depthBiasConstantFactor": factor,
+                "pNext": [{"sType": 1000283002, "depthBiasRepresentation": units, "depthBiasExact": 0}],
+            }
+        self.write("a.foz", foz.archive_of(example.objects() + entries))
+        self.run_with("--out-dir out a.foz")
+        self.assertEqual(self.output(1, "geometry.dxil"), self.output(2, "geometry.dxil"))
+
     def test_names_a_version_that_it_does_not_know(self) -> None:
         self.write("b.foz", foz.archive_of(self.entries, version=7))
         run = self.run_with("b.foz a.foz", 1)
