@@ -76,7 +76,7 @@ class ViewStateWriter {
     for (const ir::PortId id : shader_.outputs.ids()) {
       const ir::Port& port = shader_.outputs[id];
       const bool is_there = (port.rate == ir::Rate::Vertex) == (&to.signature == &description_.outputs);
-      if ((dependences_[id.index()] & source) == 0 || !is_there) continue;
+      if ((dependences_[id] & source) == 0 || !is_there) continue;
       const ir::SignatureElement& element = to.signature.elements[port.element];
       if (element.row == ir::kUnallocated || element.stream != to.stream) continue;
       const uint32_t scalar = 4U * (element.row + port.row) + element.column + port.column;
@@ -87,7 +87,7 @@ class ViewStateWriter {
   ShaderDescription& description_;
   const ir::Shader& shader_;
   bool reads_view_;
-  std::span<const Sources> dependences_;
+  ir::Table<ir::PortId, Sources> dependences_;
 };
 
 }  // namespace

@@ -101,6 +101,14 @@ TEST(ViewDependence, FollowsAValue) {
   EXPECT_EQ(outputs_of_the_view(code), 1);
 }
 
+// The arena treats a large function's tables differently.
+TEST(ViewDependence, FollowsALongChain) {
+  constexpr int kLinks = 4000;
+  std::string code = "%s0 = fadd %v, %i\n";
+  for (int i = 0; i < kLinks; ++i) code += "%s" + std::to_string(i + 1) + " = fmul %s" + std::to_string(i) + ", %i\n";
+  EXPECT_EQ(outputs_of_the_view(code + "store_output @b, %i\nstore_output @a, %s" + std::to_string(kLinks)), 1);
+}
+
 TEST(ViewDependence, FollowsAPhi) {
   const std::string code = R"(
       %r = block
