@@ -59,6 +59,14 @@ Definition Context::describe(const Type& type, const Pointer& pointer, Definitio
   return made;
 }
 
+void Context::define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind) {
+  const Pointer* kept = describe(type, pointer, kind).pointer;
+  Definition& target = claim(id);
+  target.type = &type;
+  target.kind = kind;
+  target.pointer = kept;
+}
+
 void Context::result(const Instruction& inst, std::span<const Value> scalars) {
   const std::span<Value> defined = result(inst);
   if (defined.size() != scalars.size()) fail_wrong_size(inst.result(), size32(defined), size32(scalars));

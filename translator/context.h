@@ -6,6 +6,7 @@
 #include <span>
 
 #include "ir/build/builder.h"
+#include "ir/inlining.h"
 #include "ir/limits.h"
 #include "ir/shader.h"
 #include "ir/source_map.h"
@@ -172,22 +173,17 @@ class Context {
     spend(count);
     return {static_cast<Value*>(arena.allocate(count * sizeof(Value))), count};
   }
-  void define(Id id, const Definition& value) {
-    Definition& target = definition(id);
-    if (target.kind == Definition::Kind::Type) fail_not_a(id, "free to be defined");
-    overwrite(target, value);
-  }
-  void overwrite(Definition& target, const Definition& value) {
-    if (has_many_functions) overwritten_.emplace_back(&target, target);
-    target = value;
-  }
+  void define(Id id, const Definition& value) { claim(id) = value; }
+  void overwrite(Definition& target, const Definition& value) { replaced(target) = value; }
+  // Field by field: a copy of fields that were just written would stall on them.
   void define(Id id, const Type& type, const Value* scalars) {
-    define(id, {&type, Definition::Kind::Scalars, {scalars}});
+    Definition& target = claim(id);
+    target.type = &type;
+    target.kind = Definition::Kind::Scalars;
+    target.scalars = scalars;
   }
   Definition describe(const Type& type, const Pointer& pointer, Definition::Kind kind);
-  void define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind = Definition::Kind::Pointer) {
-    define(id, describe(type, pointer, kind));
-  }
+  void define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind = Definition::Kind::Pointer);
   // Defines an instruction's result, and returns its scalars for the caller to fill in. Read the operands first.
   std::span<Value> result(const Instruction& inst) {
     const Type& result_type = type(inst.result_type());
@@ -229,6 +225,15 @@ class Context {
   bool has_private_handles = false;  // They live in slots, which a function out of line cannot see.
 
  private:
+  DOVETAIL_ALWAYS_INLINE Definition& replaced(Definition& target) {
+    if (has_many_functions) overwritten_.emplace_back(&target, target);
+    return target;
+  }
+  DOVETAIL_ALWAYS_INLINE Definition& claim(Id id) {
+    Definition& target = definition(id);
+    if (target.kind == Definition::Kind::Type) fail_not_a(id, "free to be defined");
+    return replaced(target);
+  }
   const Value* materialise(const Definition& value);
   Pointer pointer_from_scalars(Id id);
   [[noreturn]] void fail_over_budget() const;

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <initializer_list>
 
+#include "ir/inlining.h"
+
 namespace dovetail::dxil {
 
 static_assert(std::endian::native == std::endian::little, "words are stored as they lie in memory");
@@ -29,7 +31,7 @@ constexpr Bits vbr(uint32_t value, uint32_t width) {
 }
 
 // Moves each five bits into six by halving, and marks all chunks but the last.
-constexpr Bits long_vbr6(uint32_t value) {
+DOVETAIL_NEVER_INLINE constexpr Bits long_vbr6(uint32_t value) {
   const uint32_t width = (static_cast<uint32_t>(std::bit_width(value | 1)) + 4) / 5 * 6;
   uint64_t bits = (value & 0xfffff) | uint64_t{value >> 20} << 24;
   bits = (bits & 0x3ff0003ff) | (bits & 0xffc000ffc00) << 2;
@@ -38,7 +40,7 @@ constexpr Bits long_vbr6(uint32_t value) {
 }
 
 // Operands vary in length too much for a branch predictor, so up to three chunks are spread without a branch.
-constexpr Bits vbr6(uint32_t value) {
+DOVETAIL_ALWAYS_INLINE constexpr Bits vbr6(uint32_t value) {
   if (value >= 1U << 15) [[unlikely]] {
     return long_vbr6(value);
   }

@@ -10,6 +10,7 @@
 
 #include "dxil_emit/llvm/buffer.h"
 #include "dxil_emit/llvm/types.h"
+#include "ir/inlining.h"
 
 namespace dovetail::dxil {
 
@@ -118,7 +119,7 @@ struct Body {
 
   Ref new_value() { return static_cast<Ref>(value_count++); }
 
-  Ref add(Record record, uint32_t flags, std::initializer_list<Ref> values, std::initializer_list<uint32_t> literals) {
+  DOVETAIL_ALWAYS_INLINE Ref add(Record record, uint32_t flags, std::initializer_list<Ref> values, std::initializer_list<uint32_t> literals) {
     uint32_t* words = tape.extend(1 + values.size() + literals.size());
     *words++ = Header::make(record, flags, values.size(), literals.size()).word;
     for (const Ref value : values) *words++ = static_cast<uint32_t>(value);

@@ -12,6 +12,7 @@
 #include "dxil_emit/llvm/module.h"
 #include "dxil_emit/lower/intrinsics.h"
 #include "ir/error.h"
+#include "ir/inlining.h"
 #include "ir/shader.h"
 
 namespace dovetail::dxil {
@@ -100,7 +101,7 @@ class FunctionContext {
 
   void define(uint32_t index, Ref value) { values_[index] = value; }
   // The value as it is, for where the validator does not count its type.
-  Ref lookup(Value value) {
+  DOVETAIL_ALWAYS_INLINE Ref lookup(Value value) {
     if (!value.is_constant()) return values_[value.index()];
     const Ref known = constants_[value.index()];
     return known != Ref::None ? known : make_constant(value);
@@ -152,7 +153,7 @@ class FunctionContext {
 
  private:
   Ref add_call(Declarations::Callee declared, uint32_t flags, uint32_t opcode, std::span<const Ref> arguments);
-  Ref make_constant(Value constant);
+  DOVETAIL_NEVER_INLINE Ref make_constant(Value constant);
   void note_wide_type(Type type);
 
   Buffer<Ref> values_;

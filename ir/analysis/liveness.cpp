@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "ir/effects.h"
+#include "ir/inlining.h"
 
 namespace dovetail::ir {
 namespace {
@@ -183,7 +184,7 @@ class Marker {
     visit_immediate(site, inst);
   }
 
-  void visit_immediate(Site site, const Inst& inst) {
+  DOVETAIL_ALWAYS_INLINE void visit_immediate(Site site, const Inst& inst) {
     switch (info(inst.op).immediate) {
       case Immediate::Marker:
         if (inst.op == Op::Phi) return mark({site.function, inst.imm});

@@ -223,7 +223,7 @@ Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   if (has_any(head.op, kDivision) && bits(operands[1]) == 0) return constant(head.type, all_ones(head.type));
 
   const Type result = result_type(head.op, head.type);
-  if (result == Type::Tuple || !std::ranges::all_of(operands, &Value::is_constant)) return {};
+  if (result == Type::Tuple || !std::ranges::all_of(operands, [](Value v) { return v.is_constant(); })) return {};
   const bool flushes = shader_.modes.denorms == DenormMode::Flush && head.op != Op::Bitcast;
   const auto flushed = [&](Type type, uint64_t raw) {
     return flushes && type == Type::F32 && is_denormal_f32(raw) ? raw & 0x80000000 : raw;

@@ -36,7 +36,7 @@ class ValueTable {
 
  private:
   struct Entry {
-    uint32_t hash = 0;
+    uint32_t hash = kEmpty;  // Never read, but a table of equal bytes is filled faster.
     uint32_t index = kEmpty;
   };
 

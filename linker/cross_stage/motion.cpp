@@ -28,6 +28,15 @@ constexpr bool may_overflow(Op op) {
          op == Op::Cosh;
 }
 
+// By a modest power of two, so that no ordinary value overflows or underflows at a vertex.
+bool scales_exactly(const Shader& shader, const Inst& inst) {
+  constexpr int kFarthest = 16;
+  if (inst.op != Op::FMul || !inst.operands[1].is_constant()) return inst.op == Op::FNeg;
+  int exponent = 0;
+  const double factor = ir::to_double(inst.type, shader.constants.bits(inst.operands[1]));
+  return std::abs(std::frexp(factor, &exponent)) == 0.5 && std::abs(exponent) <= kFarthest;
+}
+
 // A set of inputs that movable arithmetic ties together.
 struct Group {
   PortId parent;
@@ -153,16 +162,7 @@ class Motion {
   bool commutes_with_interpolation(const Inst& inst, uint32_t varying) const {
     const ir::FloatFreedom freedom = freedom_of(shader_.modes);
     if ((inst.flags & ir::kPrecise) != 0 || freedom < ir::FloatFreedom::Finite) return false;
-    return freedom == ir::FloatFreedom::Reals ? is_affine(inst, varying) : scales_exactly(inst);
-  }
-
-  // By a modest power of two, so that no ordinary value overflows or underflows at a vertex.
-  bool scales_exactly(const Inst& inst) const {
-    constexpr int kFarthest = 16;
-    if (inst.op != Op::FMul || !inst.operands[1].is_constant()) return inst.op == Op::FNeg;
-    int exponent = 0;
-    const double factor = ir::to_double(inst.type, shader_.constants.bits(inst.operands[1]));
-    return std::abs(std::frexp(factor, &exponent)) == 0.5 && std::abs(exponent) <= kFarthest;
+    return freedom == ir::FloatFreedom::Reals ? is_affine(inst, varying) : scales_exactly(shader_, inst);
   }
 
   static bool is_affine(const Inst& inst, uint32_t varying) {
@@ -255,6 +255,18 @@ class Motion {
   bool has_work_ = false;
 };
 
+// All that moves begins with arithmetic on an input. This look costs far less than a plan, and most shaders fail it.
+bool may_have_work(const Shader& shader) {
+  const ir::FloatFreedom freedom = freedom_of(shader.modes);
+  const auto is_flat = [](const Port& port) { return port.interpolation == Interpolation::Constant; };
+  if (freedom == ir::FloatFreedom::Reals || std::ranges::any_of(shader.inputs, is_flat)) return true;
+  const ir::Function& function = shader.entry();
+  return std::ranges::any_of(function.code, [&](const Inst& inst) {
+    const Value scaled = inst.op == Op::FMul || inst.op == Op::FNeg ? inst.operands[0] : Value();
+    return scaled.is_instruction() && function[scaled].op == Op::LoadInput && scales_exactly(shader, inst);
+  });
+}
+
 }  // namespace
 
 void move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
@@ -262,7 +274,7 @@ void move_work_to_producer(const Pipeline& pipeline, Unit& fragment) {
   const Shader& producer = *fragment.producer->shader;
   const ir::Modes& modes = fragment.shader->modes;
   if (producer.stage != Stage::Vertex && producer.stage != Stage::TessEval) return;
-  if (producer.modes.denorms != modes.denorms) return;
+  if (producer.modes.denorms != modes.denorms || !may_have_work(*fragment.shader)) return;
   Motion motion(pipeline, fragment);
   if (!motion.plan() || std::ranges::count(producer.entry().code, Op::Return, &Inst::op) != 1) return;
   motion.apply();
