@@ -11,8 +11,10 @@ c++ "$client/client.o" build/service/libdovetail.a -o "$client/client"
 # Compiles a case, and prints its modules as one line.
 compile_case() {
   local source module modules=() environment
-  environment=$(cat "$1/target-env" 2> /dev/null || echo vulkan1.1)
-  for source in "$1"/shader.*; do
+  [[ $1 == */rays/* ]] && environment=vulkan1.2 || environment=vulkan1.1
+  [[ ! -f $1/target-env ]] || environment=$(< "$1/target-env")
+  for source in "$1"/shader.* "$1"/[0-9].r*; do
+    [[ -f $source ]] || continue
     modules+=("modules/${source//\//-}.spv")
     module=$client/${modules[-1]}
     if [[ $module -nt $source ]]; then

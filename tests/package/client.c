@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_STAGES = 5, MAX_MODULE_BYTES = 1 << 20 };
+enum { MAX_STAGES = 10, MAX_MODULE_BYTES = 1 << 20 };
 
 static size_t read_module(const char* path, char* bytes) {
   FILE* file = fopen(path, "rb");
