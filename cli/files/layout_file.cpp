@@ -91,12 +91,10 @@ class Fields {
   uint32_t descriptor_flags() {
     const json* names = find("descriptor_flags");
     if (names == nullptr) return 0;
-    uint32_t flags = DOVETAIL_DESCRIPTOR_FLAGS(0);
-    for (const json& name : *names) {
-      const uint32_t flag = name.is_string() ? parse_descriptor_flag(name.get<std::string>()) : 0;
-      if (flag == 0) fail("descriptor_flags", concat("a list of ", kDescriptorFlagNames));
-      flags |= flag;
-    }
+    std::vector<std::string> given;
+    for (const json& name : *names) given.push_back(name.is_string() ? name.get<std::string>() : "");
+    const uint32_t flags = parse_descriptor_flags(given);
+    if (flags == 0) fail("descriptor_flags", concat("a list of ", kDescriptorFlagNames));
     return flags;
   }
 

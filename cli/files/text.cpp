@@ -1,5 +1,6 @@
 #include "cli/files/text.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -45,7 +46,7 @@ dovetail_stage parse_stage(std::string_view name) {
   return 0;
 }
 
-uint32_t parse_descriptor_flag(std::string_view name) {
+uint32_t parse_descriptor_flags(std::span<const std::string> names) {
   constexpr auto kFlags = std::to_array<std::pair<std::string_view, uint32_t>>({
       {"descriptors-static", 0},
       {"descriptors-volatile", 0x1},
@@ -54,10 +55,19 @@ uint32_t parse_descriptor_flag(std::string_view name) {
       {"data-static", 0x8},
       {"descriptors-static-keeping-bounds-checks", 0x10000},
   });
-  for (const auto& [known, flag] : kFlags) {
-    if (name == known) return DOVETAIL_DESCRIPTOR_FLAGS(flag);
+  uint32_t flags = 0;
+  std::string_view of_descriptors;
+  for (const std::string& name : names) {
+    const auto known = std::ranges::find(kFlags, name, &std::pair<std::string_view, uint32_t>::first);
+    if (known == kFlags.end()) return 0;
+    // The library would not see that one of them is "static", which has no bit.
+    if (name.starts_with("descriptors-")) {
+      if (!of_descriptors.empty() && of_descriptors != name) return 0;
+      of_descriptors = name;
+    }
+    flags |= known->second;
   }
-  return 0;
+  return DOVETAIL_DESCRIPTOR_FLAGS(flags);
 }
 
 std::string printable(std::string_view text) {

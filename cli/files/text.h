@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,11 +22,11 @@ constexpr const char* kStageNames =
 dovetail_stage parse_stage(std::string_view name);
 
 constexpr const char* kDescriptorFlagNames =
-    "descriptors-volatile, descriptors-static, descriptors-static-keeping-bounds-checks, data-volatile, "
+    "descriptors-volatile, descriptors-static or descriptors-static-keeping-bounds-checks, and data-volatile, "
     "data-static-while-set or data-static";
 
-// The DOVETAIL_DESCRIPTOR_FLAGS of one flag, or 0 if there is none of that name.
-uint32_t parse_descriptor_flag(std::string_view name);
+// As DOVETAIL_DESCRIPTOR_FLAGS, or 0 if a name is unknown or two say different things of the descriptors.
+uint32_t parse_descriptor_flags(std::span<const std::string> names);
 
 // Valid UTF-8 on one line: a control character or a stray byte becomes \xNN.
 std::string printable(std::string_view text);

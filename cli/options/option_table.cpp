@@ -109,21 +109,15 @@ void set_color_mask(Reading& r, Value text) {
   r.run.state.masked_components[target] = static_cast<uint8_t>(masked);
 }
 
-void set_descriptor_flags(Reading& r, Value text) {
-  r.run.descriptor_flags = 0;
-  for (size_t start = 0; start <= text.size();) {
-    const size_t end = std::min(text.find(',', start), text.size());
-    const uint32_t flag = parse_descriptor_flag(std::string_view(text).substr(start, end - start));
-    if (flag == 0) fail_usage("expected a list of ", kDescriptorFlagNames);
-    r.run.descriptor_flags |= flag;
-    start = end + 1;
-  }
-}
-
 std::vector<std::string> fields_of(Value text) {
   std::vector<std::string> fields(1);
   for (const char letter : text) letter == ',' ? void(fields.emplace_back()) : fields.back().push_back(letter);
   return fields;
+}
+
+void set_descriptor_flags(Reading& r, Value text) {
+  r.run.descriptor_flags = parse_descriptor_flags(fields_of(text));
+  if (r.run.descriptor_flags == 0) fail_usage("expected a list of ", kDescriptorFlagNames);
 }
 
 template <size_t kCount>

@@ -119,7 +119,8 @@ struct Body {
 
   Ref new_value() { return static_cast<Ref>(value_count++); }
 
-  DOVETAIL_ALWAYS_INLINE Ref add(Record record, uint32_t flags, std::initializer_list<Ref> values, std::initializer_list<uint32_t> literals) {
+  DOVETAIL_ALWAYS_INLINE Ref add(Record record, uint32_t flags, std::initializer_list<Ref> values,
+                                 std::initializer_list<uint32_t> literals) {
     uint32_t* words = tape.extend(1 + values.size() + literals.size());
     *words++ = Header::make(record, flags, values.size(), literals.size()).word;
     for (const Ref value : values) *words++ = static_cast<uint32_t>(value);

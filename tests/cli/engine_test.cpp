@@ -23,6 +23,7 @@ TEST_F(Cli, ShapesARootSignatureAlikeFromOptionsAndFromAFile) {
   EXPECT_THAT(run("--runtime-words 0 v.spv").error,
               testing::HasSubstr("v.spv: the pipeline reads word 0 of the runtime data"));
   EXPECT_EQ(run("--descriptor-flags data-static, v.spv").status, 2);
+  EXPECT_EQ(run("--descriptor-flags descriptors-static,descriptors-volatile v.spv").status, 2);
 }
 
 TEST_F(Cli, ReflectsWhatEachFileDeclares) {
