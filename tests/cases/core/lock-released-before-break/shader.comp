@@ -7,7 +7,10 @@ shared uint lock, total;
 void test() {
     if (lane == 0) { lock = 0; total = 0; }
     barrier();
-    for (;;) if (atomicCompSwap(lock, 0u, 1u) == 0u) { atomicAdd(total, lane + 1); atomicExchange(lock, 0u); break; }
+    // The test never fails. With only one way out, spirv-opt would move the release after the loop, and hang Vulkan.
+    while (u.v[0].x >= 0.0) {
+        if (atomicCompSwap(lock, 0u, 1u) == 0u) { atomicAdd(total, lane + 1); atomicExchange(lock, 0u); break; }
+    }
     barrier();
     put(total);
 }

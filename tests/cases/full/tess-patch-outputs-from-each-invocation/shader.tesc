@@ -13,9 +13,10 @@ void main() {
     gl_out[gl_InvocationID].gl_Position = gl_in[me].gl_Position;
     list[2 - me] = tint[me].xy;
     gl_TessLevelOuter[me] = 2.0;
+    // A return inside the switch would keep it in both functions at -O0, which vkd3d refuses.
+    if (me == 1) { extra.weight = tint[me].w; parts.y = tint[me].z; return; }
     switch (me) {
         case 0: extra.ids = ivec2(gl_PrimitiveID, -3); parts.x = tint[me].z; break;
-        case 1: extra.weight = tint[me].w; parts.y = tint[me].z; return;
         default: gl_TessLevelInner[0] = 3.0; parts.z = tint[me].z;
     }
 }
