@@ -82,8 +82,9 @@ std::vector<std::vector<Step>> plan_steps(const Program& program) {
       steps[at] = {at,
                    inst.op == Op::Barrier || needs_neighbours(code, inst) || (in_lockstep && inst.op == Op::Repeat)};
     }
-    if (in_lockstep && program.has_dxil_loops)
-      move_exits_after_loops(code, program.liveness != nullptr ? &program.liveness->functions[id] : nullptr, steps);
+    const ir::Marks* marks = program.liveness != nullptr ? &program.liveness->functions[id] : nullptr;
+    const bool is_called = marks == nullptr || !marks->empty();
+    if (in_lockstep && program.has_dxil_loops && is_called) move_exits_after_loops(code, marks, steps);
   }
   return functions;
 }

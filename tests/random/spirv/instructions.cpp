@@ -145,8 +145,9 @@ Id ShaderWriter::element(StorageClass storage, Id type, Id base, Operands indice
 
 Value ShaderWriter::keep(Value value, Echo echo, bool is_defined) {
   const size_t result_word = f_.last_instruction + 2;
+  const auto is_repeatable = [](spv::Op op) { return op != OpStore && op != OpPhi; };
   const bool was_just_made = result_word < f_.code.size() && f_.code[result_word] == value.id &&
-                             spv::Op{f_.code[f_.last_instruction] & spv::OpCodeMask} != OpStore;
+                             is_repeatable(spv::Op{f_.code[f_.last_instruction] & spv::OpCodeMask});
   f_.scope.push_back(static_cast<uint32_t>(f_.known.size()));
   f_.known.push_back({value, was_just_made ? echo : Echo::Never, f_.last_instruction, is_defined});
   return value;
