@@ -4,12 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "cli/archive/archives.h"
 #include "cli/failure.h"
 #include "cli/files/batch_file.h"
 #include "cli/files/input.h"
 #include "cli/jobs.h"
 #include "cli/log.h"
+#include "cli/options/archive_options.h"
 #include "cli/run.h"
 
 namespace dovetail::cli {

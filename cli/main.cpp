@@ -5,6 +5,7 @@
 #include "cli/batch.h"
 #include "cli/files/cache_files.h"
 #include "cli/files/file_uses.h"
+#include "cli/options/archive_options.h"
 #include "cli/options/parser.h"
 #include "cli/run.h"
 

@@ -7,8 +7,8 @@
 #include <array>
 #include <string_view>
 
-#include "cli/archive/archives.h"
 #include "cli/failure.h"
+#include "cli/options/archive_options.h"
 #include "cli/options/option_table.h"
 #include "cli/reports/reports.h"
 
