@@ -24,7 +24,7 @@ target_link_libraries(dovetail-selftest PRIVATE selftest_cli d3d12 dxgi)
 foreach(target selftest_cli dovetail-selftest)
   dovetail_set_defaults(${target})
   # Optimising these takes far longer than running them.
-  target_compile_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/utf-8;/bigobj,-O0;-Wa$<COMMA>-mbig-obj>")
+  target_compile_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/utf-8;/bigobj,-Og;-Wa$<COMMA>-mbig-obj>")
 endforeach()
 if(MINGW)
   target_link_options(dovetail-selftest PRIVATE -static -s)
