@@ -17,14 +17,16 @@ using Arguments = std::vector<std::string>;
 
 // D3D12 lets a sampler round its weights to 8 bits.
 constexpr double kSamplerTolerance = 0x1p-7;
+constexpr const char* kRootSignature = "root-signature.bin";
 
 struct Outcome {
   Verdict verdict;
   std::string reason;
 };
 
-// Throws CannotRun if it is only the device's limits that the library refuses.
-void translate(const Arguments& arguments, const Device& device) {
+// Throws CannotRun if it is only the device's limits that the library refuses. Returns false if working around them
+// takes other bindings than the case was recorded with.
+bool translate(const Arguments& arguments, const Device& device) {
   namespace cli = dovetail::cli;
   cli::CacheFiles caches;
   const cli::Invocation written = cli::Parser().parse(arguments);
@@ -33,13 +35,18 @@ void translate(const Arguments& arguments, const Device& device) {
   uint32_t& most = limited.device.max_shader_model;
   most = most == 0 ? model : std::min(most, model);
   limited.device.missing_features |= device.missing_features;
+  cli::execute(written, "", caches);
+  const std::string recorded = d3dcheck::read_file(kRootSignature);
   try {
     cli::execute(limited, "", caches);
   } catch (const cli::Failure& refusal) {
-    cli::execute(written, "", caches);
-    const std::string message = refusal.what();
+    // Without its place, so that the report can group equal reasons.
+    constexpr std::string_view kKind = "unsupported: ";
+    std::string message = refusal.what();
+    if (const size_t at = message.find(kKind); at != std::string::npos) message.erase(0, at + kKind.size());
     throw d3dcheck::CannotRun(message.substr(0, message.find('\n')));
   }
+  return d3dcheck::read_file(kRootSignature) == recorded;
 }
 
 // "any" if the results do not depend on the size of a wave.
@@ -50,16 +57,19 @@ std::string find_expected(const nlohmann::json& files, const Device& device) {
 
 Outcome translate_and_run(const Device& device, double least_tolerance) {
   const auto description = nlohmann::json::parse(d3dcheck::read_file("case.json"));
-  translate(description.at("translator").get<Arguments>(), device);
+  const bool binds_as_recorded = translate(description.at("translator").get<Arguments>(), device);
   d3dcheck::Options options = d3dcheck::parse_options(description.at("checker").get<Arguments>());
   if (options.has(d3dcheck::Mesh) && !device.has_mesh_shaders) return {Verdict::Skipped, "it needs mesh shaders"};
   if (!options.rays.empty() && !device.has_ray_tracing) return {Verdict::Skipped, "it needs ray tracing"};
 
-  const std::string blob = d3dcheck::read_file("root-signature.bin");
+  const std::string blob = d3dcheck::read_file(kRootSignature);
   ID3D12RootSignature* root = nullptr;
   D3D_CHECK(device.d3d->CreateRootSignature(0, blob.data(), blob.size(), D3D_OUT(root)));
   d3dcheck::Scene scene = d3dcheck::make_scene(std::move(options));
-  if (const std::string why = description.at("not_run"); !why.empty()) {
+  std::string why = description.at("not_run");
+  if (why.empty() && !binds_as_recorded && !scene.options.sampler_data)
+    why = "on this device it needs bindings that the case does not have";
+  if (!why.empty()) {
     d3dcheck::create_pipeline(scene, device.d3d, root);
     return {Verdict::NotCompared, "only created: " + why};
   }
