@@ -125,8 +125,9 @@ Value simplify_mad(Builder& b, Value x, Value y, Value addend) {
   return is_exact || allows(b, Reals) ? b.fadd(b.fmul(x, y), addend) : Value();
 }
 
-// Spells a dot product out from the first term that needs no multiplication, and drops the terms that are zero. The
-// order of the sum stays, since it decides what cancels.
+// Drops the terms that are zero, and spells the sum out if it starts with one that needs no multiplication. The order
+// of the sum stays, since it decides what cancels. A later such term, as of a matrix times `vec4(p, 1)`, stays in the
+// dot product: a driver that adds from the last term fuses it, and could not if it stood apart.
 Value simplify_dot(Builder& b, std::span<const Value> operands) {
   if (!allows(b, Finite)) return {};
   const std::span xs = operands.first(operands.size() / 2);
@@ -135,24 +136,24 @@ Value simplify_dot(Builder& b, std::span<const Value> operands) {
   const auto is_trivial = [&](size_t i) {
     return (xs[i].is_constant() && ys[i].is_constant()) || has_factor(i, 1) || has_factor(i, -1);
   };
-  std::array<size_t, 4> leading{};
+  std::array<size_t, 4> terms{};
   size_t count = 0;
-  size_t term = 0;
-  for (; term < xs.size() && (has_factor(term, 0) || !is_trivial(term)); ++term) {
-    if (!has_factor(term, 0)) leading[count++] = term;
+  for (size_t term = 0; term < xs.size(); ++term) {
+    if (!has_factor(term, 0)) terms[count++] = term;
+  }
+  const Type type = xs[0].type();
+  if (count < 2 || is_trivial(terms[0]) || is_trivial(terms[1])) {
+    Value sum = b.zero(type);
+    for (const size_t term : std::span(terms).first(count)) sum = b.fadd(sum, b.fmul(xs[term], ys[term]));
+    return sum;
   }
   if (count == xs.size()) return {};
-
-  std::array<Value, 8> rest{};
+  std::array<Value, 6> rest{};
   for (size_t i = 0; i < count; ++i) {
-    rest[i] = xs[leading[i]];
-    rest[count + i] = ys[leading[i]];
+    rest[i] = xs[terms[i]];
+    rest[count + i] = ys[terms[i]];
   }
-  constexpr std::array kOps = {Op::FMul, Op::Dot2, Op::Dot3};
-  const Type type = xs[0].type();
-  Value sum = count == 0 ? b.zero(type) : b.emit(kOps[count - 1], type, std::span(rest).first(2 * count));
-  for (; term < xs.size(); ++term) sum = b.fadd(sum, b.fmul(xs[term], ys[term]));
-  return sum;
+  return b.emit(count == 2 ? Op::Dot2 : Op::Dot3, type, std::span(rest).first(2 * count));
 }
 
 bool is_whole(const Builder& b, Value value) {

@@ -61,6 +61,10 @@ TEST(SimplifyFloat, ShortensADotProduct) {
   expect_copy(before, kPlainCopy, after);
 }
 
+TEST(SimplifyFloat, LeavesATranslationInItsDotProduct) {
+  expect_unchanged("%r = dot3 %x, %y, %x, %y, %y, 1.0\nstore_output @f, %r", kPlainCopy);
+}
+
 TEST(SimplifyFloat, InvertsAComparison) {
   const std::string before = R"(
       %u = folt %x, %y
