@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cfloat>
 #include <deque>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <span>
@@ -52,11 +54,14 @@ class Fields {
     return static_cast<uint32_t>(read);
   }
 
+  static float float_of(const json& number) {
+    return static_cast<float>(std::clamp<double>(number.get<double>(), -FLT_MAX, FLT_MAX));
+  }
+
   float real(const char* key, float otherwise) {
     const json* value = find(key);
     if (value != nullptr && !value->is_number()) fail(key, "a number");
-    return value != nullptr ? static_cast<float>(std::clamp<double>(value->get<double>(), -FLT_MAX, FLT_MAX))
-                            : otherwise;
+    return value != nullptr ? float_of(*value) : otherwise;
   }
 
   dovetail_bool flag(const char* key) {
@@ -115,6 +120,19 @@ class Fields {
       fail(key, concat("a list of ", values.size(), " whole numbers of 32 bits"));
     }
     for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<uint32_t>((*list)[i].get<int64_t>());
+  }
+
+  // The bits of four integers, or of four floats if any is written with a point.
+  void texel(const char* key, std::span<uint32_t, 4> values) {
+    const json* list = find(key);
+    if (list == nullptr || std::none_of(list->begin(), list->end(), std::mem_fn(&json::is_number_float))) {
+      return numbers(key, values);
+    }
+    if (!list->is_array() || list->size() != 4 ||
+        !std::all_of(list->begin(), list->end(), std::mem_fn(&json::is_number))) {
+      fail(key, "a list of 4 numbers");
+    }
+    for (size_t i = 0; i < values.size(); ++i) values[i] = std::bit_cast<uint32_t>(float_of((*list)[i]));
   }
 
   // Null if it is absent. The result lives in `storage`.
@@ -181,7 +199,7 @@ dovetail_sampler_data read_immutable_sampler(Fields& fields) {
                              .max_lod = fields.real("max_lod", FLT_MAX),
                              .compare_op = fields.number("compare_op")};
   fields.numbers("address_modes", data.address_modes);
-  fields.numbers("border_color", data.border_color);
+  fields.texel("border_color", data.border_color);
   uint32_t bit = DOVETAIL_SAMPLER_UNNORMALIZED;
   for (const char* name : {"unnormalized", "linear_mag", "linear_min", "linear_mip", "fixed_point_depth"}) {
     data.flags |= fields.flag(name) * std::exchange(bit, 2 * bit);

@@ -26,6 +26,21 @@ TEST_F(Cli, ShapesARootSignatureAlikeFromOptionsAndFromAFile) {
   EXPECT_EQ(run("--descriptor-flags descriptors-static,descriptors-volatile v.spv").status, 2);
 }
 
+TEST_F(Cli, TakesABorderWithAPointForFloats) {
+  write("shadow.spv", glsl(ir::Stage::Fragment, R"(#version 460
+    layout(binding = 0) uniform sampler2DShadow map;
+    layout(location = 0) out float lit;
+    void main() { lit = textureLod(map, gl_FragCoord.xyz, 1.0); })"));
+  const auto with_border = [&](const std::string& colour) {
+    write("border.json", R"({"bindings": [{"binding": 0, "type": "combined-image-sampler", "sampling":
+      {"immutable_samplers": [{"address_modes": [3, 3, 3], "compare_op": 1, "border_color": )" +
+                             colour + "}]}}]}");
+    return output_of("-m 5 --layout border.json -o - shadow.spv");
+  };
+  EXPECT_TRUE(with_border("[1.0, 0, 0, 0]") == with_border("[1065353216, 0, 0, 0]"));
+  EXPECT_FALSE(with_border("[1.0, 0, 0, 0]") == with_border("[1, 0, 0, 0]"));
+}
+
 TEST_F(Cli, ReflectsWhatEachFileDeclares) {
   write("defaults.spv", glsl(ir::Stage::Compute, R"(#version 460
     #extension GL_EXT_shader_explicit_arithmetic_types : require
