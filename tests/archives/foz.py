@@ -54,6 +54,8 @@ def read_archive(path: Path) -> Iterator[Entry]:
         size, form = struct.unpack_from("<2I", data, at + 40)
         stored = data[at + HEADER_BYTES : at + HEADER_BYTES + size]
         at += HEADER_BYTES + size
+        if at > len(data):
+            return  # The recording was cut short.
         text, _, binary = (zlib.decompress(stored) if form == 2 else stored).partition(b"\0")
         for section, objects in json.loads(text).items():
             if isinstance(objects, dict) and text_of(number) in objects:

@@ -41,7 +41,6 @@ const std::map<std::string, uint32_t Options::*> kNumbers = {
     {"--first-vertex", &Options::first_vertex},
     {"--first-instance", &Options::first_instance},
     {"--draws", &Options::draws},
-    {"--subgroup-size", &Options::subgroup_size},
     {"--viewports", &Options::viewports},
     {"--flip-y", &Options::flip_y},
     {"--flip-z", &Options::flip_z},

@@ -60,7 +60,7 @@ struct Options {
   bool allow_nan = false, no_linkage = false, no_reencode = false, reference_only = false, round_trip = false;
   bool linkage_only = false, print_results = false;
 
-  uint32_t patch_size = 3, first_vertex = 0, first_instance = 0, draws = 1, subgroup_size = 0;
+  uint32_t patch_size = 3, first_vertex = 0, first_instance = 0, draws = 1;
   bool points = false, indexed = false, dispatch_base = false, lower_left = false;
   std::string topology;  // A list or strip of lines or triangles, as the translator names it.
   std::map<uint32_t, VertexFormat> vertex_formats;
