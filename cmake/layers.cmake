@@ -45,6 +45,8 @@ function(dovetail_add_layer)
     target_compile_options(${target} PRIVATE -fno-ipa-cp-clone -fno-unswitch-loops -fno-split-loops -fno-split-paths
       -fno-version-loops-for-strides -fno-loop-unroll-and-jam -fvect-cost-model=very-cheap -falign-jumps=1
       -falign-labels=1 -fno-reorder-blocks-and-partition)
+    # It loads two fields at once that were just stored one by one, which stalls.
+    target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
   endif()
 
   # The repository's root is on no include path. Each layer exports a folder that forwards to its own headers only,

@@ -1,4 +1,4 @@
-// All of the library's memory: an arena over the caller's allocator, and the containers that draw on it.
+// All of the library's memory: an arena over the caller's allocator, and the way to it for standard containers.
 #pragma once
 
 #include <array>
@@ -10,7 +10,8 @@
 #include <string>
 #include <type_traits>
 #include <utility>
-#include <vector>
+
+#include "ir/inlining.h"
 
 namespace dovetail::ir {
 
@@ -36,7 +37,7 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena();
 
-  void* allocate(size_t bytes) {
+  DOVETAIL_ALWAYS_INLINE void* allocate(size_t bytes) {
     bytes = round_up(bytes);
     if (bytes >= small_bytes_ || bytes > static_cast<size_t>(limit_ - next_)) return allocate_slowly(bytes);
     return std::exchange(next_, next_ + bytes);
@@ -64,7 +65,11 @@ class Arena {
   template <class T, class... Arguments>
   T* make(Arguments&&... arguments) {
     static_assert(alignof(T) <= kAlignment);
-    return new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+    if constexpr (std::is_aggregate_v<T>) {
+      return new (allocate(sizeof(T))) T{std::forward<Arguments>(arguments)...};
+    } else {
+      return new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+    }
   }
 
   size_t bytes_held() const { return bytes_held_; }
@@ -100,7 +105,7 @@ class ArenaAllocator {
  public:
   using value_type = T;
 
-  ArenaAllocator(Arena& arena) : arena_(&arena) {}  // NOLINT(google-explicit-constructor): Vec<T> v(arena).
+  ArenaAllocator(Arena& arena) : arena_(&arena) {}  // NOLINT(google-explicit-constructor): String s(arena).
   template <class U>
   ArenaAllocator(const ArenaAllocator<U>& other) : arena_(&other.arena()) {}  // NOLINT(google-explicit-constructor)
 
@@ -116,8 +121,6 @@ class ArenaAllocator {
   Arena* arena_;
 };
 
-template <class T>
-using Vec = std::vector<T, ArenaAllocator<T>>;
 using String = std::basic_string<char, std::char_traits<char>, ArenaAllocator<char>>;
 
 // Limits keep every table far below 2^32 entries, so indices are 32 bits wide throughout.

@@ -32,7 +32,7 @@ Value Constants::intern(Type type, uint64_t bits) {
 }
 
 void Constants::grow() {
-  const Vec<Value> old = std::exchange(table_, Vec<Value>(table_.size() * 4, table_.get_allocator()));
+  const Vec<Value> old = std::exchange(table_, Vec<Value>(table_.size() * 4, table_.arena()));
   for (const Value constant : old) {
     if (constant) slot_for(constant.type(), bits(constant)) = constant;
   }

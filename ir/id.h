@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "ir/arena.h"
+#include "ir/vec.h"
 
 namespace dovetail::ir {
 

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "ir/stage.h"
@@ -163,19 +162,33 @@ inline constexpr auto kProperties = [] {
   return properties;
 }();
 
-// What each op yields, or nothing where that is its overload.
+// How many operands each op has; for one that takes a list, more than any other.
+inline constexpr auto kOperandCounts = [] {
+  std::array<uint8_t, kRows.size()> counts{};
+  for (size_t op = 0; op < kRows.size(); ++op) {
+    counts[op] = kRows[op].signature.ends_with('*') ? UINT8_MAX : static_cast<uint8_t>(kRows[op].operands().size());
+  }
+  return counts;
+}();
+
+// What each op yields: the bits of its overload that it keeps, all or none, and the type that it has otherwise.
+struct Yield {
+  uint8_t kept = 0;
+  Type fixed = Type::Void;
+};
+
 inline constexpr auto kResults = [] {
-  std::array<std::optional<Type>, kRows.size()> results{};
+  std::array<Yield, kRows.size()> results{};
   for (size_t op = 0; op < kRows.size(); ++op) {
     switch (kRows[op].result()) {
-      case 'T': break;
-      case 'b': results[op] = Type::Bool; break;
-      case 'i': results[op] = Type::I32; break;
-      case 'f': results[op] = Type::F32; break;
-      case 'h': results[op] = Type::Handle; break;
-      case 'r': results[op] = Type::Region; break;
-      case 'v': results[op] = Type::Void; break;
-      default: results[op] = Type::Tuple;
+      case 'T': results[op].kept = UINT8_MAX; break;
+      case 'b': results[op].fixed = Type::Bool; break;
+      case 'i': results[op].fixed = Type::I32; break;
+      case 'f': results[op].fixed = Type::F32; break;
+      case 'h': results[op].fixed = Type::Handle; break;
+      case 'r': results[op].fixed = Type::Region; break;
+      case 'v': break;
+      default: results[op].fixed = Type::Tuple;
     }
   }
   return results;
@@ -191,11 +204,13 @@ constexpr const OpInfo& info(Op op) { return op_table::kRows[static_cast<size_t>
 constexpr bool has_any(Op op, uint32_t properties) {
   return (op_table::kProperties[static_cast<size_t>(op)] & properties) != 0;
 }
+constexpr uint32_t operand_count(Op op) { return op_table::kOperandCounts[static_cast<size_t>(op)]; }
 constexpr bool is_opener(Op op) { return op == Op::Block || op == Op::If || op == Op::Loop; }
 
 // The type of the value that `op` yields with the given overload.
 constexpr Type result_type(Op op, Type overload) {
-  return op_table::kResults[static_cast<size_t>(op)].value_or(overload);
+  const op_table::Yield yield = op_table::kResults[static_cast<size_t>(op)];
+  return static_cast<Type>((static_cast<uint8_t>(overload) & yield.kept) | static_cast<uint8_t>(yield.fixed));
 }
 
 // For an op of the form Cast, whose overloads already bound `to`.

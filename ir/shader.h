@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string_view>
 
-#include "ir/arena.h"
 #include "ir/constants.h"
 #include "ir/function.h"
 #include "ir/interface.h"
@@ -13,6 +12,7 @@
 #include "ir/patchable.h"
 #include "ir/rays.h"
 #include "ir/stage.h"
+#include "ir/vec.h"
 
 namespace dovetail::ir {
 
@@ -68,7 +68,7 @@ struct Shader {
   Shader& operator=(Shader&&) = default;
   ~Shader() = default;
 
-  Arena& arena() const { return functions.get_allocator().arena(); }
+  Arena& arena() const { return functions.arena(); }
   Function& entry() { return functions[kEntryPoint]; }
   const Function& entry() const { return functions[kEntryPoint]; }
   // Whether D3D12 calls it.

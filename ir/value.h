@@ -1,6 +1,7 @@
 // Types and values. The IR is scalar: vectors, matrices and structs exist only inside the translator.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 namespace dovetail::ir {
@@ -51,11 +52,13 @@ class Value {
 
   constexpr explicit operator bool() const { return raw_ != 0; }
   constexpr bool is_constant() const { return (raw_ & kConstantBit) != 0; }
-  constexpr bool is_instruction() const { return raw_ != 0 && !is_constant(); }
+  constexpr bool is_instruction() const { return static_cast<int32_t>(raw_) > 0; }
   constexpr Type type() const { return static_cast<Type>(raw_ & ((1U << kIndexShift) - 1)); }
   constexpr uint32_t index() const { return (raw_ & ~kConstantBit) >> kIndexShift; }
   // An instruction's index, 0 for no value, and more than any index for a constant.
   constexpr uint32_t position() const { return raw_ >> kIndexShift; }
+  // Twice the type, plus one for a constant.
+  constexpr uint32_t kind() const { return std::rotl(raw_, 1) & ((2U << kIndexShift) - 1); }
   // Orders instructions by position, and constants after them all.
   constexpr uint32_t raw() const { return raw_; }
   constexpr bool operator==(const Value&) const = default;

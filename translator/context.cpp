@@ -53,18 +53,9 @@ uint32_t Context::constant(Id id) {
 }
 
 Definition Context::describe(const Type& type, const Pointer& pointer, Definition::Kind kind) {
-  spend(sizeof(Pointer) / sizeof(Value) / 2);
   Definition made{&type, kind};
-  made.pointer = arena.make<Pointer>(pointer);
+  made.pointer = &keep(pointer);
   return made;
-}
-
-void Context::define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind) {
-  const Pointer* kept = describe(type, pointer, kind).pointer;
-  Definition& target = claim(id);
-  target.type = &type;
-  target.kind = kind;
-  target.pointer = kept;
 }
 
 void Context::result(const Instruction& inst, std::span<const Value> scalars) {
@@ -82,10 +73,10 @@ const Value* Context::materialise(const Definition& value) {
   }
 }
 
-Pointer Context::pointer_from_scalars(Id id) {
+const Pointer& Context::pointer_from_scalars(Id id) {
   const Operand found = operand(id);
   if (found.type->kind != TypeKind::Pointer || found.type->element == nullptr) fail_not_a(id, "a pointer");
-  return scalars_to_pointer(*this, found);
+  return keep(scalars_to_pointer(*this, found));
 }
 
 void Context::mark_non_uniform(Value index) {

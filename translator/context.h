@@ -128,17 +128,17 @@ class Context {
     steps_left_ -= steps;
   }
 
-  Definition& definition(Id id) {
-    if (id >= unit->definitions.size()) module().info(id, word());
+  DOVETAIL_ALWAYS_INLINE Definition& definition(Id id) {
+    if (id >= unit->definitions.size()) module().fail_out_of_bound(id, word());
     return unit->definitions[id];
   }
-  const Type& type(Id id) {
+  DOVETAIL_ALWAYS_INLINE const Type& type(Id id) {
     const Definition& found = definition(id);
     if (found.kind != Definition::Kind::Type) fail_not_a(id, "a type");
     return *found.type;
   }
   // The definition of anything but a type.
-  const Definition& value(Id id) {
+  DOVETAIL_ALWAYS_INLINE const Definition& value(Id id) {
     const Definition& found = definition(id);
     if (found.kind <= Definition::Kind::Type) fail_not_a(id, "a value that is defined here");
     return found;
@@ -159,7 +159,7 @@ class Context {
   uint32_t constant(Id id);
   // For an operand whose value must be known now: what it is made of can no longer be patched. Returns the id.
   Id fixed(Id id);
-  Pointer pointer(Id id) {
+  DOVETAIL_ALWAYS_INLINE const Pointer& pointer(Id id) {
     const Definition& found = definition(id);
     return found.kind == Definition::Kind::Pointer ? *found.pointer : pointer_from_scalars(id);
   }
@@ -168,7 +168,7 @@ class Context {
   Value slot_value(uint32_t slot) { return slots[slot].value ? slots[slot].value : b().zero(slots[slot].type); }
 
   // Uninitialised.
-  std::span<Value> new_scalars(uint32_t count) {
+  DOVETAIL_ALWAYS_INLINE std::span<Value> new_scalars(uint32_t count) {
     if (count > ir::limits::kAggregateScalars) fail_too_large();
     spend(count);
     return {static_cast<Value*>(arena.allocate(count * sizeof(Value))), count};
@@ -176,14 +176,25 @@ class Context {
   void define(Id id, const Definition& value) { claim(id) = value; }
   void overwrite(Definition& target, const Definition& value) { replaced(target) = value; }
   // Field by field: a copy of fields that were just written would stall on them.
-  void define(Id id, const Type& type, const Value* scalars) {
+  DOVETAIL_ALWAYS_INLINE void define(Id id, const Type& type, const Value* scalars) {
     Definition& target = claim(id);
     target.type = &type;
     target.kind = Definition::Kind::Scalars;
     target.scalars = scalars;
   }
   Definition describe(const Type& type, const Pointer& pointer, Definition::Kind kind);
-  void define(Id id, const Type& type, const Pointer& pointer, Definition::Kind kind = Definition::Kind::Pointer);
+  // A copy that lasts as long as the translation.
+  DOVETAIL_ALWAYS_INLINE Pointer& keep(const Pointer& pointer) {
+    spend(sizeof(Pointer) / sizeof(Value) / 2);
+    return *arena.make<Pointer>(pointer);
+  }
+  // The pointer must be one that is kept.
+  void define(Id id, const Type& type, const Pointer* pointer, Definition::Kind kind = Definition::Kind::Pointer) {
+    Definition& target = claim(id);
+    target.type = &type;
+    target.kind = kind;
+    target.pointer = pointer;
+  }
   // Defines an instruction's result, and returns its scalars for the caller to fill in. Read the operands first.
   std::span<Value> result(const Instruction& inst) {
     const Type& result_type = type(inst.result_type());
@@ -235,7 +246,7 @@ class Context {
     return replaced(target);
   }
   const Value* materialise(const Definition& value);
-  Pointer pointer_from_scalars(Id id);
+  const Pointer& pointer_from_scalars(Id id);
   [[noreturn]] void fail_over_budget() const;
   [[noreturn]] void fail_not_a(Id id, const char* what) const;
   [[noreturn]] void fail_wrong_size(Id id, uint32_t size, uint32_t expected) const;

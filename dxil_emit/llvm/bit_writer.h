@@ -2,10 +2,12 @@
 // caller reserves it once, with kSlack bytes to spare.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
+#include <iterator>
 
 #include "ir/inlining.h"
 
@@ -39,8 +41,29 @@ DOVETAIL_NEVER_INLINE constexpr Bits long_vbr6(uint32_t value) {
   return {bits | (0x820820820 & ((uint64_t{1} << (width - 6)) - 1)), width};
 }
 
-// Operands vary in length too much for a branch predictor, so up to three chunks are spread without a branch.
+// Most numbers take one or two chunks, and are looked up: the bits, and above them their width.
+constexpr uint32_t kShortVbr6Limit = 1U << 10;
+inline constexpr auto kShortVbr6 = [] {
+  std::array<uint16_t, kShortVbr6Limit> table{};
+  for (uint32_t value = 0; value < table.size(); ++value) {
+    table[value] = static_cast<uint16_t>(vbr(value, 6).value << 4 | vbr(value, 6).width);
+  }
+  return table;
+}();
+
+DOVETAIL_ALWAYS_INLINE constexpr Bits short_vbr6(uint32_t value) {
+  return {uint64_t{kShortVbr6[value]} >> 4, kShortVbr6[value] & 15U};
+}
+
 DOVETAIL_ALWAYS_INLINE constexpr Bits vbr6(uint32_t value) {
+  if (value >= kShortVbr6Limit) [[unlikely]] {
+    return long_vbr6(value);
+  }
+  return short_vbr6(value);
+}
+
+// For numbers that vary in length too much for a branch predictor: up to three chunks are spread without a branch.
+DOVETAIL_ALWAYS_INLINE constexpr Bits varied_vbr6(uint32_t value) {
   if (value >= 1U << 15) [[unlikely]] {
     return long_vbr6(value);
   }
@@ -49,7 +72,8 @@ DOVETAIL_ALWAYS_INLINE constexpr Bits vbr6(uint32_t value) {
   return {value + (value & ~0x1fU) + 2 * (value & ~0x3ffU) + (second << 5) + (third << 11), 6 + 6 * (second + third)};
 }
 
-static_assert(long_vbr6(0xfedcba98).value == vbr(0xfedcba98, 6).value && vbr6(0x7654).value == vbr(0x7654, 6).value);
+static_assert(long_vbr6(0xfedcba98).value == vbr(0xfedcba98, 6).value);
+static_assert(varied_vbr6(0x7654).value == vbr(0x7654, 6).value);
 
 // The operands of an abbreviation's definition.
 namespace field {
@@ -72,7 +96,7 @@ class BitWriter {
 
   explicit BitWriter(uint8_t* start) : start_(start), next_(start) {}
 
-  void put(Bits bits) {
+  DOVETAIL_ALWAYS_INLINE void put(Bits bits) {
     pending_ |= bits.value << pending_width_;
     pending_width_ += bits.width;
     std::memcpy(next_, &pending_, sizeof(pending_));
@@ -81,49 +105,65 @@ class BitWriter {
     pending_width_ &= 7;
   }
 
-  void put_wide(uint64_t value, uint32_t width) {
+  DOVETAIL_ALWAYS_INLINE void put_wide(uint64_t value, uint32_t width) {
     const uint64_t more = uint64_t{1} << (width - 1);
     for (; value >> 32 != 0; value >>= width - 1) put({(value & (more - 1)) | more, width});
-    put(width == 6 ? long_vbr6(static_cast<uint32_t>(value)) : vbr(static_cast<uint32_t>(value), width));
+    put(width == 6 ? vbr6(static_cast<uint32_t>(value)) : vbr(static_cast<uint32_t>(value), width));
   }
 
-  // Each as vbr6. The copy can stay in registers, because the byte stores cannot alias it.
+  // Each as vbr6, and the short ones two at a time.
   template <class Operands>
-  void put_operands(const Operands& operands) {
+  DOVETAIL_ALWAYS_INLINE void put_operands(const Operands& operands) {
+    const auto* next = std::data(operands);
+    const auto* end = next + std::size(operands);
+    for (; end - next >= 2; next += 2) {
+      const auto first = static_cast<uint32_t>(next[0]);
+      const auto second = static_cast<uint32_t>(next[1]);
+      if ((first | second) >= kShortVbr6Limit) break;
+      put(short_vbr6(first) + short_vbr6(second));
+    }
+    for (; next != end; ++next) put(vbr6(static_cast<uint32_t>(*next)));
+  }
+
+  // For the hot loops: calls `write` with a copy that can stay in registers, because its byte stores cannot alias it.
+  // That holds only while every call on the copy is inlined.
+  template <class Write>
+  DOVETAIL_ALWAYS_INLINE void in_registers(Write write) {
     BitWriter copy = *this;
-    for (const auto operand : operands) copy.put(vbr6(static_cast<uint32_t>(operand)));
+    write(copy);
     *this = copy;
   }
 
   Bits id(uint32_t abbreviation) const { return {abbreviation, id_width_}; }
 
   // For a code below 32. To be followed by `count` operands, each as vbr6.
-  void begin_record(uint32_t code, uint32_t count) { put(id(kUnabbreviated) + Bits{code, 6} + vbr6(count)); }
+  DOVETAIL_ALWAYS_INLINE void begin_record(uint32_t code, uint32_t count) {
+    put(id(kUnabbreviated) + Bits{code, 6} + vbr6(count));
+  }
 
-  void record(uint32_t code, std::initializer_list<uint32_t> operands) {
+  DOVETAIL_NEVER_INLINE void record(uint32_t code, std::initializer_list<uint32_t> operands) {
     begin_record(code, static_cast<uint32_t>(operands.size()));
     put_operands(operands);
   }
 
   template <class... Fields>
-  void define_abbreviation(Fields... fields) {
+  DOVETAIL_ALWAYS_INLINE void define_abbreviation(Fields... fields) {
     static_assert(sizeof...(fields) <= 5, "the definition must fit in one Bits");
     put(id(kDefine));
     put((vbr(sizeof...(fields), 5) + ... + fields));
   }
 
+  // For a block below 128 and a width below 8.
   OpenBlock enter(uint32_t block, uint32_t id_width) {
-    put(id(kEnterBlock) + vbr(block, 8) + vbr(id_width, 4));
-    align();
-    put({0, 32});
+    put_aligned(id(kEnterBlock) + Bits{block, 8} + Bits{id_width, 4});
+    next_ += sizeof(uint32_t);  // For its length.
     const OpenBlock open{next_, id_width_};
     id_width_ = id_width;
     return open;
   }
 
   void leave(OpenBlock open) {
-    put(id(kEndBlock));
-    align();
+    put_aligned(id(kEndBlock));
     const auto words = static_cast<uint32_t>((next_ - open.body) / 4);
     std::memcpy(open.body - sizeof(words), &words, sizeof(words));
     id_width_ = open.outer_id_width;
@@ -133,7 +173,8 @@ class BitWriter {
   uint8_t* end() const { return next_; }
 
  private:
-  void align() { put({0, (0 - position()) & 31}); }
+  // For up to 24 bits. Zeros follow, to the end of a word.
+  void put_aligned(Bits bits) { put(bits + Bits{0, (0 - position() - bits.width) & 31}); }
 
   uint8_t* start_;
   uint8_t* next_;

@@ -18,9 +18,25 @@ uint8_t* write_bitcode(const Module& module, std::span<uint8_t> room);
 
 // The rest is shared by the writer's two files.
 
-struct Numbering {
-  Buffer<uint32_t> values;  // The bitcode's number for each of the module's values.
-  uint32_t type_width;      // The bits of a type's number in an abbreviated record.
+// The bitcode's number for each value, in one table that a Ref of either sign can index.
+class Numbering {
+ public:
+  explicit Numbering(const Module& module);
+
+  uint32_t operator[](Ref value) const { return origin()[static_cast<int32_t>(value)]; }
+  uint32_t of_module_value(size_t index) const { return table_[first_local_ - 1 - index]; }
+  const uint32_t* origin() const { return table_.data() + first_local_; }
+  uint32_t first_local() const { return first_local_; }
+  // Indices of the module's values, in the order of their numbers.
+  std::span<const uint32_t> constants() const { return constants_; }
+  // The bits of a type's number in an abbreviated record.
+  uint32_t type_width() const { return type_width_; }
+
+ private:
+  Buffer<uint32_t> table_;
+  Buffer<uint32_t> constants_;
+  uint32_t first_local_;
+  uint32_t type_width_;
 };
 
 void write_body_abbreviations(BitWriter& out, const Numbering& numbering);

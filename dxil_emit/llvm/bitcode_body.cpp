@@ -24,17 +24,21 @@ constexpr uint32_t code_of(Record record) { return static_cast<uint32_t>(record)
 constexpr Bits id(uint32_t abbreviation) { return {abbreviation, kIdWidth}; }
 constexpr Bits unabbreviated(Record record) { return id(BitWriter::kUnabbreviated) + vbr6(code_of(record)); }
 
+template <bool kIsNear>
+DOVETAIL_ALWAYS_INLINE Bits distance(uint32_t from, const uint32_t* numbers, uint32_t ref) {
+  const uint32_t back = from - numbers[static_cast<int32_t>(ref)];
+  return kIsNear ? short_vbr6(back) : varied_vbr6(back);
+}
+
 class BodyWriter {
  public:
   BodyWriter(BitWriter& out, const Module& module, const Numbering& numbering, const Body& body)
       : out_(out),
         module_(module),
         body_(body),
-        numbers_(numbering.values.begin()),
-        type_width_(numbering.type_width),
+        numbering_(numbering),
         attachments_(module.arena),
-        first_local_(numbering.values.size()),
-        next_value_(first_local_ + body.parameter_count) {}
+        next_value_(numbering.first_local() + body.parameter_count) {}
 
   void write() {
     const BitWriter::OpenBlock open = out_.enter(kFunctionBlock, kIdWidth);
@@ -60,22 +64,24 @@ class BodyWriter {
     Node node;
   };
 
-  // Without a branch, because constants and results alternate at random.
-  static uint32_t number_of(uint32_t ref, const uint32_t* numbers, uint32_t first_local) {
-    const auto in_module = static_cast<uint32_t>(static_cast<int32_t>(ref) >> 31);
-    return (numbers[~ref & in_module] & in_module) | ((ref + first_local) & ~in_module);
-  }
-  uint32_t number_of(Ref ref) const { return number_of(static_cast<uint32_t>(ref), numbers_, first_local_); }
+  uint32_t number_of(Ref ref) const { return numbering_[ref]; }
   uint32_t target_of(const Edge& edge) const { return body_.blocks[edge.to].number; }
 
-  // The hot loop. It works on local copies, which the writer's byte stores cannot alias.
   void write_instructions(const uint32_t* at, const uint32_t* end) {
+    if (at == end) return;
+    // An instruction takes several words and makes at most one value, and only a phi refers forward.
+    const bool all_are_near = next_value_ + static_cast<size_t>(end - at) / 2 < kShortVbr6Limit;
+    all_are_near ? write_run<true>(at, end) : write_run<false>(at, end);
+  }
+
+  // The hot loop. It works on local copies, which the writer's byte stores cannot alias.
+  template <bool kIsNear>
+  void write_run(const uint32_t* at, const uint32_t* end) {
     BitWriter out = out_;
     uint32_t next_value = next_value_;
     uint32_t instruction = instruction_;
-    const auto distance = [&next_value, numbers = numbers_, first_local = first_local_](uint32_t ref) {
-      return vbr6(next_value - number_of(ref, numbers, first_local));
-    };
+    const uint32_t* numbers = numbering_.origin();
+    const uint32_t type_width = numbering_.type_width();
     for (; at != end; ++instruction) {
       const Header header{*at};
       const uint32_t* values = at + 1;
@@ -84,35 +90,43 @@ class BodyWriter {
       switch (header.record()) {
         case Record::Binary: {
           const uint32_t has_flags = header.literals() - 1;
-          out.put(id(kShortBinary + has_flags) + distance(values[0]));
-          out.put(distance(values[1]) + Bits{literals[0], 4} + Bits{uint64_t{at[-1]} * has_flags, 7 * has_flags});
+          out.put(id(kShortBinary + has_flags) + distance<kIsNear>(next_value, numbers, values[0]));
+          out.put(distance<kIsNear>(next_value, numbers, values[1]) + Bits{literals[0], 4} +
+                  Bits{uint64_t{at[-1]} * has_flags, 7 * has_flags});
           break;
         }
         case Record::Call: {
           constexpr Bits kNoAttributesAndExplicitType = vbr6(0) + vbr6(1 << 15);
           out.put(unabbreviated(Record::Call) + vbr6(header.values() + 3));
           out.put(kNoAttributesAndExplicitType + vbr6(literals[0]));
-          for (; values != literals; ++values) out.put(distance(*values));
+          if constexpr (kIsNear) {
+            for (; literals - values >= 2; values += 2) {
+              out.put(distance<kIsNear>(next_value, numbers, values[0]) +
+                      distance<kIsNear>(next_value, numbers, values[1]));
+            }
+          }
+          for (; values != literals; ++values) out.put(distance<kIsNear>(next_value, numbers, *values));
           if ((header.word & Header::kMarked) != 0) {
             attachments_.push_back({instruction, Attachment::Precise, module_.marked_node});
           }
           break;
         }
         case Record::Extract:
-          out.put(unabbreviated(Record::Extract) + vbr6(2) + distance(values[0]) + Bits{literals[0], 6});
+          out.put(unabbreviated(Record::Extract) + vbr6(2) + distance<kIsNear>(next_value, numbers, values[0]) +
+                  Bits{literals[0], 6});
           break;
         case Record::Cast:
-          out.put(id(kShortCast) + distance(values[0]));
-          out.put(Bits{literals[0], type_width_} + Bits{literals[1], 4});
+          out.put(id(kShortCast) + distance<kIsNear>(next_value, numbers, values[0]));
+          out.put(Bits{literals[0], type_width} + Bits{literals[1], 4});
           break;
         case Record::Load:
-          out.put(id(kShortLoad) + distance(values[0]));
-          out.put(Bits{literals[0], type_width_} + Bits{literals[1], 4} + Bits{literals[2], 1});
+          out.put(id(kShortLoad) + distance<kIsNear>(next_value, numbers, values[0]));
+          out.put(Bits{literals[0], type_width} + Bits{literals[1], 4} + Bits{literals[2], 1});
           break;
         case Record::ElementPointer: {
           constexpr Bits kInBounds{1, 1};
-          out.put(id(kShortElementPointer) + kInBounds + Bits{literals[0], type_width_} + vbr6(header.values()));
-          for (; values != literals; ++values) out.put(distance(*values));
+          out.put(id(kShortElementPointer) + kInBounds + Bits{literals[0], type_width} + vbr6(header.values()));
+          for (; values != literals; ++values) out.put(distance<kIsNear>(next_value, numbers, *values));
           if ((header.word & Header::kMarked) != 0) {
             attachments_.push_back({instruction, Attachment::NonUniform, module_.marked_node});
           }
@@ -129,7 +143,7 @@ class BodyWriter {
         }
         default:
           out.put(unabbreviated(header.record()) + Bits{header.values() + header.literals(), 6});
-          for (; values != literals; ++values) out.put(distance(*values));
+          for (; values != literals; ++values) out.put(distance<kIsNear>(next_value, numbers, *values));
           for (; literals != at; ++literals) out.put(vbr6(*literals));
       }
       next_value += (header.word & Header::kHasResult) != 0 ? 1 : 0;
@@ -224,10 +238,8 @@ class BodyWriter {
   BitWriter& out_;
   const Module& module_;
   const Body& body_;
-  const uint32_t* numbers_;
-  uint32_t type_width_;
+  const Numbering& numbering_;
   Buffer<Attached> attachments_;
-  uint32_t first_local_;
   uint32_t next_value_;
   uint32_t instruction_ = 0;
 };
@@ -237,7 +249,7 @@ class BodyWriter {
 void write_body_abbreviations(BitWriter& out, const Numbering& numbering) {
   using field::fixed, field::literal, field::variable;
   constexpr uint32_t kSetBlock = 1;
-  const Bits type = fixed(numbering.type_width);
+  const Bits type = fixed(numbering.type_width());
   const BitWriter::OpenBlock open = out.enter(kInfoBlock, 2);
   out.record(kSetBlock, {kFunctionBlock});
   out.define_abbreviation(literal(code_of(Record::Load)), variable(6), type, variable(4), fixed(1));

@@ -1,7 +1,6 @@
 // The module's own blocks, in DXC's order. Record codes are those of LLVM 3.7's LLVMBitCodes.h.
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <string_view>
 
 #include "dxil_emit/container/patch_table.h"
@@ -61,24 +60,38 @@ constexpr TextRecord kNativeLayout(3, "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i6
 
 constexpr size_t length_of(const Symbol& symbol) { return symbol[0].size() + symbol[1].size() + symbol[2].size(); }
 
-bool is_char6(std::string_view text) {
-  uint32_t codes = 0;
-  for (const char letter : text) codes |= kChar6Codes[static_cast<uint8_t>(letter)];
-  return (codes & kNotChar6) == 0;
+// Returns false, having written nonsense, if a letter has no code.
+DOVETAIL_ALWAYS_INLINE bool put_char6(BitWriter& out, std::string_view text) {
+  uint32_t all = 0;
+  const auto code_at = [&](size_t at) {
+    all |= kChar6Codes[static_cast<uint8_t>(text[at])];
+    return Bits{kChar6Codes[static_cast<uint8_t>(text[at])], 6};
+  };
+  for (; text.size() >= 4; text.remove_prefix(4)) out.put(code_at(0) + code_at(1) + code_at(2) + code_at(3));
+  Bits rest;
+  for (size_t at = 0; at < text.size(); ++at) rest = rest + code_at(at);
+  out.put(rest);
+  return (all & kNotChar6) == 0;
+}
+
+DOVETAIL_ALWAYS_INLINE void put_bytes(BitWriter& out, std::string_view text) {
+  out.put(vbr6(ir::size32(text)));
+  for (; text.size() >= 4; text.remove_prefix(4)) {
+    uint32_t four = 0;
+    std::memcpy(&four, text.data(), sizeof(four));
+    out.put({four, 32});
+  }
+  Bits rest;
+  for (const char letter : text) rest = rest + Bits{static_cast<uint8_t>(letter), 8};
+  out.put(rest);
 }
 
 class ModuleWriter {
  public:
-  ModuleWriter(const Module& module, uint8_t* start)
-      : module_(module),
-        out_(start),
-        numbering_{Buffer<uint32_t>(module.arena),
-                   static_cast<uint32_t>(std::bit_width(module.types.records().size()))},
-        constants_(module.arena) {}
+  ModuleWriter(const Module& module, uint8_t* start) : module_(module), out_(start), numbering_(module) {}
 
   uint8_t* write() {
     constexpr uint32_t kVersion = 1;
-    number_values();
     out_.put({0xdec04342, 32});
     const BitWriter::OpenBlock block = out_.enter(kModuleBlock, kModuleIdWidth);
     out_.record(kVersion, {1});
@@ -100,50 +113,6 @@ class ModuleWriter {
   }
 
  private:
-  uint32_t number_of(Ref value) const { return numbering_.values[module_index(value)]; }
-
-  // Variables, functions, then constants sorted by type. That also puts an aggregate after its members.
-  void number_values() {
-    uint32_t* numbers = numbering_.values.extend(module_.values.size());
-    uint32_t globals = 0;
-    for (const Variable& variable : module_.variables) numbers[module_index(variable.value)] = globals++;
-    for (const Function& function : module_.functions) numbers[module_index(function.value)] = globals++;
-
-    uint32_t* sorted = constants_.extend(module_.values.size() - globals);
-    Buffer<uint32_t> starts(module_.arena);
-    starts.append(module_.types.records().size(), 0);
-    for (const ModuleValue& value : module_.values) starts[value.type] += value.kind >= ValueKind::Undef ? 1 : 0;
-    uint32_t total = 0;
-    for (uint32_t& start : starts) total += std::exchange(start, total);
-    for (uint32_t index = 0; index < module_.values.size(); ++index) {
-      const ModuleValue& value = module_.values[index];
-      if (value.kind < ValueKind::Undef) continue;
-      const uint32_t place = starts[value.type]++;
-      sorted[place] = index;
-      numbers[index] = globals + place;
-    }
-  }
-
-  void put_char6(std::string_view text) {
-    while (!text.empty()) {
-      const size_t count = std::min<size_t>(text.size(), Bits::kMaxWidth / 6);
-      uint64_t codes = 0;
-      for (size_t at = count; at-- > 0;) codes = codes << 6 | kChar6Codes[static_cast<uint8_t>(text[at])];
-      out_.put({codes, static_cast<uint32_t>(6 * count)});
-      text.remove_prefix(count);
-    }
-  }
-
-  void put_bytes(std::string_view text) {
-    out_.put(vbr6(ir::size32(text)));
-    for (; text.size() >= 4; text.remove_prefix(4)) {
-      uint32_t four = 0;
-      std::memcpy(&four, text.data(), sizeof(four));
-      out_.put({four, 32});
-    }
-    for (const char letter : text) out_.put({static_cast<uint8_t>(letter), 8});
-  }
-
   // The operands that list one set's attributes.
   void list_attributes(Attributes set, Buffer<uint32_t>& operands) const {
     enum : uint32_t {
@@ -156,8 +125,9 @@ class ModuleWriter {
     };
     enum : uint32_t { kWellKnown = 0, kKey = 3, kKeyAndValue = 4 };
     const auto add = [&](uint32_t attribute) {
-      operands.push_back(kWellKnown);
-      operands.push_back(attribute);
+      uint32_t* pair = operands.extend(2);
+      pair[0] = kWellKnown;
+      pair[1] = attribute;
     };
     const auto add_text = [&](std::string_view text) {
       for (const char letter : text) operands.push_back(static_cast<uint8_t>(letter));
@@ -182,7 +152,8 @@ class ModuleWriter {
 
   // Each set that is used is one group, and one list that names just that group.
   void write_attributes() {
-    constexpr uint32_t kGroup = 3, kList = 2, kOfFunction = ~0U;
+    constexpr uint32_t kGroup = 3, kList = 2;
+    constexpr Bits kOfFunction = vbr6(~0U);
     uint32_t used = 0;
     for (const Function& function : module_.functions) used |= 1U << static_cast<uint32_t>(function.attributes);
     if (module_.denorm_mode.empty() && !module_.helpers_in_wave_ops) {
@@ -199,7 +170,7 @@ class ModuleWriter {
       operands.clear();
       list_attributes(static_cast<Attributes>(set), operands);
       out_.begin_record(kGroup, operands.size() + 2);
-      out_.put(vbr6(groups) + vbr6(kOfFunction));
+      out_.put(vbr6(groups) + kOfFunction);
       out_.put_operands(operands);
     }
     out_.leave(block);
@@ -213,19 +184,20 @@ class ModuleWriter {
     const BitWriter::OpenBlock block = out_.enter(kTypeBlock, 4);
     out_.define_abbreviation(field::literal(kStructName), field::kArray, field::kChar6);
     out_.record(kCount, {module_.types.records().size()});
-    for (TypeId id = 0; id < module_.types.records().size(); ++id) {
-      const TypeTable::Entry& record = module_.types.records()[id];
-      if (record.name != StructName::None) {
-        const std::string_view name = module_.struct_name(id);
-        if (!is_char6(name)) ir::fail(ir::ErrorKind::Internal, 0, "the name of a struct cannot be encoded");
-        out_.put(out_.id(kFirstAbbreviation) + vbr6(ir::size32(name)));
-        put_char6(name);
+    out_.in_registers([&](BitWriter& out) {
+      for (TypeId id = 0; const TypeTable::Entry& record : module_.types.records()) {
+        if (record.name != StructName::None) {
+          const std::string_view name = module_.struct_name(id);
+          out.put(out.id(kFirstAbbreviation) + vbr6(ir::size32(name)));
+          if (!put_char6(out, name)) ir::fail(ir::ErrorKind::Internal, 0, "the name of a struct cannot be encoded");
+        }
+        const uint32_t flags = record.code >= kFirstWithFlag ? 1 : 0;
+        out.put(out.id(BitWriter::kUnabbreviated) + Bits{record.code, 6} + vbr6(record.operand_count + flags) +
+                Bits{0, 6 * flags});
+        out.put_operands(module_.types.operands(record));
+        ++id;
       }
-      const uint32_t flags = record.code >= kFirstWithFlag ? 1 : 0;
-      out_.begin_record(record.code, record.operand_count + flags);
-      out_.put({0, 6 * flags});
-      out_.put_operands(module_.types.operands(record));
-    }
+    });
     out_.leave(block);
   }
 
@@ -235,88 +207,110 @@ class ModuleWriter {
       const bool defined = variable.initializer != Ref::None;
       const uint32_t flags =
           static_cast<uint32_t>(variable.space) << 2 | kExplicitType | (variable.is_constant ? 1 : 0);
-      out_.record(kVariable, {variable.type, flags, defined ? number_of(variable.initializer) + 1 : 0,
+      out_.record(kVariable, {variable.type, flags, defined ? numbering_[variable.initializer] + 1 : 0,
                               defined ? kInternal : kExternal, encode_alignment(variable.alignment), 0});
     }
-    for (const Function& function : module_.functions) {
-      constexpr Bits kFiveZeros{0, 5 * 6};
-      const Linkage linkage = module_.writes_bodies ? function.linkage : Linkage::Declared;
-      out_.begin_record(kFunction, 15);
-      out_.put(vbr6(function.type) + vbr6(0) + vbr6(linkage == Linkage::Declared ? 1 : 0));
-      out_.put(vbr6(linkage == Linkage::Internal ? kInternal : kExternal) +
-               vbr6(attribute_lists_[static_cast<size_t>(function.attributes)]) + kFiveZeros);
-      out_.put(kFiveZeros);
+    out_.in_registers([&](BitWriter& out) {
+      for (const Function& function : module_.functions) {
+        constexpr Bits kFiveZeros{0, 5 * 6};
+        const Linkage linkage = module_.writes_bodies ? function.linkage : Linkage::Declared;
+        out.put(Bits{BitWriter::kUnabbreviated, kModuleIdWidth} + vbr6(kFunction) + vbr6(15) + vbr6(function.type));
+        out.put(vbr6(0) + Bits{linkage == Linkage::Declared ? 1U : 0U, 6} +
+                Bits{linkage == Linkage::Internal ? kInternal : kExternal, 6} +
+                Bits{attribute_lists_[static_cast<size_t>(function.attributes)], 6} + kFiveZeros);
+        out.put(kFiveZeros);
+      }
+    });
+  }
+
+  enum ConstantCode : uint32_t {
+    kSetType = 1,
+    kNull,
+    kUndef,
+    kInteger,
+    kFloat = 6,
+    kAggregate,
+    kCast = 11,
+    kData = 22
+  };
+  enum ConstantAbbreviation : uint32_t { kShortSetType = kFirstAbbreviation, kShortInteger, kShortNull };
+
+  DOVETAIL_ALWAYS_INLINE void write_constant(BitWriter& out, const ModuleValue& value) const {
+    if (value.kind == ValueKind::Integer && value.bits != 0) {
+      out.put(out.id(kShortInteger));
+      out.put_wide(value.bits >> 63 != 0 ? (0 - value.bits) << 1 | 1 : value.bits << 1, 8);
+    } else if (value.kind == ValueKind::Undef) {
+      out.begin_record(kUndef, 0);
+    } else if (value.kind == ValueKind::Cast) {
+      constexpr uint32_t kBitcast = 11;
+      const auto source = static_cast<size_t>(value.bits);
+      out.begin_record(kCast, 3);
+      out.put_operands(std::array{kBitcast, module_.values[source].type, numbering_.of_module_value(source)});
+    } else if (value.kind >= ValueKind::Data) {
+      const bool is_data = value.kind == ValueKind::Data;
+      out.begin_record(is_data ? kData : kAggregate, value.count);
+      for (const uint64_t element : module_.elements.slice(static_cast<size_t>(value.bits), value.count)) {
+        out.put_wide(is_data ? element : numbering_[static_cast<Ref>(element)], 6);
+      }
+    } else if (value.kind == ValueKind::Patchable) {
+      out.put(out.id(kShortInteger));
+      *module_.patch_sites[value.count].bit = out.position();
+      out.put({patch_table::encode_site(static_cast<uint32_t>(value.bits)), patch_table::kSiteBits});
+    } else if (value.bits == 0) {
+      out.put(out.id(kShortNull));
+    } else {
+      out.begin_record(kFloat, 1);
+      out.put_wide(value.bits, 6);
     }
   }
 
   void write_constants() {
-    enum : uint32_t { kSetType = 1, kNull, kUndef, kInteger, kFloat = 6, kAggregate, kCast = 11, kData = 22 };
-    enum : uint32_t { kShortSetType = kFirstAbbreviation, kShortInteger, kShortNull };
     const BitWriter::OpenBlock block = out_.enter(kConstantBlock, 4);
-    out_.define_abbreviation(field::literal(kSetType), field::fixed(numbering_.type_width));
+    out_.define_abbreviation(field::literal(kSetType), field::fixed(numbering_.type_width()));
     out_.define_abbreviation(field::literal(kInteger), field::variable(8));
     out_.define_abbreviation(field::literal(kNull));
-    TypeId type = kNoIndex;
-    for (const uint32_t index : constants_) {
-      const ModuleValue& value = module_.values[index];
-      if (std::exchange(type, value.type) != value.type) {
-        out_.put(out_.id(kShortSetType) + Bits{type, numbering_.type_width});
-      }
-      if (value.kind == ValueKind::Undef) {
-        out_.begin_record(kUndef, 0);
-      } else if (value.kind == ValueKind::Cast) {
-        constexpr uint32_t kBitcast = 11;
-        const auto source = static_cast<size_t>(value.bits);
-        out_.record(kCast, {kBitcast, module_.values[source].type, numbering_.values[source]});
-      } else if (value.kind >= ValueKind::Data) {
-        const bool is_data = value.kind == ValueKind::Data;
-        out_.begin_record(is_data ? kData : kAggregate, value.count);
-        for (const uint64_t element : module_.elements.slice(static_cast<size_t>(value.bits), value.count)) {
-          out_.put_wide(is_data ? element : number_of(static_cast<Ref>(element)), 6);
+    out_.in_registers([&](BitWriter& out) {
+      TypeId type = kNoIndex;
+      for (const uint32_t index : numbering_.constants()) {
+        const ModuleValue& value = module_.values[index];
+        if (std::exchange(type, value.type) != value.type) {
+          out.put(out.id(kShortSetType) + Bits{type, numbering_.type_width()});
         }
-      } else if (value.kind == ValueKind::Patchable) {
-        out_.put(out_.id(kShortInteger));
-        *module_.patch_sites[value.count].bit = out_.position();
-        out_.put({patch_table::encode_site(static_cast<uint32_t>(value.bits)), patch_table::kSiteBits});
-      } else if (value.bits == 0) {
-        out_.put(out_.id(kShortNull));
-      } else if (value.kind == ValueKind::Integer) {
-        out_.put(out_.id(kShortInteger));
-        out_.put_wide(value.bits >> 63 != 0 ? (0 - value.bits) << 1 | 1 : value.bits << 1, 8);
-      } else {
-        out_.begin_record(kFloat, 1);
-        out_.put_wide(value.bits, 6);
+        write_constant(out, value);
       }
-    }
+    });
     out_.leave(block);
   }
 
   void write_metadata() {
-    constexpr uint32_t kName = 4, kNamedNode = 10;
+    constexpr uint32_t kName = 4, kNamedNode = 10, kNodeIdWidth = 3;
     enum : uint32_t { kShortString = kFirstAbbreviation, kShortName };
-    const BitWriter::OpenBlock block = out_.enter(kMetadataBlock, 3);
+    const BitWriter::OpenBlock block = out_.enter(kMetadataBlock, kNodeIdWidth);
     out_.define_abbreviation(field::literal(static_cast<uint32_t>(NodeKind::String)), field::kArray, field::fixed(8));
     out_.define_abbreviation(field::literal(kName), field::kArray, field::fixed(8));
-    for (const NodeRecord& node : module_.nodes) {
-      if (node.kind == NodeKind::Value) {
-        out_.put(out_.id(BitWriter::kUnabbreviated) + vbr6(static_cast<uint32_t>(NodeKind::Value)) + vbr6(2) +
-                 vbr6(module_.values[node.first].type));
-        out_.put(vbr6(numbering_.values[node.first]));
-      } else if (node.kind == NodeKind::String) {
-        out_.put(out_.id(kShortString));
-        put_bytes(module_.strings[node.first]);
-      } else {
-        out_.begin_record(static_cast<uint32_t>(node.kind), node.count);
-        out_.put_operands(module_.node_operands.slice(node.first, node.count));
+    out_.in_registers([&](BitWriter& out) {
+      constexpr Bits kValueRecord =
+          Bits{BitWriter::kUnabbreviated, kNodeIdWidth} + vbr6(static_cast<uint32_t>(NodeKind::Value)) + vbr6(2);
+      for (const NodeRecord& node : module_.nodes) {
+        if (node.kind == NodeKind::Value) {
+          out.put(kValueRecord + vbr6(module_.values[node.first].type));
+          out.put(vbr6(numbering_.of_module_value(node.first)));
+        } else if (node.kind == NodeKind::String) {
+          out.put(out.id(kShortString));
+          put_bytes(out, module_.strings[node.first]);
+        } else {
+          out.begin_record(static_cast<uint32_t>(node.kind), node.count);
+          out.put_operands(module_.node_operands.slice(node.first, node.count));
+        }
       }
-    }
-    for (const NamedNode& named : module_.named_nodes) {
-      out_.put(out_.id(kShortName));
-      put_bytes(named.name);
-      out_.begin_record(kNamedNode, named.count);
-      for (const Node node : module_.node_operands.slice(named.first, named.count))
-        out_.put(vbr6(static_cast<uint32_t>(node) - 1));
-    }
+      for (const NamedNode& named : module_.named_nodes) {
+        out.put(out.id(kShortName));
+        put_bytes(out, named.name);
+        out.begin_record(kNamedNode, named.count);
+        for (const Node node : module_.node_operands.slice(named.first, named.count))
+          out.put(vbr6(static_cast<uint32_t>(node) - 1));
+      }
+    });
     out_.leave(block);
   }
 
@@ -336,17 +330,23 @@ class ModuleWriter {
     out_.leave(block);
   }
 
+  // Few symbols need more than six bits a letter, so that is tried first, on a copy of the writer.
   void write_symbol(Ref value, const Symbol& symbol) {
-    if (!std::ranges::all_of(symbol, is_char6)) [[unlikely]] {
-      out_.begin_record(kSymbolEntry, static_cast<uint32_t>(1 + length_of(symbol)));
-      out_.put(vbr6(number_of(value)));
-      for (const std::string_view piece : symbol) {
-        for (const char letter : piece) out_.put(vbr6(static_cast<uint8_t>(letter)));
-      }
+    const auto length = static_cast<uint32_t>(length_of(symbol));
+    BitWriter attempt = out_;
+    attempt.put(attempt.id(kFirstAbbreviation) + vbr(numbering_[value], 8));
+    attempt.put(vbr6(length));
+    bool fits = true;
+    for (const std::string_view piece : symbol) fits &= put_char6(attempt, piece);
+    if (fits) {
+      out_ = attempt;
       return;
     }
-    out_.put(out_.id(kFirstAbbreviation) + vbr(number_of(value), 8) + vbr6(static_cast<uint32_t>(length_of(symbol))));
-    for (const std::string_view piece : symbol) put_char6(piece);
+    out_.begin_record(kSymbolEntry, 1 + length);
+    out_.put(vbr6(numbering_[value]));
+    for (const std::string_view piece : symbol) {
+      for (const char letter : piece) out_.put(vbr6(static_cast<uint8_t>(letter)));
+    }
   }
 
   void write_symbols() {
@@ -360,7 +360,6 @@ class ModuleWriter {
   const Module& module_;
   BitWriter out_;
   Numbering numbering_;
-  Buffer<uint32_t> constants_;
   std::array<uint32_t, kAttributeSets> attribute_lists_{};
 };
 

@@ -154,8 +154,11 @@ TypeId Declarations::type_of(char letter, Type overload, TypeId structure) {
 Declarations::Callee Declarations::add_callee(const Intrinsic& wanted, Type scalar, TypeId structure,
                                               std::string_view suffix) {
   // The opcode takes the place of the signature's colon.
-  std::array<TypeId, ir::kMaxFixedOperands + 2> types{};
-  for (size_t at = 0; at < wanted.signature.size(); ++at) types[at] = type_of(wanted.signature[at], scalar, structure);
+  std::array<TypeId, ir::kMaxFixedOperands + 2> types;
+  const std::string_view letters = wanted.signature;
+  for (size_t at = 0; at < letters.size(); ++at) {
+    types[at] = at > 0 && letters[at] == letters[at - 1] ? types[at - 1] : type_of(letters[at], scalar, structure);
+  }
   const TypeId type = module_.types.function({types.data(), wanted.signature.size()});
   return {module_.add_function({{"dx.op.", wanted.name, suffix}, type, wanted.attributes, Linkage::Declared}), type};
 }

@@ -98,11 +98,14 @@ class Marker {
       if (inst.op == Op::Param) {
         visit(site);
       } else {
-        const uint8_t bits = bits_used_by(inst);
-        for (const Value operand : function.operands(inst)) {
-          if (operand.is_instruction()) marks[operand.index()] |= bits;
-        }
         if (region != kTopLevel) marks[region] = 1;
+        if (inst.op == Op::Extract) {
+          marks[inst.operands[0].position()] |= bits_used_by(inst);
+          continue;
+        }
+        for (const Value operand : function.operands(inst)) {
+          if (operand.is_instruction()) marks[operand.position()] = 1;
+        }
         if (info(inst.op).immediate == Immediate::None) continue;
         visit_immediate(site, inst);
       }

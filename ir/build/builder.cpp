@@ -17,36 +17,75 @@ namespace {
 // A rule's result is simplified in turn, and must not walk a whole chain of instructions.
 constexpr uint32_t kDeepestSimplification = 8;
 
-// What an operand may be: a bit for each type that a value may have, and the same again for constants.
+// What an operand may be: two bits for each type, the second for its constants.
 struct OperandRule {
   uint32_t allowed = 0;
-  uint32_t overload = 0;  // More, once shifted by the overload's type.
+  uint32_t overload = 0;  // More, once shifted to the overload's bits.
 };
 
-constexpr uint32_t kConstantShift = 16;
+constexpr uint32_t kInstruction = 1, kConstant = 2, kEither = kInstruction | kConstant;
 
-constexpr uint32_t kind_of(Value value) {
-  return 1U << (static_cast<uint32_t>(value.type()) + (value.is_constant() ? kConstantShift : 0));
+constexpr uint32_t kinds_of(TypeMask types, uint32_t kinds) {
+  uint32_t bits = 0;
+  for (uint32_t type = 0; types >> type != 0; ++type) bits |= (types >> type & 1) * kinds << 2 * type;
+  return bits;
+}
+
+constexpr bool fits(Value value, OperandRule rule, Type overload) {
+  return ((rule.allowed | rule.overload << 2 * static_cast<uint32_t>(overload)) >> value.kind() & 1) != 0;
 }
 
 // Indexed by the letters of a signature.
 constexpr auto kOperandRules = [] {
   using namespace op_table;  // NOLINT(google-build-using-namespace)
-  constexpr uint32_t kEither = 1U << kConstantShift | 1U;
   std::array<OperandRule, 128> rules{};
   rules['T'] = {0, kEither};
-  rules['U'] = {kNone, kEither};
-  rules['b'] = {kBool * kEither};
-  rules['i'] = {kI32 * kEither};
-  rules['I'] = {kI32 * kEither | kNone};
-  rules['f'] = {kF32 * kEither};
-  rules['F'] = {kF32 * kEither | kNone};
-  rules['k'] = rules['c'] = {uint32_t{kI32} << kConstantShift};
-  rules['x'] = rules['*'] = {kScalar * kEither};
-  rules['h'] = {type_mask(Type::Handle)};
-  rules['t'] = {type_mask(Type::Tuple)};
+  rules['U'] = {kinds_of(kNone, kInstruction), kEither};
+  rules['b'] = {kinds_of(kBool, kEither)};
+  rules['i'] = {kinds_of(kI32, kEither)};
+  rules['I'] = {kinds_of(kI32 | kNone, kEither)};
+  rules['f'] = {kinds_of(kF32, kEither)};
+  rules['F'] = {kinds_of(kF32 | kNone, kEither)};
+  rules['k'] = rules['c'] = {kinds_of(kI32, kConstant)};
+  rules['x'] = rules['*'] = {kinds_of(kScalar, kEither)};
+  rules['h'] = {kinds_of(type_mask(Type::Handle), kInstruction)};
+  rules['t'] = {kinds_of(type_mask(Type::Tuple), kInstruction)};
   return rules;
 }();
+
+// What the op table says of an op's first two operands, packed.
+struct ShortRule {
+  std::array<OperandRule, ShortInst::kMostOperands> operands;
+  TypeMask overloads;
+  StageMask stages;
+  bool is_cast;
+  TypeMask pairs;  // The overloads for which two operands of that type are all that it asks.
+};
+
+constexpr auto kShortRules = [] {
+  std::array<ShortRule, kOpCount> rules{};
+  for (size_t op = 0; op < rules.size(); ++op) {
+    const OpInfo& row = op_table::kRows[op];
+    const auto rule_at = [&](size_t at) {
+      return at < row.operands().size() ? kOperandRules[static_cast<uint8_t>(row.operands()[at])]
+                                        : OperandRule{kinds_of(op_table::kNone, kInstruction)};
+    };
+    const bool takes_pairs = row.operands() == "TT" && row.stages == kAllStages;
+    rules[op] = {{rule_at(0), rule_at(1)},
+                 row.overloads,
+                 row.stages,
+                 row.form == Form::Cast,
+                 takes_pairs ? row.overloads : TypeMask{0}};
+  }
+  return rules;
+}();
+
+constexpr Effects kNeverNumbered = kSideEffect | kConvergent | kUnique;
+
+constexpr Value result_of(uint32_t index, Op op, Type overload) {
+  const Type result = result_type(op, overload);
+  return result == Type::Void ? Value() : Value::instruction(index, result);
+}
 
 constexpr bool is_denormal_f32(uint64_t bits) { return (bits & 0x7f800000) == 0 && (bits & 0x7fffff) != 0; }
 
@@ -91,116 +130,124 @@ void Builder::fail_too_long() const {
   fail(ErrorKind::OverLimit, word_, "a function grows past the limit of %u instructions", limits::kInstructions);
 }
 
-template <size_t kCount>
-inline Value Builder::push(const Inst& head, std::span<const Value, kCount> operands) {
-  const uint32_t index = function_.size();
-  if (index >= limits::kInstructions) fail_too_long();
-  // Filled in where it lies: a copy of fields that were just written one by one would stall on them.
-  Inst& inst = function_.code.emplace_back();
-  inst.op = head.op;
-  inst.type = head.type;
-  inst.flags = head.flags;
-  inst.imm = head.imm;
-  inst.word = word_;
-  if (operands.size() <= Inst::kInlineOperands) {
-    inst.count = static_cast<uint8_t>(operands.size());
-    for (size_t i = 0; i < Inst::kInlineOperands; ++i) inst.operands[i] = i < operands.size() ? operands[i] : Value();
-  } else {
-    if (function_.pool.size() >= size_t{4} * limits::kInstructions) fail_too_long();
-    inst.count = Inst::kPooled;
-    inst.operands = {Value::from_raw(size32(function_.pool)), Value::from_raw(size32(operands))};
-    function_.pool.insert(function_.pool.end(), operands.begin(), operands.end());
-  }
-  const Type result = result_type(head.op, head.type);
-  return result == Type::Void ? Value() : Value::instruction(index, result);
+void Builder::fail_check(ShortInst inst, bool types_fit) const {
+  const Inst whole = inst.expand();
+  fail_check(whole, function_.operands(whole), types_fit);
 }
 
-template <size_t kCount>
-inline Value Builder::find_or_append(const Inst& head, std::span<const Value, kCount> operands) {
-  uint32_t& known = values_.find(head, operands);
-  if (known != ValueTable::kEmpty && still_holds(known)) {
-    return Value::instruction(known, result_type(head.op, head.type));
-  }
-  known = function_.size();
-  return push(head, operands);
+Value Builder::find_i32(uint32_t value) {
+  const Value found = constant(Type::I32, value);
+  if (value < small_i32_.size()) small_i32_[value] = found;
+  return found;
 }
 
-template <size_t kCount>
-Value Builder::optimise(const Inst& head, std::span<const Value, kCount> operands) {
-  const Op op = head.op;
-  if (has_any(op, kReadsMemory | kSideEffect | kConvergent | kUnique)) {
-    if (has_any(op, kReadsMemory | kWritesMemory)) return emit_memory_op(head, operands);
-    return op == Op::Discard && known_bits(operands[0]) == 0U ? Value() : append(head, operands);
-  }
-  // Constants come last, which halves the patterns that `simplify` must know.
-  std::array<Value, 2> swapped;
-  if constexpr (kCount == 2) {
-    if (has_any(op, kCommutative) && operands[0].raw() > operands[1].raw())
-      operands = swapped = {operands[1], operands[0]};
-  }
-  const bool may_simplify = has_any(op, kArithmetic) ? !is_settled(*this, head, operands)
-                            : op == Op::Extract      ? function_[operands[0]].op == Op::SplitDouble
-                                                     : op == Op::Select;
-  if (const Value simpler = may_simplify ? simplified(head, operands) : Value()) return simpler;
-  return find_or_append(head, operands);
-}
-
-template <size_t kCount>
-Value Builder::check_and_emit(Op op, Type overload, std::span<const Value, kCount> operands, uint32_t imm,
-                              uint8_t flags) {
-  if (precise_ && has_any(op, kArithmetic) && is_float(overload)) flags |= kPrecise;
-  const Inst head{op, overload, flags, 0, imm};
-  const OpInfo& row = info(op);
-  const std::string_view letters = row.operands();
-  const bool is_list = kCount == std::dynamic_extent && op == Op::Call;
-  if (operands.size() != letters.size() && !is_list) fail_check(head, operands, false);
-  uint32_t misfits = type_mask(overload) & ~row.overloads;
-  bool is_allowed = (row.stages & stage_) != 0 && reachable_;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const OperandRule rule = kOperandRules[static_cast<uint8_t>(letters[is_list ? 0 : i])];
-    misfits |= kind_of(operands[i]) & ~(rule.allowed | rule.overload << static_cast<uint32_t>(overload));
-    is_allowed = is_allowed && is_visible(operands[i]);
-  }
-  const bool fits = misfits == 0 && (row.form != Form::Cast || is_legal_conversion(op, operands[0].type(), overload));
-  if (!fits || !is_allowed) fail_check(head, operands, fits);
-  return optimise(head, operands);
-}
+// Checking.
 
 Value Builder::emit(Op op, Type overload, std::span<const Value> operands, Imm imm, uint8_t flags) {
-  const size_t expected = info(op).operands().size();
-  std::array<Value, 2> pair;
-  if (op == Op::Call) return check_and_emit(op, overload, operands, imm.bits, flags);
-  if (operands.size() <= expected && expected - 1 < pair.size()) {
-    for (size_t i = 0; i < pair.size(); ++i) pair[i] = i < operands.size() ? operands[i] : Value();
-    const std::span<const Value, 2> both(pair);
-    return expected == 1 ? check_and_emit(op, overload, both.first<1>(), imm.bits, flags)
-                         : check_and_emit(op, overload, both, imm.bits, flags);
-  }
-  if (operands.size() >= expected) return check_and_emit(op, overload, operands, imm.bits, flags);
-  std::array<Value, kMaxFixedOperands> padded;
-  std::ranges::copy(operands, padded.begin());
-  return check_and_emit(op, overload, std::span<const Value>(padded).first(expected), imm.bits, flags);
+  if (!is_short(op, operands)) return emit_long(op, overload, operands, imm, flags);
+  return emit_short(shorten(op, overload, operands, imm, flags));
 }
 
-Value Builder::unary(Op op, Value a) { return check_and_emit(op, a.type(), std::span<const Value, 1>(&a, 1), 0, 0); }
+Value Builder::unary(Op op, Value a) { return emit_short({op, a.type(), 0, 1, 0, a, Value()}); }
 
 Value Builder::binary(Op op, Value a, Value b) {
-  const std::array operands{a, b};
-  return check_and_emit(op, a.type(), std::span(operands), 0, 0);
-}
-
-Value Builder::emit_unchecked(const Inst& head, std::span<const Value> operands) {
-  if (operands.size() == 1) return optimise(head, operands.first<1>());
-  return operands.size() == 2 ? optimise(head, operands.first<2>()) : optimise(head, operands);
+  const ShortInst inst(op, a.type(), 0, 2, 0, a, b);
+  const bool is_pair = a.type() == b.type() && (kShortRules[static_cast<size_t>(op)].pairs & type_mask(a.type())) != 0;
+  return is_pair && reachable_ && !precise_ && is_visible(a) && is_visible(b) ? optimise(inst) : emit_short(inst);
 }
 
 Value Builder::extract(Value tuple, uint32_t element) {
   const Type type =
       tuple.type() == Type::Tuple ? element_type(function_[tuple].op, function_[tuple].type, element) : Type::Void;
-  return check_and_emit(Op::Extract, type, std::span<const Value, 1>(&tuple, 1), element, 0);
+  const ShortInst inst(Op::Extract, type, 0, 1, element, tuple, Value());
+  return is_scalar(type) && reachable_ && is_visible(tuple) ? optimise(inst) : emit_short(inst);
 }
 
-Value Builder::simplified(const Inst& head, std::span<const Value> operands) {
+DOVETAIL_NEVER_INLINE Value Builder::emit_short(ShortInst inst) {
+  const Op op = inst.op();
+  const Type overload = inst.type();
+  const ShortRule& rule = kShortRules[static_cast<size_t>(op)];
+  if (inst.count() != operand_count(op) || (type_mask(overload) & rule.overloads) == 0 ||
+      !fits(inst.first(), rule.operands[0], overload) || !fits(inst.second(), rule.operands[1], overload) ||
+      (rule.is_cast && !is_legal_conversion(op, inst.first().type(), overload))) {
+    fail_check(inst, false);
+  }
+  if ((rule.stages & stage_) == 0 || !reachable_ || !is_visible(inst.first()) || !is_visible(inst.second())) {
+    fail_check(inst, true);
+  }
+  if (precise_ && has_any(op, kArithmetic) && is_float(overload)) inst.make_precise();
+  return optimise(inst);
+}
+
+Value Builder::emit_long(Op op, Type overload, std::span<const Value> given, Imm imm, uint8_t flags) {
+  const OpInfo& row = info(op);
+  const std::string_view letters = row.operands();
+  const bool is_list = op == Op::Call;
+  if (!is_list && given.size() < letters.size()) {
+    std::array<Value, kMaxFixedOperands> padded;
+    std::ranges::copy(given, padded.begin());
+    return emit_long(op, overload, std::span(padded).first(letters.size()), imm, flags);
+  }
+  if (precise_ && has_any(op, kArithmetic) && is_float(overload)) flags |= kPrecise;
+  const Inst head{op, overload, flags, 0, imm.bits};
+  if ((!is_list && given.size() != letters.size()) || (type_mask(overload) & row.overloads) == 0) {
+    fail_check(head, given, false);
+  }
+  const char* letter = letters.data();
+  for (const Value operand : given) {
+    if (!fits(operand, kOperandRules[static_cast<uint8_t>(*letter)], overload)) fail_check(head, given, false);
+    check_visible(operand);
+    letter += is_list ? 0 : 1;
+  }
+  if ((row.stages & stage_) == 0 || !reachable_) fail_check(head, given, true);
+  return optimise(head, given);
+}
+
+// Optimising.
+
+Value Builder::emit_unchecked(const Inst& head, std::span<const Value> operands) {
+  if (operand_count(head.op) > ShortInst::kMostOperands) return optimise(head, operands);
+  return optimise(shorten(head.op, head.type, operands, head.imm, head.flags));
+}
+
+DOVETAIL_NEVER_INLINE Value Builder::optimise(ShortInst inst) {
+  const Op op = inst.op();
+  if (has_any(op, kReadsMemory | kNeverNumbered)) return emit_with_effects(inst);
+  if (has_any(op, kArithmetic)) {
+    // Constants come last, which halves the patterns that `simplify` must know.
+    if (has_any(op, kCommutative) && inst.first().raw() > inst.second().raw()) inst.swap_operands();
+    const std::array operands{inst.first(), inst.second()};
+    if (!inst.second() || !is_settled(*this, op, std::span(operands))) return simplify_or_number(inst);
+  } else if (op == Op::Extract && function_[inst.first()].op == Op::SplitDouble) {
+    return simplify_or_number(inst);
+  }
+  return number(inst);
+}
+
+Value Builder::optimise(const Inst& head, std::span<const Value> operands) {
+  if (has_any(head.op, kReadsMemory | kWritesMemory)) return emit_memory_op(head, operands);
+  if (has_any(head.op, kNeverNumbered)) return append(head, operands);
+  const bool may_simplify =
+      has_any(head.op, kArithmetic) ? !is_settled(*this, head.op, operands) : head.op == Op::Select;
+  if (const Value simpler = may_simplify ? simplified(head, operands) : Value()) return simpler;
+  return number(head, operands);
+}
+
+DOVETAIL_NEVER_INLINE Value Builder::emit_with_effects(ShortInst inst) {
+  if (has_any(inst.op(), kReadsMemory | kWritesMemory)) {
+    const Inst whole = inst.expand();
+    return emit_memory_op(whole, std::span(whole.operands).first(whole.count));
+  }
+  return inst.op() == Op::Discard && known_bits(inst.first()) == 0U ? Value() : append(inst);
+}
+
+DOVETAIL_NEVER_INLINE Value Builder::simplify_or_number(ShortInst inst) {
+  const Inst whole = inst.expand();
+  const Value simpler = simplified(whole, std::span(whole.operands).first(whole.count));
+  return simpler ? simpler : number(inst);
+}
+
+DOVETAIL_ALWAYS_INLINE Value Builder::simplified(const Inst& head, std::span<const Value> operands) {
   if (const Value folded = fold(head, operands)) return folded;
   if (!optimise_ || simplify_depth_ >= kDeepestSimplification) return {};
   if (!rewrites_floats_ && head.op != Op::Select && (is_float(head.type) || is_float(operands[0].type()))) return {};
@@ -212,7 +259,7 @@ Value Builder::simplified(const Inst& head, std::span<const Value> operands) {
   return simpler;
 }
 
-Value Builder::fold(const Inst& head, std::span<const Value> operands) {
+DOVETAIL_ALWAYS_INLINE Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   if (head.op == Op::Extract) {
     const Value whole = function_[operands[0]].operands[0];
     return whole.is_constant() ? constant(Type::I32, bits(whole) >> (32 * (head.imm & 1))) : Value();
@@ -221,7 +268,10 @@ Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   if (!operands.back().is_constant()) return {};
   // Instr.NoUDivByZero and Instr.NoIDivByZero. SPIR-V leaves the result open.
   if (has_any(head.op, kDivision) && bits(operands[1]) == 0) return constant(head.type, all_ones(head.type));
+  return operands.front().is_constant() ? evaluate_constants(head, operands) : Value();
+}
 
+DOVETAIL_NEVER_INLINE Value Builder::evaluate_constants(const Inst& head, std::span<const Value> operands) {
   const Type result = result_type(head.op, head.type);
   if (result == Type::Tuple || !std::ranges::all_of(operands, [](Value v) { return v.is_constant(); })) return {};
   const bool flushes = shader_.modes.denorms == DenormMode::Flush && head.op != Op::Bitcast;
@@ -237,6 +287,8 @@ Value Builder::fold(const Inst& head, std::span<const Value> operands) {
   return value ? constant(result, flushed(result, *value)) : Value();
 }
 
+// Numbering and appending.
+
 // Whether an earlier instruction with the same operands gives here what it gave there. The lanes that run here are
 // some of those that ran it together, unless it is in a loop, which they may have left at different times.
 bool Builder::still_holds(uint32_t known) const {
@@ -246,8 +298,57 @@ bool Builder::still_holds(uint32_t known) const {
   return (effects & kReadsLane) == 0 && ((effects & kDependsOnLanes) == 0 || !is_in_closed_loop(known));
 }
 
-Value Builder::number(const Inst& head, std::span<const Value> operands) { return find_or_append(head, operands); }
+// Nearly every instruction is new and finds room, and that case calls nothing.
+DOVETAIL_NEVER_INLINE Value Builder::number(ShortInst inst) {
+  const uint32_t index = function_.size();
+  if (index >= limits::kInstructions || function_.code.is_full() || !values_.add_if_first(inst, index)) {
+    return search_or_append(inst);
+  }
+  inst.store(function_.code.take_spare(), word_);
+  return result_of(index, inst.op(), inst.type());
+}
 
-Value Builder::append(const Inst& head, std::span<const Value> operands) { return push(head, operands); }
+DOVETAIL_NEVER_INLINE Value Builder::search_or_append(ShortInst inst) {
+  uint32_t& known = values_.find(inst);
+  if (known != ValueTable::kEmpty && still_holds(known)) return result_of(known, inst.op(), inst.type());
+  known = function_.size();
+  return append(inst);
+}
+
+Value Builder::number(const Inst& head, std::span<const Value> operands) {
+  uint32_t& known = values_.find(head, operands);
+  if (known != ValueTable::kEmpty && still_holds(known)) return result_of(known, head.op, head.type);
+  known = function_.size();
+  return append(head, operands);
+}
+
+DOVETAIL_ALWAYS_INLINE Inst* Builder::next_instruction() {
+  if (function_.size() >= limits::kInstructions) fail_too_long();
+  return function_.code.extend(1);
+}
+
+DOVETAIL_ALWAYS_INLINE Value Builder::append(ShortInst inst) {
+  const uint32_t index = function_.size();
+  inst.store(next_instruction(), word_);
+  return result_of(index, inst.op(), inst.type());
+}
+
+Value Builder::append(const Inst& head, std::span<const Value> operands) {
+  const uint32_t index = function_.size();
+  const auto at = [&](size_t i) { return i < operands.size() ? operands[i] : Value(); };
+  if (operands.size() <= Inst::kInlineOperands) {
+    new (next_instruction()) Inst{
+        head.op, head.type, head.flags, static_cast<uint8_t>(operands.size()), head.imm, {at(0), at(1), at(2)}, word_};
+  } else {
+    if (function_.pool.size() >= size_t{4} * limits::kInstructions) fail_too_long();
+    new (next_instruction())
+        Inst{head.op,       head.type, head.flags,
+             Inst::kPooled, head.imm,  {Value::from_raw(size32(function_.pool)), Value::from_raw(size32(operands))},
+             word_};
+    Value* pooled = function_.pool.extend(operands.size());
+    for (const Value operand : operands) *pooled++ = operand;
+  }
+  return result_of(index, head.op, head.type);
+}
 
 }  // namespace dovetail::ir

@@ -9,13 +9,16 @@
 // would differ from compiler to compiler.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <span>
 
 #include "ir/build/dominance.h"
+#include "ir/build/short_inst.h"
 #include "ir/build/value_table.h"
+#include "ir/inlining.h"
 #include "ir/shader.h"
 
 namespace dovetail::ir {
@@ -42,9 +45,11 @@ class Builder {
 
   // Constants.
   Value constant(Type type, uint64_t bits) { return shader_.constants.intern(type, bits); }
-  Value zero(Type type) { return constant(type, 0); }
+  Value zero(Type type) { return type == Type::I32 ? i32(0) : constant(type, 0); }
   Value boolean(bool value) { return constant(Type::Bool, value ? 1 : 0); }
-  Value i32(uint32_t value) { return constant(Type::I32, value); }
+  Value i32(uint32_t value) {
+    return value < small_i32_.size() && small_i32_[value] ? small_i32_[value] : find_i32(value);
+  }
   Value f32(float value) { return real(Type::F32, value); }
   Value real(Type type, double value);
   uint64_t bits(Value constant) const { return shader_.constants.bits(constant); }
@@ -55,11 +60,15 @@ class Builder {
   // Any op without kStructure or kTerminator. Absent operands at the end may be left out. The result may be a
   // constant or an older value, and is no value for an op without a result.
   Value emit(Op op, Type overload, std::span<const Value> operands, Imm imm = {}, uint8_t flags = 0);
-  Value emit(Op op, Type overload, std::initializer_list<Value> operands, Imm imm = {}, uint8_t flags = 0) {
-    return emit(op, overload, std::span(operands.begin(), operands.size()), imm, flags);
+  DOVETAIL_ALWAYS_INLINE Value emit(Op op, Type overload, std::initializer_list<Value> operands, Imm imm = {},
+                                    uint8_t flags = 0) {
+    const std::span given(operands.begin(), operands.size());
+    if (!is_short(op, given)) return emit_long(op, overload, given, imm, flags);
+    return emit_short(shorten(op, overload, given, imm, flags));
   }
   // For a copy of an instruction that has been checked, with all its operands replaced by visible ones of their types.
   Value emit_unchecked(const Inst& head, std::span<const Value> operands);
+  Value emit_unchecked(ShortInst inst) { return optimise(inst); }
   // The same for code that has been optimised, which only moves: nothing folds or merges.
   Value copy_verbatim(const Inst& head, std::span<const Value> operands) { return append(head, operands); }
   Value unary(Op op, Value a);
@@ -95,7 +104,10 @@ class Builder {
   Value bit_or(Value x, Value y) { return binary(Op::Or, x, y); }
   // An integer operation with a constant.
   Value with(Op op, Value x, uint64_t y) { return binary(op, x, integer_like(x, y)); }
-  Value plus(Value x, uint32_t y) { return y == 0 ? x : with(Op::IAdd, x, y); }
+  Value plus(Value x, uint32_t y) {
+    if (y == 0) return x;
+    return x.is_constant() && x.type() == Type::I32 ? i32(static_cast<uint32_t>(bits(x)) + y) : with(Op::IAdd, x, y);
+  }
   Value times(Value x, uint32_t y) { return y == 1 ? x : with(Op::IMul, x, y); }
   Value shifted(Op op, Value x, uint32_t count) { return count == 0 ? x : with(op, x, count); }
   // Widens or truncates an integer.
@@ -191,18 +203,35 @@ class Builder {
   // builder.cpp
   [[noreturn]] void fail_invisible() const;
   [[noreturn]] void fail_check(const Inst& head, std::span<const Value> operands, bool types_fit) const;
-  // Most instructions have one or two operands, and are much quicker to make with that count fixed.
-  template <size_t kCount>
-  Value check_and_emit(Op op, Type overload, std::span<const Value, kCount> operands, uint32_t imm, uint8_t flags);
-  template <size_t kCount>
-  Value optimise(const Inst& head, std::span<const Value, kCount> operands);
-  template <size_t kCount>
-  Value find_or_append(const Inst& head, std::span<const Value, kCount> operands);
-  template <size_t kCount>
-  Value push(const Inst& head, std::span<const Value, kCount> operands);
+  [[noreturn]] void fail_check(ShortInst inst, bool types_fit) const;
+  static bool is_short(Op op, std::span<const Value> given) {
+    return given.size() <= operand_count(op) && operand_count(op) <= ShortInst::kMostOperands;
+  }
+  static ShortInst shorten(Op op, Type overload, std::span<const Value> given, Imm imm, uint8_t flags) {
+    return {op,
+            overload,
+            flags,
+            operand_count(op),
+            imm.bits,
+            given.empty() ? Value() : given[0],
+            given.size() < 2 ? Value() : given[1]};
+  }
+  // Each step has two forms: for short instructions, and for any.
+  Value emit_short(ShortInst inst);
+  Value emit_long(Op op, Type overload, std::span<const Value> given, Imm imm, uint8_t flags);
+  Value optimise(ShortInst inst);
+  Value optimise(const Inst& head, std::span<const Value> operands);
+  Value simplify_or_number(ShortInst inst);
+  Value emit_with_effects(ShortInst inst);
+  Value number(ShortInst inst);
+  Value search_or_append(ShortInst inst);
+  Value append(ShortInst inst);
+  Inst* next_instruction();
   [[noreturn]] void fail_too_long() const;
+  Value find_i32(uint32_t value);
   Value simplified(const Inst& head, std::span<const Value> operands);
   Value fold(const Inst& head, std::span<const Value> operands);
+  Value evaluate_constants(const Inst& head, std::span<const Value> operands);
   bool still_holds(uint32_t known) const;
   Value number(const Inst& head, std::span<const Value> operands);
   Value append(const Inst& head, std::span<const Value> operands);
@@ -230,6 +259,7 @@ class Builder {
   Vec<OpenRegion> regions_;
   Vec<Range> closed_loops_;  // The outermost of them, in order.
   Table<ArrayId, ArrayWrites> array_writes_;
+  std::array<Value, 32> small_i32_{};  // Those that have been asked for.
   uint32_t arrays_forgotten_ = 0;
   uint32_t shared_forgotten_ = 0;
   uint32_t storage_written_ = 0;

@@ -82,7 +82,7 @@ void Builder::switch_on(Value selector, Value default_block, std::span<const Val
   if (!is_integer(selector.type())) fail(ErrorKind::Invalid, word_, "a switch's selector is not an integer");
   check_visible(selector);
   Vec<Value> operands({selector, default_block}, shader_.arena());
-  operands.insert(operands.end(), cases.begin(), cases.end());
+  operands.append(cases.begin(), cases.end());
   for (size_t i = 1; i < operands.size(); i += 2) {
     if (OpenRegion& target = open_block_at(operands[i]); target.exits == 0) count_exit(target);
   }

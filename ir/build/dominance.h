@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "ir/arena.h"
+#include "ir/vec.h"
 
 namespace dovetail::ir {
 

@@ -14,14 +14,6 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr uint64_t kHalfInfinity = 0x7c00;
 constexpr uint64_t kNoBit = 0xffffffff;
 
-double half_to_double(uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? kInfinity : std::numeric_limits<double>::quiet_NaN();
-  return (bits & 0x8000) != 0 ? -size : size;
-}
-
 double round_to_even(double value) {
   return std::fabs(value - std::trunc(value)) == 0.5 ? 2 * std::round(value / 2) : std::round(value);
 }
@@ -217,9 +209,12 @@ std::optional<uint64_t> evaluate_unmasked(Op op, Type overload, Type operand_typ
 
 }  // namespace
 
-double to_double(Type type, uint64_t bits) {
-  if (type == Type::F32) return std::bit_cast<float>(static_cast<uint32_t>(bits));
-  return type == Type::F64 ? std::bit_cast<double>(bits) : half_to_double(bits);
+double half_to_double(uint64_t bits) {
+  const int exponent = static_cast<int>(bits >> 10 & 31);
+  const auto fraction = static_cast<double>(bits & 1023);
+  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31) size = fraction == 0 ? kInfinity : std::numeric_limits<double>::quiet_NaN();
+  return (bits & 0x8000) != 0 ? -size : size;
 }
 
 uint64_t from_double(Type type, double value) {

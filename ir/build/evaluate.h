@@ -1,6 +1,7 @@
 // What each arithmetic op computes. Constant folding and the test interpreter share it.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -16,7 +17,11 @@ namespace dovetail::ir {
 std::optional<uint64_t> evaluate(Op op, Type overload, Type operand_type, std::span<const uint64_t> operands,
                                  uint32_t imm = 0);
 
-double to_double(Type type, uint64_t bits);
+double half_to_double(uint64_t bits);
+inline double to_double(Type type, uint64_t bits) {
+  if (type == Type::F32) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  return type == Type::F64 ? std::bit_cast<double>(bits) : half_to_double(bits);
+}
 // Rounds to nearest, ties to even.
 uint64_t from_double(Type type, double value);
 int64_t to_signed(Type type, uint64_t bits);

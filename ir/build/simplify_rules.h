@@ -39,7 +39,9 @@ inline std::optional<Match> match_loose(const Builder& b, Value value, Op op) {
   return found && !found->precise ? found : std::nullopt;
 }
 
-inline double number_of(const Builder& b, Value constant) { return to_double(constant.type(), b.bits(constant)); }
+DOVETAIL_ALWAYS_INLINE double number_of(const Builder& b, Value constant) {
+  return to_double(constant.type(), b.bits(constant));
+}
 inline bool is_number(const Builder& b, Value value, double number) {
   return value.is_constant() && number_of(b, value) == number;
 }

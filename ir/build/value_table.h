@@ -1,13 +1,13 @@
 // Finds the latest instruction that computes the same thing as a new one.
 #pragma once
 
-#include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <span>
 
-#include "ir/arena.h"
+#include "ir/build/short_inst.h"
 #include "ir/function.h"
+#include "ir/inlining.h"
+#include "ir/vec.h"
 
 namespace dovetail::ir {
 
@@ -19,10 +19,33 @@ class ValueTable {
 
   // The entry for this computation: the index of an instruction, or kEmpty. The caller checks that a hit still holds,
   // and overwrites it if not. A `store_array` can stand in the entry of the load that would read it back.
-  template <size_t kCount>
-  uint32_t& find(const Inst& head, std::span<const Value, kCount> operands) {
-    if (room_ == 0) grow();
-    const uint32_t hash = hash_of(head, operands);
+  // An op must always be looked up in the same one of the two forms.
+  uint32_t& find(const Inst& head, std::span<const Value> operands);
+  DOVETAIL_ALWAYS_INLINE uint32_t& find(ShortInst wanted) {
+    return probe(wanted.hash(), [wanted](const Inst& known) { return wanted.equals(known); });
+  }
+
+  // Enters it if the first place to look is free. If not, it may or may not be there.
+  DOVETAIL_ALWAYS_INLINE bool add_if_first(ShortInst wanted, uint32_t index) {
+    Entry& entry = entries_[wanted.hash() & mask_];
+    if (entry.index != kEmpty || room_ == 0) return false;
+    entry = {wanted.hash(), index};
+    --room_;
+    return true;
+  }
+
+ private:
+  // An empty one has all its bits set.
+  struct Entry {
+    uint32_t hash;
+    uint32_t index;
+  };
+
+  template <class Matches>
+  DOVETAIL_ALWAYS_INLINE uint32_t& probe(uint32_t hash, Matches matches) {
+    if (room_ == 0) [[unlikely]] {
+      grow();
+    }
     for (uint32_t at = hash;; ++at) {
       Entry& entry = entries_[at & mask_];
       if (entry.index == kEmpty) {
@@ -30,31 +53,17 @@ class ValueTable {
         --room_;
         return entry.index;
       }
-      if (entry.hash == hash && matches(function_[entry.index], head, operands)) return entry.index;
+      if (entry.hash == hash && matches(function_[entry.index])) return entry.index;
     }
   }
 
- private:
-  struct Entry {
-    uint32_t hash = kEmpty;  // Never read, but a table of equal bytes is filled faster.
-    uint32_t index = kEmpty;
-  };
-
-  template <size_t kCount>
-  static uint32_t hash_of(const Inst& head, std::span<const Value, kCount> operands) {
-    constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
-    uint64_t hash = static_cast<uint64_t>(head.op) | static_cast<uint64_t>(head.type) << 8 | uint64_t{head.imm} << 16;
-    for (const Value operand : operands) hash = std::rotl(hash * kMultiplier, 32) ^ operand.raw();
-    return static_cast<uint32_t>(hash * kMultiplier >> 32);
-  }
-
-  bool matches(const Inst& known, const Inst& head, std::span<const Value> operands) const;
+  void clear(uint32_t size);
   void grow();
 
   const Function& function_;
   Vec<Entry> entries_;
-  uint32_t mask_;
-  uint32_t room_;  // How many more entries it takes before it grows.
+  uint32_t mask_ = 0;
+  uint32_t room_ = 0;  // How many more entries it takes before it grows.
 };
 
 }  // namespace dovetail::ir

@@ -360,7 +360,7 @@ class Parser {
     } else {
       inst.count = Inst::kPooled;
       inst.operands = {Value::from_raw(size32(function().pool)), Value::from_raw(size32(operands_))};
-      function().pool.insert(function().pool.end(), operands_.begin(), operands_.end());
+      function().pool.append(operands_.begin(), operands_.end());
     }
     function().code.push_back(inst);
   }

@@ -17,19 +17,30 @@ Copier::Copier(const Function& source, const Marks& marks, Builder& builder, con
       edges_(builder.shader().arena()),
       carried_(builder.shader().arena()) {}
 
-const Inst* Copier::next() {
+template <bool kCopiesArithmetic>
+const Inst* Copier::advance() {
   const uint32_t size = source_.size();
   while (cursor_ < size) {
     const uint32_t index = cursor_++;
     if (marks_[index] == 0) continue;
-    if (has_any(source_[index].op, kStructure | kTerminator)) {
-      if (const Inst* inst = follow_structure(index)) return inst;
-    } else {
+    const Inst& inst = source_[index];
+    if (kCopiesArithmetic && (has_any(inst.op, kArithmetic) || inst.op == Op::Extract) &&
+        inst.count <= ShortInst::kMostOperands) {
+      builder_.set_word(inst.word);
+      builder_.set_precise((inst.flags & kPrecise) != 0);
+      map_[index] = builder_.emit_unchecked({inst, (*this)[inst.operands[0]], (*this)[inst.operands[1]]});
+    } else if (!has_any(inst.op, kStructure | kTerminator)) {
       return present(index);
+    } else if (const Inst* shown = follow_structure(index)) {
+      return shown;
     }
   }
   return nullptr;
 }
+
+const Inst* Copier::next() { return advance<false>(); }
+
+const Inst* Copier::next_besides_arithmetic() { return advance<true>(); }
 
 const Inst* Copier::present(uint32_t index) {
   const Inst& inst = source_[index];
@@ -188,7 +199,7 @@ Value Copier::merge(const Frame& frame, uint32_t position) {
 
 void copy_function(const Function& source, const Marks& marks, Builder& builder, const CopyOptions& options) {
   Copier copier(source, marks, builder, options);
-  while (copier.next() != nullptr) copier.copy();
+  while (copier.next_besides_arithmetic() != nullptr) copier.copy();
 }
 
 }  // namespace dovetail::ir

@@ -35,6 +35,8 @@ class Copier {
   // Unrolling yields an instruction more than once. Flattening yields one that is safe to speculate
   // outside the branches around it, so what replaces it must be safe there too.
   const Inst* next();
+  // The same, but short arithmetic and extracts, which are most of the code, are copied without asking.
+  const Inst* next_besides_arithmetic();
   uint32_t index() const { return index_; }
   // The operands of that instruction, mapped. The client may change them before `copy`.
   std::span<Value> operands() { return {operands_.data(), operand_count_}; }
@@ -86,6 +88,8 @@ class Copier {
   };
 
   // copier.cpp
+  template <bool kCopiesArithmetic>
+  const Inst* advance();
   const Inst* present(uint32_t index);
   const Inst* follow_structure(uint32_t index);
   Frame& push_frame(uint32_t opener, Treatment treatment, Value copy = {});

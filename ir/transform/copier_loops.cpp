@@ -55,7 +55,7 @@ void Copier::add_latch_edge(Frame& loop, bool next) {
   collect_params(loop, next);
   edges_.push_back({loop.last_edge, size32(carried_)});
   loop.last_edge = size32(edges_) - 1;
-  carried_.insert(carried_.end(), scratch_.begin(), scratch_.end());
+  carried_.append(scratch_.begin(), scratch_.end());
   builder_.exit(loop.copy);
 }
 

@@ -77,7 +77,7 @@ void ResumableCopy::find_stretches() {
     if (is_opener(op)) open.push_back(index);
     if (op == Op::End) open.pop_back();
     if (op != cut_) continue;
-    for (auto region = open.rbegin(); region != open.rend() && apart_[*region] == 0; ++region) apart_[*region] = 1;
+    for (size_t depth = open.size(); depth > 0 && apart_[open[depth - 1]] == 0; --depth) apart_[open[depth - 1]] = 1;
   }
   uint32_t begin = 0;
   for (uint32_t index = 0; index < source_.size(); ++index) {

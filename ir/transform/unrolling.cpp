@@ -237,7 +237,7 @@ class Unroller {
       if (!value.is_instruction() || facts_[value.index()] != kFolds) continue;
       facts_[value.index()] |= kWanted;
       const std::span<const Value> operands = function_.operands(function_[value]);
-      worklist.insert(worklist.end(), operands.begin(), operands.end());
+      worklist.append(operands.begin(), operands.end());
     }
   }
 

@@ -268,7 +268,7 @@ class Untangler {
                       goal,
                       {size32(headed_for_), size32(headed_for_) + size32(headed_for)},
                       {first_carried, size32(carried_)}});
-    headed_for_.insert(headed_for_.end(), headed_for.begin(), headed_for.end());
+    headed_for_.append(headed_for.begin(), headed_for.end());
     stop.last_edge = size32(edges_) - 1;
   }
 
@@ -372,7 +372,7 @@ class Untangler {
   Depth send_on(std::span<const Edge> arrivals) {
     Vec<Depth> goals(arena_);
     for (const Edge& edge : arrivals) {
-      goals.insert(goals.end(), headed_for_.begin() + edge.headed_for.begin, headed_for_.begin() + edge.headed_for.end);
+      goals.append(headed_for_.begin() + edge.headed_for.begin, headed_for_.begin() + edge.headed_for.end);
     }
     std::ranges::sort(goals);
     goals.erase(std::unique(goals.begin(), goals.end()), goals.end());

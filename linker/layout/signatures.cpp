@@ -120,7 +120,7 @@ void copy_signatures(Unit& unit) {
   const Shader& producer = *unit.producer->shader;
   // Packing puts stream 0 first, so the elements keep their numbers.
   shader.input_signature = producer.output_signature;
-  std::erase_if(shader.input_signature, [](const SignatureElement& element) { return element.stream != 0; });
+  shader.input_signature.erase_if([](const SignatureElement& element) { return element.stream != 0; });
   if (producer.stage == Stage::TessControl) shader.patch_signature = producer.patch_signature;
   if (producer.stage == Stage::Mesh) {
     for (SignatureElement element : producer.patch_signature) {

@@ -89,7 +89,7 @@ class StageLowering {
       if (helper_flag_) start_helper_flag(b);
     }
     ir::Copier copier(source, unit_.liveness.functions[function], b, copy_options(pipeline_.options));
-    while (const Inst* inst = copier.next()) {
+    while (const Inst* inst = copier.next_besides_arithmetic()) {
       if (const Value value = replace(b, *inst, copier.operands())) {
         copier.bind(copier.index(), value);
       } else if (inst->op == Op::Barrier && shader_.stage != Stage::TessControl) {
@@ -178,7 +178,7 @@ class StageLowering {
 
 // Lowering stores a vertex's outputs last, in the order of their ports, and that alone is no change.
 Vec<std::string_view> sorted_lines(const ir::String& text) {
-  Vec<std::string_view> lines(text.get_allocator());
+  Vec<std::string_view> lines(text.get_allocator().arena());
   for (std::string_view rest = text; !rest.empty();
        rest.remove_prefix(std::min(lines.back().size() + 1, rest.size()))) {
     lines.push_back(rest.substr(0, rest.find('\n')));

@@ -56,7 +56,7 @@ void capture_apart(Pipeline& pipeline, Shader& last, const char* cause) {
 Unit& geometry_stage(Pipeline& pipeline, Unit& last, Topology topology) {
   if (last.stage() == Stage::Geometry) return last;
   const auto place = pipeline.units.begin() + (&last - pipeline.units.data()) + 1;
-  Unit& added = *pipeline.units.emplace(place, *make_passing_stage(*last.shader, topology));
+  Unit& added = *pipeline.units.insert(place, Unit(*make_passing_stage(*last.shader, topology)));
   added.is_added = true;
   return added;
 }

@@ -113,7 +113,7 @@ class ChannelSorter {
   // In sorted order, the types that one begins follow it at once.
   void merge_prefixes() {
     Vec<uint32_t> order(parents_);
-    std::erase_if(order, [&](uint32_t user) { return fields(user).empty(); });
+    order.erase_if([&](uint32_t user) { return fields(user).empty(); });
     std::ranges::sort(order, [&](uint32_t a, uint32_t b) {
       return std::ranges::lexicographical_compare(fields(a), fields(b), {}, &ir::Array::type, &ir::Array::type);
     });

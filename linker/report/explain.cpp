@@ -65,7 +65,7 @@ uint32_t count_declared_rows(const Shader& shader, const ir::Ports& ports, const
 }
 
 Vec<PortId> in_declaration_order(const ir::Ports& ports) {
-  Vec<PortId> order(ports.get_allocator());
+  Vec<PortId> order(ports.arena());
   for (const PortId port : ports.ids()) order.push_back(port);
   std::ranges::sort(order, {}, [&](PortId i) { return std::tuple(ports[i].rate, declaration_order(ports[i]), i); });
   return order;
@@ -75,7 +75,7 @@ Vec<PortId> in_declaration_order(const ir::Ports& ports) {
 class EdgeWriter {
  public:
   EdgeWriter(Report& report, std::optional<Stage> producer, std::optional<Stage> consumer)
-      : arena_(report.edges.get_allocator().arena()), edge_(report.edges.emplace_back(arena_)) {
+      : arena_(report.edges.arena()), edge_(report.edges.emplace_back(arena_)) {
     edge_.producer = producer;
     edge_.consumer = consumer;
   }

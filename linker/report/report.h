@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "ir/arena.h"
 #include "ir/stage.h"
+#include "ir/vec.h"
 
 namespace dovetail::linker {
 

@@ -68,7 +68,7 @@ class StageReader {
     ((table.resize(read_count()), read(table.data(), table.size())), ...);
   }
   void function_count(ir::Vec<ir::Function>& functions) {
-    for (uint32_t count = read_count(); count != 0; --count) functions.emplace_back(functions.get_allocator().arena());
+    for (uint32_t count = read_count(); count != 0; --count) functions.emplace_back(functions.arena());
   }
 
  private:

@@ -12,7 +12,7 @@
 #include <span>
 #include <tuple>
 
-#include "ir/arena.h"
+#include "ir/vec.h"
 
 namespace dovetail::service {
 

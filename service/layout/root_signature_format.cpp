@@ -69,7 +69,7 @@ class PartWriter {
       if (binding.placement == DOVETAIL_PLACED_IN_HEAP) continue;
       ranges_.push_back({i, binding.space, binding.base_register, binding.count});
     }
-    ranges_.insert(ranges_.end(), aliases.begin(), aliases.end());
+    ranges_.append(aliases.begin(), aliases.end());
     sort_and_check_ranges();
     part_.reserve(sizeof(PartHeader) + plan.parameters.size() * (sizeof(ParameterRecord) + sizeof(TableRecord)) +
                   ranges_.size() * sizeof(D3D12_STATIC_SAMPLER_DESC));

@@ -222,8 +222,8 @@ class RayPipelineMaker {
     require_same(other.pipeline_flags == result_.pipeline_flags, "choice of skipped geometry or opacity micromaps");
     require_same(std::ranges::equal(container_of(*library.root_signature), container_of(*pipeline.root_signature)),
                  "root signature");
-    groups_.insert(groups_.end(), other.groups, other.groups + other.group_count);
-    collections_.insert(collections_.end(), other.collections, other.collections + other.collection_count);
+    groups_.append(other.groups, other.groups + other.group_count);
+    collections_.append(other.collections, other.collections + other.collection_count);
     if (other.collection != 0) collections_.push_back(other.collection);
     pipeline.features |= library.features;
     pipeline.shader_model = std::max(pipeline.shader_model, library.shader_model);

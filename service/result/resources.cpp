@@ -189,7 +189,7 @@ void describe_resources(ir::Arena& arena, const linker::Result& linked, const do
   ir::Vec<RootRange> aliases = find_aliases(arena, *plan, resources, covered);
   const bool as_given = given != nullptr && aliases.empty() && flags == given->flags;
   pipeline.uses_layout_root_signature = as_given;
-  if (!as_given) aliases.insert(aliases.end(), covered.begin(), covered.end());
+  if (!as_given) aliases.append(covered.begin(), covered.end());
   pipeline.root_signature =
       as_given ? given : arena.make<dovetail_root_signature>(write_root_signature(arena, *plan, aliases, flags));
 }

@@ -216,7 +216,7 @@ ir::Shader random_shader(uint32_t functions) {
   shader.functions.reserve(functions + 1);
   for (uint32_t seed = 1; seed <= functions; ++seed) {
     ir::Function& function = shader.functions.emplace_back(arena());
-    function.parameters = {Type::I32, Type::I32};
+    function.parameters.assign(2, Type::I32);
     ir::Builder b(shader, function, seed % 2 == 0 ? ir::Algebra::On : ir::Algebra::Off);
     const auto note = [&](RandomCode& code) {
       const ir::Value scaled = b.binary(Op::IMul, b.emit(Op::LoadArray, Type::I32, {b.i32(0)}), b.i32(31));

@@ -48,7 +48,7 @@ TEST(Settled, NoIdentityAppliesToWhatItPasses) {
       for (const Value second : values) {
         const std::vector<Value> operands = alternating(op, first, second);
         const ir::Inst head{op, ir::Type::F32};
-        if (!is_settled(b, head, std::span(operands))) continue;
+        if (!is_settled(b, op, std::span(operands))) continue;
         ++settled;
         ASSERT_FALSE(simplify(b, head, operands)) << ir::info(op).name;
       }

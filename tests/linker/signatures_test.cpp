@@ -177,7 +177,7 @@ TEST(Signatures, CountsClipAndCullDistancesTogetherWhenApart) {
       for # in 01234567: input @clip# built_in=clip_distance component=#
       input @cull built_in=cull_distance)";
   const std::string clip = "store_output @clip0, %x";
-  EXPECT_EQ(Linked({vertex_with(outputs, clip)}, {.stages_apart = true})[0].output_signature.at(3).row, 29);
+  EXPECT_EQ(Linked({vertex_with(outputs, clip)}, {.stages_apart = true})[0].output_signature[3].row, 29);
   EXPECT_THAT(link_error({vertex_with(outputs, clip + "\nstore_output @cull, %y")}, {.stages_apart = true}),
               HasSubstr("9 clip and cull distances"));
   const std::string fragment_code = R"(

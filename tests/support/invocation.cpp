@@ -43,7 +43,7 @@ void Invocation::run() {
     Call& call = calls_.back();
     if (call.at >= call.function->size()) throw std::runtime_error("live code runs off the function's end");
     const ir::Inst& inst = instruction();
-    if (call.marks != nullptr && call.marks->at(call.at) == 0) {
+    if (call.marks != nullptr && (*call.marks)[call.at] == 0) {
       call.at = (ir::is_opener(inst.op) ? inst.imm : call.at) + 1;
     } else if (call.steps[call.at].waits) {
       return;

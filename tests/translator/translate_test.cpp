@@ -115,7 +115,7 @@ TEST(Translator, LetsDecorationsOnlyMoveBarycentrics) {
   const auto mode = [](const std::string& built_in, const std::string& decoration) {
     const std::string decorations = "OpDecorate %in BuiltIn " + built_in + "\nOpDecorate %in " + decoration;
     return translated(fragment_assembly("OpReturn", "", "OpCapability FragmentBarycentricKHR", decorations))
-        .inputs.at(0)
+        .inputs.front()
         .interpolation;
   };
   EXPECT_EQ(mode("BaryCoordKHR", "Flat"), ir::Interpolation::Linear);
@@ -142,9 +142,9 @@ TEST(Translator, SpecializesLengthsAndWorkgroupSizes) {
     shared uint s[2 * n + 1];
     void main() { s[a[0]] = 1; barrier(); a[1] = s[a[2]]; })");
   const std::vector<translator::Specialization> values{{1, 48}, {2, 10}};
-  EXPECT_EQ(translated(spirv).arrays.at(0).length, 7U);
+  EXPECT_EQ(translated(spirv).arrays.front().length, 7U);
   const ir::Shader shader = translated(spirv, {.specializations = values});
-  EXPECT_EQ(shader.arrays.at(0).length, 21U);
+  EXPECT_EQ(shader.arrays.front().length, 21U);
   EXPECT_EQ(shader.modes.workgroup_size[0], 48U);
   EXPECT_EQ(translator::find_specialization(scanned(spirv), 2).type, translator::SpecializationType::Signed);
 }

@@ -132,7 +132,7 @@ void make_constant_array(Context& c, Variable& variable, Operand data) {
       elements.push_back(c.b().constant(array.type, c.b().bits(scalar)));
     } else {
       const uint64_t bits = c.b().bits(scalar);
-      elements.insert(elements.end(), {c.b().constant(array.type, bits), c.b().constant(array.type, bits >> 32)});
+      elements.append({c.b().constant(array.type, bits), c.b().constant(array.type, bits >> 32)});
     }
   }
   elements.resize(array.first_constant + array.length, c.b().zero(array.type));

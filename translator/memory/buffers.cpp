@@ -143,7 +143,7 @@ class ByteAccess {
         row_type_ = type;
         row_ = b_.emit(Op::LoadConstants, type, {handle_, b_.plus(base, row_number_)});
       }
-      return b_.emit(Op::Extract, type, {row_}, offset / 4 % 4);
+      return b_.extract(row_, offset / 4 % 4);
     }
     const Value address = b_.plus(base, offset);
     const Value row = b_.emit(Op::LoadConstants, type, {handle_, b_.with(Op::LShr, address, 4)});

@@ -22,22 +22,34 @@ std::optional<Access> read_access(const Instruction& inst, uint32_t& next) {
   return access;
 }
 
+// Most loads and stores are of a whole variable or a fixed part of one that lives in slots.
+bool is_at_fixed_slots(const Pointer& pointer) {
+  return pointer.variable->home == Home::Slots && pointer.terms == nullptr;
+}
+
+DOVETAIL_ALWAYS_INLINE void read_slots(Context& c, const Pointer& pointer, uint32_t offset, Value* scalars) {
+  const uint32_t first = pointer.variable->first_slot + offset;
+  for (uint32_t i = 0, count = pointer.type->scalars; i < count; ++i) scalars[i] = c.slot_value(first + i);
+}
+
+// The condition may be no value.
+DOVETAIL_ALWAYS_INLINE void write_slots(Context& c, const Pointer& pointer, uint32_t offset,
+                                        std::span<const Value> scalars, Value condition) {
+  c.spend(size32(scalars));
+  uint32_t slot = pointer.variable->first_slot + offset;
+  for (const Value scalar : scalars) {
+    c.slots.store(slot, condition ? c.b().select(condition, scalar, c.slot_value(slot)) : scalar);
+    ++slot;
+  }
+}
+
 void load_from_slots(Context& c, const Pointer& pointer, Value* scalars) {
-  select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) {
-    for (uint32_t i = 0; i < pointer.type->scalars; ++i)
-      into[i] = c.slot_value(pointer.variable->first_slot + offset + i);
-  });
+  select_place(c, pointer, scalars, [&](uint32_t offset, Value* into) { read_slots(c, pointer, offset, into); });
 }
 
 void store_to_slots(Context& c, const Pointer& pointer, std::span<const Value> scalars) {
-  for_each_place(c, pointer.terms, pointer.offset, Value(), true, [&](uint32_t offset, Value condition) {
-    c.spend(size32(scalars));
-    uint32_t slot = pointer.variable->first_slot + offset;
-    for (const Value scalar : scalars) {
-      c.slots.store(slot, condition ? c.b().select(condition, scalar, c.slot_value(slot)) : scalar);
-      ++slot;
-    }
-  });
+  for_each_place(c, pointer.terms, pointer.offset, Value(), true,
+                 [&](uint32_t offset, Value condition) { write_slots(c, pointer, offset, scalars, condition); });
 }
 
 void load_descriptor(Context& c, const Pointer& pointer, Value* scalars) {
@@ -149,18 +161,31 @@ void store_value(Context& c, const Pointer& pointer, const Definition& value, co
 }
 
 void translate_load(Context& c, const Instruction& inst) {
+  const Pointer& pointer = c.pointer(inst[op_load::kPointer]);
+  if (is_at_fixed_slots(pointer) && pointer.type->kind < TypeKind::Array) {
+    Value* scalars = c.new_scalars(pointer.type->scalars).data();
+    read_slots(c, pointer, pointer.offset, scalars);
+    return c.define(inst.result(), *pointer.type, scalars);
+  }
   uint32_t next = op_load::kAccess;
-  c.define(inst.result(),
-           load_value(c, c.pointer(inst[op_load::kPointer]), read_access(inst, next).value_or(Access())));
+  const Access access = read_access(inst, next).value_or(Access());
+  if (pointer.type->kind >= TypeKind::Array) return c.define(inst.result(), load_value(c, pointer, access));
+  c.define(inst.result(), *pointer.type, load(c, pointer, access).data());
 }
 
 void translate_store(Context& c, const Instruction& inst) {
+  const Pointer& pointer = c.pointer(inst[op_store::kPointer]);
+  const Definition& object = c.value(inst[op_store::kObject]);
+  if (is_at_fixed_slots(pointer) && object.type == pointer.type && object.kind == Definition::Kind::Scalars &&
+      object.type->kind < TypeKind::Array && inst.opcode() == spv::Op::OpStore) {
+    return write_slots(c, pointer, pointer.offset, {object.scalars, object.type->scalars}, Value());
+  }
   uint32_t next = op_store::kAccess;
   const Access access = read_access(inst, next).value_or(Access());
   const Definition value = inst.opcode() == spv::Op::OpCopyMemory ? load_value(c, c.pointer(inst[op_store::kObject]),
                                                                                read_access(inst, next).value_or(access))
-                                                                  : c.value(inst[op_store::kObject]);
-  store_value(c, c.pointer(inst[op_store::kPointer]), value, access);
+                                                                  : object;
+  store_value(c, pointer, value, access);
 }
 
 }  // namespace dovetail::translator

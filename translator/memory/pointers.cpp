@@ -215,7 +215,7 @@ Vec<Variable*> pointer_targets(Context& c, spv::StorageClass storage) {
 }
 
 void translate_access_chain(Context& c, const Instruction& inst) {
-  Pointer pointer = c.pointer(inst[op_access_chain::kBase]);
+  Pointer& pointer = c.keep(c.pointer(inst[op_access_chain::kBase]));
   std::span<const Id> indices = inst.from(op_access_chain::kIndices);
   if (inst.opcode() == spv::Op::OpPtrAccessChain || inst.opcode() == spv::Op::OpInBoundsPtrAccessChain) {
     const Value element = c.index(inst[op_ptr_access_chain::kElement]);
@@ -224,7 +224,7 @@ void translate_access_chain(Context& c, const Instruction& inst) {
     indices = indices.subspan(1);
   }
   for (const Id index : indices) step_into(c, pointer, c.index(index));
-  c.define(inst.result(), c.type(inst.result_type()), pointer);
+  c.define(inst.result(), c.type(inst.result_type()), &pointer);
 }
 
 void translate_pointer_comparison(Context& c, const Instruction& inst) {

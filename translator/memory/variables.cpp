@@ -142,7 +142,7 @@ Variable& new_variable(Context& c, const VariableUse& use, const Type& pointer_t
     fail(Invalid, use.word, "a variable's type is not a pointer");
   }
   c.spend(sizeof(Variable) / sizeof(Value) / 2);
-  return *c.arena.make<Variable>(Variable{&c.module(), &use, pointer_type.element});
+  return *c.arena.make<Variable>(&c.module(), &use, pointer_type.element);
 }
 
 Pointer pointer_to(Variable& variable) {
@@ -159,7 +159,7 @@ void declare_global(Context& c, const Instruction& inst, std::span<const Id> int
   }
   c.globals.push_back(&variable);
   variable.number = size32(c.globals);
-  c.define(inst.result(), type, pointer_to(variable));
+  c.define(inst.result(), type, &c.keep(pointer_to(variable)));
 }
 
 // Each invocation initialises its own control point, and the first does the patch.
@@ -218,11 +218,11 @@ void initialise_globals(Context& c) {
   if (barrier != 0) c.b().emit(Op::Barrier, ir::Type::Void, {c.b().i32(barrier)});
 }
 
-Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_type) {
+const Pointer& declare_local(Context& c, const VariableUse& use, const Type& pointer_type) {
   Variable& variable = new_variable(c, use, pointer_type);
   make_private(c, variable);
-  const Pointer pointer = pointer_to(variable);
-  c.define(use.id, pointer_type, pointer);
+  const Pointer& pointer = c.keep(pointer_to(variable));
+  c.define(use.id, pointer_type, &pointer);
   const Instruction inst = c.module().at(use.word);
   if (inst.size() > op_variable::kInitializer) store_value(c, pointer, c.value(inst[op_variable::kInitializer]));
   return pointer;

@@ -35,7 +35,7 @@ void keep_reached(Context& c, Vec<Variable*>& variables) {
   for (const ReachedGlobal& reached : find_reached_globals(c, c.entry, Reach::Everything)) {
     is_reached[reached.variable->number] = true;
   }
-  std::erase_if(variables, [&](Variable* variable) {
+  variables.erase_if([&](Variable* variable) {
     if (!is_reached[variable->number]) make_array(c, *variable, ir::ArrayStorage::Shared);
     return !is_reached[variable->number];
   });

@@ -2,6 +2,10 @@
 
 namespace dovetail::translator {
 
+void Module::fail_out_of_bound(Id id, uint32_t word) const {
+  fail(Invalid, word, "the id %u is not below the module's bound of %u", id, size32(ids));
+}
+
 uint32_t Module::block_of(Id label, const FunctionInfo& function, uint32_t word) const {
   const IdInfo& id = info(label, word);
   if (id.kind != IdKind::Label || id.index - function.first_block >= function.blocks) {
@@ -25,11 +29,6 @@ const Decoration* Module::find_decoration(Id id, spv::Decoration kind) const {
     if (decorations[i].kind == kind && decorations[i].member == kAbsent) return &decorations[i];
   }
   return nullptr;
-}
-
-std::optional<uint32_t> Module::decoration_value(Id id, spv::Decoration kind) const {
-  const Decoration* decoration = find_decoration(id, kind);
-  return decoration != nullptr ? std::optional(operand(*decoration)) : std::nullopt;
 }
 
 std::span<const uint32_t> words(const Module& module) { return module.words; }

@@ -159,9 +159,10 @@ struct Module {
   uint32_t version() const { return words[1]; }
   Instruction at(uint32_t word) const { return {words.data(), word}; }
   const IdInfo& info(Id id, uint32_t word) const {
-    if (id >= ids.size()) fail(Invalid, word, "the id %u is not below the module's bound of %u", id, size32(ids));
+    if (id >= ids.size()) fail_out_of_bound(id, word);
     return ids[id];
   }
+  [[noreturn]] void fail_out_of_bound(Id id, uint32_t word) const;
   uint32_t block_of(Id label, const FunctionInfo& function, uint32_t word) const;
   uint32_t function_of(Id id, uint32_t word) const;
   // The index of the function that a caller's call with this number names.
@@ -174,7 +175,10 @@ struct Module {
   }
   uint32_t operand(const Decoration& decoration) const { return at(decoration.word)[decoration.first_operand]; }
   const Decoration* find_decoration(Id id, spv::Decoration kind) const;
-  std::optional<uint32_t> decoration_value(Id id, spv::Decoration kind) const;
+  DOVETAIL_ALWAYS_INLINE std::optional<uint32_t> decoration_value(Id id, spv::Decoration kind) const {
+    const Decoration* decoration = ids[id].decorations != 0 ? find_decoration(id, kind) : nullptr;
+    return decoration != nullptr ? std::optional(operand(*decoration)) : std::nullopt;
+  }
 
   // The width in words of each literal of an OpSwitch.
   uint32_t literal_words(const Instruction& inst) const {

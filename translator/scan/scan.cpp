@@ -91,9 +91,9 @@ class Scanner {
         refused = word;
     }
     if (refused == 0) return word;
-    ir::String extensions(m_.calls.get_allocator());
+    ir::String extensions(m_.calls.arena());
     constexpr size_t kMostListed = 32;
-    Vec<std::string_view> listed(m_.calls.get_allocator());
+    Vec<std::string_view> listed(m_.calls.arena());
     for (; word < end_ && framed(word).opcode() == OpExtension; word = m_.at(word).next_word()) {
       const std::string_view name = m_.at(word).string(op_extension::kName);
       if (listed.size() == kMostListed || std::ranges::find(listed, name) != listed.end()) continue;

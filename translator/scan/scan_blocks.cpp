@@ -32,7 +32,7 @@ void for_each_target(const Module& module, const Block& block, Visit&& visit) {
 
 void rank_blocks(Module& module, const FunctionInfo& function, Vec<RankedBlock>& order) {
   constexpr uint32_t kFinished = 1U << 31;
-  Vec<uint32_t> stack({function.first_block}, order.get_allocator());
+  Vec<uint32_t> stack({function.first_block}, order.arena());
   while (!stack.empty()) {
     const uint32_t top = stack.back();
     stack.pop_back();

@@ -20,9 +20,9 @@ class UseFinder {
       : m_(module),
         function_(function),
         order_(order),
-        open_loops_(order.get_allocator()),
-        loop_stores_(order.get_allocator()),
-        choices_(order.get_allocator()) {}
+        open_loops_(order.arena()),
+        loop_stores_(order.arena()),
+        choices_(order.arena()) {}
 
   void run() {
     function_.first_global_use = size32(m_.global_uses);
@@ -322,8 +322,8 @@ void analyse_functions(Module& module) {
     FunctionInfo* function;
     uint32_t next_call;
   };
-  Vec<Visit> stack(module.calls.get_allocator());
-  Vec<RankedBlock> order(module.calls.get_allocator());
+  Vec<Visit> stack(module.calls.arena());
+  Vec<RankedBlock> order(module.calls.arena());
   const auto enter = [&](FunctionInfo& function) {
     if (function.height == kAbsent) fail(Invalid, function.word, "the function %%%u is recursive", function.id);
     if (function.height != 0) return;

@@ -34,7 +34,7 @@ class SourceReader {
     uint32_t file = kAbsent;  // Of a string that names one, or a DebugSource.
   };
 
-  ir::Arena& arena() const { return map_.files.get_allocator().arena(); }
+  ir::Arena& arena() const { return map_.files.arena(); }
   Known& known(Id id) { return id < ids_.size() ? ids_[id] : stray_ = {}; }
   static uint32_t operand(const Instruction& inst, uint32_t index) { return index < inst.size() ? inst[index] : 0; }
 
@@ -145,7 +145,7 @@ class SourceReader {
 void map_source(std::span<const std::byte> module, uint32_t library, ir::SourceMap& map) {
   std::span<const uint32_t> words;
   try {
-    words = copy_words(map.files.get_allocator().arena(), module);
+    words = copy_words(map.files.arena(), module);
   } catch (const ir::Error&) {
     return;  // It is not SPIR-V, as the scan has said.
   }

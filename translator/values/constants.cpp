@@ -38,8 +38,7 @@ void declare_scalar(Context& c, const Instruction& inst) {
 
 void declare_operation(Context& c, const Instruction& inst) {
   Vec<uint32_t> words({inst[op_spec_constant_op::kOpcode] & 0xffff, inst.result_type(), inst.result()}, c.arena);
-  words.insert(words.end(), inst.from(op_spec_constant_op::kOperands).begin(),
-               inst.from(op_spec_constant_op::kOperands).end());
+  words.append(inst.from(op_spec_constant_op::kOperands).begin(), inst.from(op_spec_constant_op::kOperands).end());
   const Instruction operation(words, inst.word());
   const spv::Op op = operation.opcode();
   if (op == OpVectorShuffle || op == OpCompositeExtract || op == OpCompositeInsert) {

@@ -115,7 +115,7 @@ Id Context::fixed(Id id) {
     define(next, type(module().at(found->word).result_type()), found->known);
     if (found->entry != kAbsent) shader.patchables[found->entry].fixed = true;
     const std::span parts = parts_of(module().at(found->word));
-    pending.insert(pending.end(), parts.begin(), parts.end());
+    pending.append(parts.begin(), parts.end());
   }
   return id;
 }

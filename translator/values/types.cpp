@@ -232,7 +232,7 @@ void make_type(Context& c, Type& type, const Instruction& inst) {
 void declare_type(Context& c, const Instruction& inst) {
   Definition& definition = c.definition(inst[op_type::kResult]);
   if (definition.kind == Definition::Kind::None) {
-    Type& type = *c.arena.make<Type>(Type{inst[op_type::kResult]});
+    Type& type = *c.arena.make<Type>(inst[op_type::kResult]);
     make_type(c, type, inst);
     definition = {&type, Definition::Kind::Type};
     return;

@@ -426,7 +426,7 @@ class Walker {
     };
     Vec<Value> operands(c_.arena);
     for (const auto& [literal, target] : cases) {
-      if (target != fallback) operands.insert(operands.end(), {literal, region_of(target)});
+      if (target != fallback) operands.append({literal, region_of(target)});
     }
     b().switch_on(selector, region_of(fallback), operands);
   }

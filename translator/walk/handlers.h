@@ -54,7 +54,7 @@ bool adopt_fast_math_mode(Context& c, uint32_t mode);
 // Declares the current unit's types, constants and variables. `interface` is the entry point's, sorted.
 void declare_globals(Context& c, std::span<const Id> interface);
 void initialise_globals(Context& c);
-Pointer declare_local(Context& c, const VariableUse& use, const Type& pointer_type);
+const Pointer& declare_local(Context& c, const VariableUse& use, const Type& pointer_type);
 
 // workgroup.cpp: once all units are declared and linked.
 void place_workgroup_variables(Context& c);

@@ -33,7 +33,7 @@ void translate_copy(Context& c, const Instruction& inst) {
   const Type& type = c.type(inst.result_type());
   if (source.type == &type || inst.opcode() == OpCopyObject) return c.define(inst.result(), Definition(source));
   if (source.kind == Definition::Kind::Unloaded && types_match(c, type, *source.type)) {
-    return c.define(inst.result(), type, *source.pointer, Definition::Kind::Unloaded);
+    return c.define(inst.result(), type, source.pointer, Definition::Kind::Unloaded);
   }
   c.define(inst.result(), type, c.operand(inst[op_unary::kOperand], type.scalars).values);
 }
@@ -51,7 +51,7 @@ bool translate_newer(Context& c, const Instruction& inst) {
 }
 
 // The families whose opcodes form a range.
-void translate_other(Context& c, const Instruction& inst) {
+DOVETAIL_NEVER_INLINE void translate_other(Context& c, const Instruction& inst) {
   const spv::Op op = inst.opcode();
   const auto within = [&](spv::Op first, spv::Op last) { return op >= first && op <= last; };
   if (translate_arithmetic(c, inst) || translate_conversion(c, inst)) return;
@@ -129,8 +129,13 @@ void dispatch(Context& c, const Instruction& inst) {
 
 bool relaxes(const Context& c) { return c.options.relaxed_precision && c.options.native_16_bit; }
 
-void dispatch_decorated(Context& c, const Instruction& inst, Id result) {
+DOVETAIL_NEVER_INLINE void dispatch_with_decorations(Context& c, const Instruction& inst) {
   const Module& module = c.module();
+  bool has_result = false;
+  bool has_type = false;
+  spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
+  if (!has_type || (module.info(inst.result(), inst.word()).decorations == 0 && !relaxes(c))) return dispatch(c, inst);
+  const Id result = inst.result();
   const auto fast_math = module.decoration_value(result, spv::Decoration::FPFastMathMode);
   if (module.find_decoration(result, spv::Decoration::NoContraction) != nullptr ||
       (fast_math && !adopt_fast_math_mode(c, *fast_math))) {
@@ -158,14 +163,7 @@ void note_non_uniform(Context& c, const TranslationUnit& unit, Id id) {
 
 void translate_instruction(Context& c, const Instruction& inst) {
   c.b().set_precise(c.modes.all_precise);
-  if (c.module().has_decorated_results || relaxes(c)) {
-    bool has_result = false;
-    bool has_type = false;
-    spv::HasResultAndType(inst.opcode(), &has_result, &has_type);
-    if (has_type && (c.module().info(inst.result(), inst.word()).decorations != 0 || relaxes(c)))
-      return dispatch_decorated(c, inst, inst.result());
-  }
-  dispatch(c, inst);
+  c.module().has_decorated_results || relaxes(c) ? dispatch_with_decorations(c, inst) : dispatch(c, inst);
 }
 
 }  // namespace dovetail::translator

@@ -215,7 +215,7 @@ void call_kept_function(Context& c, const Instruction& call, const Callee& calle
     const Parameter p = parameter(c, function, i);
     const auto scalars = p.is_pointer() ? load(c, c.pointer(call[op_call::kArguments + i]))
                                         : c.operand(call[op_call::kArguments + i]).span();
-    arguments.insert(arguments.end(), scalars.begin(), scalars.end());
+    arguments.append(scalars.begin(), scalars.end());
     append_types(c, *p.passed, expected);
   }
   if (!std::ranges::equal(arguments, expected, {}, &Value::type)) {
