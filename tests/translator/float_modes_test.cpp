@@ -65,6 +65,42 @@ size_t count_of(const std::string& text, const std::string& word) {
   return count;
 }
 
+std::string vector_code(const std::string& statements, const translator::Options& options = {}) {
+  return linked_code(compile_glsl(ir::Stage::Fragment, R"(
+      layout(location = 0) in vec3 n;
+      layout(location = 1) in vec3 l;
+      layout(location = 0) out vec3 y;
+      void main() { )" + statements + " }"),
+                     options);
+}
+
+TEST(Vectors, ReflectingANegationSharesTheDotProduct) {
+  const std::string code = vector_code("y = reflect(-l, n) * dot(l, n);");
+  EXPECT_EQ(count_of(code, "dot3"), 1U) << code;
+  EXPECT_EQ(count_of(code, "fneg"), 0U) << code;
+}
+
+TEST(Vectors, ANegationLeavesADotProductOrANormalisation) {
+  EXPECT_EQ(count_of(vector_code("y = vec3(dot(n, -l));"), "fneg"), 1U);
+  EXPECT_EQ(count_of(vector_code("y = vec3(dot(-n, -l));"), "fneg"), 0U);
+  EXPECT_EQ(count_of(vector_code("y = normalize(-l);"), "fneg"), 1U);
+}
+
+TEST(Vectors, NegationsStayIfSomeAreMissingOrZerosKeepTheirSign) {
+  EXPECT_EQ(count_of(vector_code("y = vec3(dot(n, vec3(-l.xy, l.z)));"), "fneg"), 2U);
+  EXPECT_EQ(count_of(vector_code("y = vec3(dot(n, -l));", {.strict_float = true}), "fneg"), 3U);
+}
+
+TEST(Vectors, MixingByAStepIsAChoice) {
+  EXPECT_EQ(count_of(vector_code("y = mix(n, l, step(0.5, n));"), "fmul"), 0U);
+  EXPECT_EQ(count_of(vector_code("y = mix(n, l, float(n.x < 0.5));"), "fmul"), 0U);
+}
+
+TEST(Vectors, MixingStaysForOtherWeightsAndWhereInfinitiesMatter) {
+  EXPECT_EQ(count_of(vector_code("y = mix(n, l, 0.5 * step(0.5, n));"), "fmul"), 6U);
+  EXPECT_EQ(count_of(vector_code("y = mix(n, l, step(0.5, n));", {.strict_float = true}), "fmul"), 6U);
+}
+
 TEST(RelaxedPrecision, IsIgnoredByDefault) { EXPECT_EQ(count_of(relaxed_code("y = x.x * x.y;", {}), "ftrunc"), 0U); }
 
 TEST(RelaxedPrecision, ConvertsOnlyAtTheEndsOfAChain) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "ir/build/evaluate.h"
+#include "ir/build/float_freedom.h"
 #include "translator/values/numbers.h"
 
 namespace dovetail::translator {
@@ -108,13 +109,29 @@ Value classify(Builder& b, Op op, Value x) {
   return op == Op::IsNan ? b.binary(Op::FUNe, x, x) : b.binary(Op::FOEq, b.fabs(x), b.real(F64, INFINITY));
 }
 
+bool strip_negations(const Builder& b, std::span<Value> vector) {
+  const auto is_negation = [&](Value x) { return b.match(x, Op::FNeg) != nullptr; };
+  if (!std::ranges::all_of(vector, is_negation) || !allows(b, ir::FloatFreedom::ZeroSign)) return false;
+  for (Value& x : vector) x = b.function()[x].operands[0];
+  return true;
+}
+
 Value dot(Builder& b, std::span<const Value> x, std::span<const Value> y) {
   if (x.empty() || x.size() > 4) fail(Invalid, b.word(), "a dot product needs vectors");
   if (x.size() > 1 && x[0].type() != F64 && !b.is_precise()) {
     std::array<Value, 8> operands;
-    std::ranges::copy(y, std::ranges::copy(x, operands.begin()).out);
+    const std::span left = std::span(operands).first(x.size());
+    const std::span right = std::span(operands).subspan(x.size(), x.size());
+    for (size_t i = 0; i < x.size(); ++i) {
+      left[i] = x[i];
+      right[i] = y[i];
+    }
+    const bool is_negated = strip_negations(b, left) != strip_negations(b, right);
+    // Each product commutes, and with one order dot(x, y) is found to equal dot(y, x).
+    if (left[0].raw() > right[0].raw()) std::ranges::swap_ranges(left, right);
     const Op op = x.size() == 2 ? Op::Dot2 : x.size() == 3 ? Op::Dot3 : Op::Dot4;
-    return b.emit(op, x[0].type(), std::span(operands).first(2 * x.size()));
+    const Value product = b.emit(op, x[0].type(), std::span(operands).first(2 * x.size()));
+    return is_negated ? b.fneg(product) : product;
   }
   Value sum = b.fmul(x[0], y[0]);
   for (size_t i = 1; i < x.size(); ++i) sum = b.fadd(sum, b.fmul(x[i], y[i]));

@@ -14,6 +14,9 @@ Value sqrt(Builder& b, Value x);
 Value inverse_sqrt(Builder& b, Value x);
 // `op` is IsNan or IsInf.
 Value classify(Builder& b, Op op, Value x);
+// If the vector is a negation, replaces it by what it negates. Rounding treats both signs alike, so the caller may
+// negate its result instead: only the sign of a zero can differ.
+bool strip_negations(const Builder& b, std::span<Value> vector);
 Value dot(Builder& b, std::span<const Value> x, std::span<const Value> y);
 // For a quotient that is about to be rounded, which must not become a product with a rounded reciprocal.
 Value exact_quotient(Builder& b, Value x, Value y);

@@ -1,12 +1,14 @@
 // GLSL.std.450. An expansion follows the formula from which Vulkan derives the function's precision.
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
 
 #include "ir/build/evaluate.h"
 #include "ir/build/float_freedom.h"
+#include "ir/build/simplify_rules.h"
 #include "translator/memory/memory.h"
 #include "translator/ops/componentwise.h"
 #include "translator/ops/floats.h"
@@ -23,9 +25,14 @@ std::optional<double> known_number(Builder& b, Value x) {
   return x.is_constant() && ir::is_float(x.type()) ? std::optional(ir::to_double(x.type(), b.bits(x))) : std::nullopt;
 }
 
+// A difference of two comparisons, as DXC writes it, is the form that drivers recognise.
 Value sign(Builder& b, Value x) {
-  const Value unless_positive = b.select(b.less(x, 0.0), b.real_like(x, -1), b.real_like(x, 0));
-  return b.select(b.less(0.0, x), b.real_like(x, 1), unless_positive);
+  const Value is_positive = b.less(0.0, x);
+  const Value is_negative = b.less(x, 0.0);
+  if (x.type() != ir::Type::F32)
+    return b.select(is_positive, b.real_like(x, 1), b.select(is_negative, b.real_like(x, -1), b.real_like(x, 0)));
+  const Value above = b.convert(Op::ZExt, ir::Type::I32, is_positive);
+  return b.convert(Op::SToF, x.type(), b.isub(above, b.convert(Op::ZExt, ir::Type::I32, is_negative)));
 }
 
 Value natural_log(Builder& b, Value x) { return b.fmul(b.unary(Op::Log2, x), std::numbers::ln2); }
@@ -84,9 +91,20 @@ Value tanh(Builder& b, Value x) {
   return b.unary(Op::Tanh, clamp(b, x, b.real_like(x, -limit), b.real_like(x, limit)));
 }
 
+// A weight that is either 0 or 1, as `step` gives, leaves one finite value as it is and multiplies the other away.
+Value pick_end(Builder& b, Value x, Value y, Value weight) {
+  const std::optional<ir::Match> choice = match(b, weight, Op::Select);
+  if (!choice) return {};
+  if (is_number(b, choice->y, 0) && is_number(b, choice->z, 1)) return b.select(choice->x, x, y);
+  return is_number(b, choice->y, 1) && is_number(b, choice->z, 0) ? b.select(choice->x, y, x) : Value();
+}
+
 // x + a * (y - x) is shorter, but rounds elsewhere, and at a = 1 it gives y only if the difference is exact.
 Value mix(Builder& b, Value x, Value y, Value a) {
-  if (x == y && allows(b, ir::FloatFreedom::Finite)) return x;
+  if (allows(b, ir::FloatFreedom::Finite) && may_drop_operation(b)) {
+    if (x == y) return x;
+    if (const Value picked = pick_end(b, x, y, a)) return picked;
+  }
   if (allows(b, ir::FloatFreedom::Reals) && x.is_constant() && y.is_constant() && b.fadd(x, b.fsub(y, x)) == y) {
     return b.fadd(x, b.fmul(a, b.fsub(y, x)));
   }
@@ -203,6 +221,22 @@ void translate_split(Context& c, const Instruction& inst) {
 
 Value length(Builder& b, std::span<const Value> x) { return x.size() == 1 ? b.fabs(x[0]) : sqrt(b, dot(b, x, x)); }
 
+void normalize(Builder& b, std::span<Value> vector) {
+  const bool turns = strip_negations(b, vector);
+  const Value scale = inverse_sqrt(b, dot(b, vector, vector));
+  for (Value& x : vector) x = b.fmul(x, turns ? b.fneg(scale) : scale);
+}
+
+// Lighting reflects -L, and needs dot(N, L) anyway.
+void reflect(Builder& b, std::span<Value> result, Operand normal) {
+  const bool turns = strip_negations(b, result);
+  const Value twice = b.fmul(dot(b, normal.span(), result), 2.0);
+  for (uint32_t i = 0; i < result.size(); ++i) {
+    const Value across = b.fmul(twice, normal[i]);
+    result[i] = turns ? b.fsub(across, result[i]) : b.fsub(result[i], across);
+  }
+}
+
 void refract(Builder& b, Operand incident, Operand normal, Value ratio, std::span<Value> result) {
   const Value cosine = dot(b, normal.span(), incident.span());
   ratio = b.resize_float(cosine.type(), ratio);
@@ -241,23 +275,21 @@ void translate_geometric(Context& c, const Instruction& inst) {
       });
       break;
     }
-    case GLSLstd450Normalize: {
-      const Value scale = inverse_sqrt(b, dot(b, x.span(), x.span()));
-      each([&](uint32_t i) { return size == 1 ? sign(b, x[i]) : b.fmul(x[i], scale); });
+    case GLSLstd450Normalize:
+      if (size == 1) return c.result(inst, sign(b, x[0]));
+      std::ranges::copy(x.span(), result.begin());
+      normalize(b, result);
       break;
-    }
     case GLSLstd450FaceForward: {
       const Operand incident = operand(1);
       const Value faces = b.less(dot(b, operand(2).span(), incident.span()), 0.0);
       each([&](uint32_t i) { return b.select(faces, x[i], b.fneg(x[i])); });
       break;
     }
-    case GLSLstd450Reflect: {
-      const Operand normal = operand(1);
-      const Value twice = b.fmul(dot(b, normal.span(), x.span()), 2.0);
-      each([&](uint32_t i) { return b.fsub(x[i], b.fmul(twice, normal[i])); });
+    case GLSLstd450Reflect:
+      std::ranges::copy(x.span(), result.begin());
+      reflect(b, result, operand(1));
       break;
-    }
     default: {
       const Operand normal = operand(1);
       refract(b, x, normal, c.scalar(inst[kFirst + 2]), result);

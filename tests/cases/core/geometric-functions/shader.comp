@@ -1,4 +1,4 @@
-// Guards: lengths, products, reflection and refraction, of scalars too.
+// Guards: lengths, products, reflection and refraction, of scalars and negations too; mixing by a step.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "compute.glsl"
@@ -13,4 +13,8 @@ void test() {
     put(vec4(reflect(a.xyz, n), reflect(a.w, 1.0)));
     put(refract(normalize(a.xyz), n, 0.5 + 1.5 * pick(3).x));
     put(vec4(dot(a, vec4(0, 1, 0, 0)), dot(a, vec4(1)), dot(a.xyz, vec3(2, 2, -1)), dot(a.xx, a.xx)));
+    put(vec4(reflect(-a.xyz, n), dot(n, -b.xyz)));
+    put(vec4(reflect(-b.xyz, -n), dot(-a, -b)));
+    put(vec4(normalize(-b.xyz), dot(a.xy, vec2(-b.x, b.y))));
+    put(mix(a, b, step(0.0, a.wzyx)) + mix(a, 3.0 * b, float(b.x < 0.0)));
 }
