@@ -101,6 +101,18 @@ TEST(Vectors, MixingStaysForOtherWeightsAndWhereInfinitiesMatter) {
   EXPECT_EQ(count_of(vector_code("y = mix(n, l, step(0.5, n));", {.strict_float = true}), "fmul"), 6U);
 }
 
+TEST(Vectors, TheSumsOfConstantWeightsAdvanceTogether) {
+  const std::string code = vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 7) * n;");
+  EXPECT_THAT(code,
+              testing::ContainsRegex("fmul.*2\\.0.*fmul.*3\\.0.*fmad.*4\\.0.*fmad.*5\\.0.*fmad.*6\\.0.*fmad.*7\\.0"));
+}
+
+TEST(Vectors, OtherMatricesMakeDotProducts) {
+  EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, l.x) * n;"), "dot3"), 2U);
+  EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 1) * n;"), "dot3"), 2U);
+  EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 7) * n;", {.strict_float = true}), "dot3"), 2U);
+}
+
 TEST(RelaxedPrecision, IsIgnoredByDefault) { EXPECT_EQ(count_of(relaxed_code("y = x.x * x.y;", {}), "ftrunc"), 0U); }
 
 TEST(RelaxedPrecision, ConvertsOnlyAtTheEndsOfAChain) {

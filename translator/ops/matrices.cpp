@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "ir/build/float_freedom.h"
+#include "ir/build/simplify_rules.h"
 #include "translator/ops/floats.h"
 #include "translator/walk/handlers.h"
 
@@ -45,12 +46,34 @@ const Definition& matrix_operand(Context& c, Id id) {
   return found;
 }
 
+// Whether the product is a layer of weights, as in a neural network. A matrix with a 0 or a 1 is rather a transform.
+bool are_weights(const Builder& b, Operand matrix) {
+  const auto is_weight = [&](Value x) { return x.is_constant() && !is_number(b, x, 0) && !is_number(b, x, 1); };
+  return matrix.type->scalar == ir::Type::F32 && allows(b, ir::FloatFreedom::ZeroSign) &&
+         std::ranges::all_of(matrix.span(), is_weight);
+}
+
+// Each step of a dot product waits for the one before, and a shader of weights has nothing else to do meanwhile. So all
+// the sums advance together, a term at a time. Element `i * apart + k * step` is the weight of term `k` in sum `i`.
+Vector weigh(Builder& b, Operand weights, std::span<const Value> terms, uint32_t apart, uint32_t step) {
+  Vector sums{.size = weights.size() / size32(terms)};
+  for (uint32_t k = 0; k < terms.size(); ++k) {
+    for (uint32_t i = 0; i < sums.size; ++i) {
+      const Value weight = weights[i * apart + k * step];
+      Value& sum = sums.values[i];
+      sum = k == 0 ? b.fmul(terms[k], weight) : b.emit(Op::FMad, ir::Type::F32, {terms[k], weight, sum});
+    }
+  }
+  return sums;
+}
+
 Vector times_column(Context& c, const Definition& matrix, std::span<const Value> column) {
   if (matrix.kind == Definition::Kind::Product && may_regroup(c)) {
     return times_column(c, matrix.product->left, times_column(c, matrix.product->right, column).span());
   }
   const Operand m = c.operand(matrix);
   const uint32_t rows = rows_of(*m.type);
+  if (are_weights(c.b(), m)) return weigh(c.b(), m, column, 1, rows);
   Vector result;
   for (uint32_t r = 0; r < rows; ++r) {
     Vector row;
@@ -65,6 +88,7 @@ Vector row_times(Context& c, std::span<const Value> row, const Definition& matri
     return row_times(c, row_times(c, row, matrix.product->left).span(), matrix.product->right);
   }
   const Operand m = c.operand(matrix);
+  if (are_weights(c.b(), m)) return weigh(c.b(), m, row, size32(row), 1);
   Vector result;
   for (uint32_t k = 0; k < m.type->length; ++k)
     result.push(dot(c.b(), m.span().subspan(k * row.size(), row.size()), row));

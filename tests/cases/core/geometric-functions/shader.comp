@@ -1,4 +1,4 @@
-// Guards: lengths, products, reflection and refraction, of scalars and negations too; mixing by a step.
+// Guards: lengths, products, reflection and refraction, of scalars and negations too; mixing by a step; weights.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "compute.glsl"
@@ -17,4 +17,7 @@ void test() {
     put(vec4(reflect(-b.xyz, -n), dot(-a, -b)));
     put(vec4(normalize(-b.xyz), dot(a.xy, vec2(-b.x, b.y))));
     put(mix(a, b, step(0.0, a.wzyx)) + mix(a, 3.0 * b, float(b.x < 0.0)));
+    const mat3x2 weights = mat3x2(0.2, -0.3, 0.5, 0.7, -1.1, 1.3);
+    put(vec4(weights * a.xyz, weights * vec3(b.xy, 1)));
+    put(a.xy * weights);
 }
