@@ -43,9 +43,9 @@ constexpr auto kOperandRules = [] {
   rules['U'] = {kinds_of(kNone, kInstruction), kEither};
   rules['b'] = {kinds_of(kBool, kEither)};
   rules['i'] = {kinds_of(kI32, kEither)};
-  rules['I'] = {kinds_of(kI32 | kNone, kEither)};
+  rules['I'] = {kinds_of(kNone, kInstruction) | kinds_of(kI32, kEither)};
   rules['f'] = {kinds_of(kF32, kEither)};
-  rules['F'] = {kinds_of(kF32 | kNone, kEither)};
+  rules['F'] = {kinds_of(kNone, kInstruction) | kinds_of(kF32, kEither)};
   rules['k'] = rules['c'] = {kinds_of(kI32, kConstant)};
   rules['x'] = rules['*'] = {kinds_of(kScalar, kEither)};
   rules['h'] = {kinds_of(type_mask(Type::Handle), kInstruction)};

@@ -4,6 +4,7 @@
 #include "ir/analysis/non_finite.h"
 #include "tests/support/ir_text.h"
 #include "tests/support/pipeline.h"
+#include "tests/support/translated.h"
 
 namespace dovetail::test {
 namespace {
@@ -91,6 +92,11 @@ TEST(Vectors, NegationsStayIfSomeAreMissingOrZerosKeepTheirSign) {
   EXPECT_EQ(count_of(vector_code("y = vec3(dot(n, -l));", {.strict_float = true}), "fneg"), 3U);
 }
 
+TEST(Vectors, StrictFloatKeepsTheNegationsOfANormalisationOrAReflection) {
+  EXPECT_EQ(count_of(vector_code("y = normalize(-l);", {.strict_float = true}), "fneg"), 3U);
+  EXPECT_EQ(count_of(vector_code("y = reflect(-l, n);", {.strict_float = true}), "fneg"), 3U);
+}
+
 TEST(Vectors, MixingByAStepIsAChoice) {
   EXPECT_EQ(count_of(vector_code("y = mix(n, l, step(0.5, n));"), "fmul"), 0U);
   EXPECT_EQ(count_of(vector_code("y = mix(n, l, float(n.x < 0.5));"), "fmul"), 0U);
@@ -110,7 +116,22 @@ TEST(Vectors, TheSumsOfConstantWeightsAdvanceTogether) {
 TEST(Vectors, OtherMatricesMakeDotProducts) {
   EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, l.x) * n;"), "dot3"), 2U);
   EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 1) * n;"), "dot3"), 2U);
-  EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 7) * n;", {.strict_float = true}), "dot3"), 2U);
+  EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 7) * n;", {.strict_float = true}), "fmad"), 0U);
+  EXPECT_EQ(count_of(vector_code("y.xy = mat3x2(2, 3, 4, 5, 6, 0) * n;"), "dot3"), 1U);
+  EXPECT_EQ(count_of(vector_code("y.xy = vec2(dmat3x2(2, 3, 4, 5, 6, 7) * dvec3(n));"), "fmad"), 0U);
+}
+
+TEST(Vectors, WhatIsInvariantIsComputedAsWritten) {
+  const std::string code = linked_code(compile_glsl(ir::Stage::Vertex, R"(
+      invariant gl_Position;
+      layout(location = 0) in vec3 n;
+      layout(location = 1) in vec3 l;
+      void main() {
+        gl_Position = vec4(dot(n, -l), mix(n.x, l.x, step(0.5, n.y)), mat3x2(2, 3, 4, 5, 6, 7) * n);
+      })"));
+  EXPECT_EQ(count_of(code, "fneg"), 3U) << code;
+  EXPECT_EQ(count_of(code, "fmul"), 2U) << code;
+  EXPECT_EQ(count_of(code, "dot3"), 3U) << code;
 }
 
 TEST(RelaxedPrecision, IsIgnoredByDefault) { EXPECT_EQ(count_of(relaxed_code("y = x.x * x.y;", {}), "ftrunc"), 0U); }
@@ -146,6 +167,7 @@ std::string code_with_fast_math_mode(uint32_t mode, const std::string& code) {
   const std::string text = R"(
       OpCapability Shader
       OpCapability !6029 ; FloatControls2
+      %glsl = OpExtInstImport "GLSL.std.450"
       OpMemoryModel Logical GLSL450
       OpEntryPoint Fragment %main "main" %in %out
       OpExecutionMode %main OriginUpperLeft
@@ -189,6 +211,23 @@ TEST(FloatModes, WithoutReassociationAllIsExact) {
 TEST(FloatModes, AProductWithZeroStaysIfItMayBeNan) {
   EXPECT_THAT(code_with_fast_math_mode(kAllButFinite, "%result = OpFMul %float %x %zero"),
               testing::HasSubstr("0.0 !precise"));
+}
+
+constexpr uint32_t kAll = 0x7000f;
+
+TEST(FloatModes, MixingByAStepStaysIfAnEndMayBeInfinite) {
+  const std::string mixing = R"(
+      %weight = OpExtInst %float %glsl Step %three %x
+      %result = OpExtInst %float %glsl FMix %x %five %weight)";
+  EXPECT_THAT(code_with_fast_math_mode(kAllButFinite, mixing), testing::HasSubstr("fmul"));
+  EXPECT_THAT(code_with_fast_math_mode(kAll, mixing), testing::Not(testing::HasSubstr("fmul")));
+}
+
+TEST(FloatModes, AShortcutForMixingStillChecksTheTypes) {
+  const auto mix_by_an_integer = [] {
+    code_with_fast_math_mode(kAll, "%result = OpExtInst %float %glsl FMix %x %x %mode");
+  };
+  EXPECT_THAT(error_of(mix_by_an_integer), testing::HasSubstr("applied to another type"));
 }
 
 TEST(FloatModes, WhatATestForNanLooksAtIsPrecise) {

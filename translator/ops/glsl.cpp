@@ -101,7 +101,10 @@ Value pick_end(Builder& b, Value x, Value y, Value weight) {
 
 // x + a * (y - x) is shorter, but rounds elsewhere, and at a = 1 it gives y only if the difference is exact.
 Value mix(Builder& b, Value x, Value y, Value a) {
-  if (allows(b, ir::FloatFreedom::Finite) && may_drop_operation(b)) {
+  // Operands of the wrong types go the long way, on which the builder refuses them.
+  const bool is_well_typed = ir::is_float(a.type()) && x.type() == a.type() && y.type() == a.type();
+  if (is_well_typed && allows(b, ir::FloatFreedom::Finite) && may_drop_operation(b)) {
+    b.check_visible(a);
     if (x == y) return x;
     if (const Value picked = pick_end(b, x, y, a)) return picked;
   }

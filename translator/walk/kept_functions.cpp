@@ -169,7 +169,7 @@ void order_callers_first(Context& c) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](uint32_t i) { return std::pair(~c.kept_functions[i].info->height, i); });
   Vec<uint32_t> renumbered(order.size() + 1, c.arena);
-  ir::Table<ir::FunctionId, ir::Function> functions(c.arena);
+  ir::Table<ir::FunctionId, ir::Function> functions(c.shader.arena());
   functions.push_back(std::move(c.shader.entry()));
   for (const uint32_t i : order) {
     renumbered[i + 1] = size32(functions);
