@@ -8,9 +8,9 @@
 
 #include "dxil_emit/container/hash.h"
 #include "ir/analysis/liveness.h"
+#include "ir/base/vec.h"
 #include "ir/shader.h"
 #include "ir/source_map.h"
-#include "ir/vec.h"
 
 namespace dovetail::dxil {
 

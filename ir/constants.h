@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "ir/base/vec.h"
 #include "ir/value.h"
-#include "ir/vec.h"
 
 namespace dovetail::ir {
 

@@ -15,10 +15,10 @@
 #include <cstdint>
 #include <span>
 
+#include "ir/base/vec.h"
 #include "ir/id.h"
 #include "ir/op.h"
 #include "ir/value.h"
-#include "ir/vec.h"
 
 namespace dovetail::ir {
 

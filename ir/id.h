@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "ir/vec.h"
+#include "ir/base/vec.h"
 
 namespace dovetail::ir {
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "ir/base/vec.h"
 #include "ir/constants.h"
 #include "ir/function.h"
 #include "ir/interface.h"
@@ -12,7 +13,6 @@
 #include "ir/patchable.h"
 #include "ir/rays.h"
 #include "ir/stage.h"
-#include "ir/vec.h"
 
 namespace dovetail::ir {
 

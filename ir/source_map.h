@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
+#include "ir/base/vec.h"
 #include "ir/limits.h"
-#include "ir/vec.h"
 
 namespace dovetail::ir {
 

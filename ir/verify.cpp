@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/base/error.h"
 #include "ir/build/dominance.h"
-#include "ir/error.h"
 
 namespace dovetail::ir {
 namespace {

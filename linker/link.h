@@ -8,8 +8,8 @@
 #include <span>
 
 #include "ir/analysis/liveness.h"
+#include "ir/base/vec.h"
 #include "ir/shader.h"
-#include "ir/vec.h"
 #include "linker/options.h"
 #include "linker/report/report.h"
 

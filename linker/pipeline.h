@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "ir/analysis/liveness.h"
+#include "ir/base/error.h"
 #include "ir/build/builder.h"
-#include "ir/error.h"
 #include "ir/shader.h"
 #include "ir/transform/copier.h"
 #include "ir/transform/pass.h"

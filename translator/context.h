@@ -5,8 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "ir/base/inlining.h"
 #include "ir/build/builder.h"
-#include "ir/inlining.h"
 #include "ir/limits.h"
 #include "ir/shader.h"
 #include "ir/source_map.h"

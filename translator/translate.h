@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/shader.h"
 
 namespace dovetail::translator {

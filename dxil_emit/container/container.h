@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "dxil_emit/container/hash.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::dxil {
 

@@ -4,7 +4,7 @@
 
 #include "dxil_emit/d3d12_headers.h"
 #include "dxil_emit/describe/description.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::dxil {
 namespace {

@@ -9,7 +9,7 @@
 #include <initializer_list>
 #include <iterator>
 
-#include "ir/inlining.h"
+#include "ir/base/inlining.h"
 
 namespace dovetail::dxil {
 

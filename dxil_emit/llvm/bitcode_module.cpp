@@ -5,7 +5,7 @@
 
 #include "dxil_emit/container/patch_table.h"
 #include "dxil_emit/llvm/bitcode.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::dxil {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "dxil_emit/llvm/buffer.h"
 #include "dxil_emit/llvm/types.h"
-#include "ir/inlining.h"
+#include "ir/base/inlining.h"
 
 namespace dovetail::dxil {
 

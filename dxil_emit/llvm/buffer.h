@@ -7,7 +7,7 @@
 #include <span>
 #include <type_traits>
 
-#include "ir/vec.h"
+#include "ir/base/vec.h"
 
 namespace dovetail::dxil {
 

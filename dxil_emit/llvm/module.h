@@ -12,8 +12,8 @@
 #include "dxil_emit/llvm/body.h"
 #include "dxil_emit/llvm/buffer.h"
 #include "dxil_emit/llvm/types.h"
+#include "ir/base/vec.h"
 #include "ir/value.h"
-#include "ir/vec.h"
 
 namespace dovetail::dxil {
 

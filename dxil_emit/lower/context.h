@@ -11,8 +11,8 @@
 #include "dxil_emit/describe/description.h"
 #include "dxil_emit/llvm/module.h"
 #include "dxil_emit/lower/intrinsics.h"
-#include "ir/error.h"
-#include "ir/inlining.h"
+#include "ir/base/error.h"
+#include "ir/base/inlining.h"
 #include "ir/shader.h"
 
 namespace dovetail::dxil {

@@ -9,7 +9,7 @@
 #include "dxil_emit/lower/op_features.h"
 #include "dxil_emit/lower/rays.h"
 #include "dxil_emit/lower/textures.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::dxil {
 namespace {

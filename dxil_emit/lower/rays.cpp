@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "dxil_emit/lower/handles.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::dxil {
 

@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "dxil_emit/lower/handles.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::dxil {
 namespace {

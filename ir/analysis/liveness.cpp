@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "ir/base/inlining.h"
 #include "ir/effects.h"
-#include "ir/inlining.h"
 
 namespace dovetail::ir {
 namespace {

@@ -5,10 +5,10 @@
 #include <array>
 #include <utility>
 
+#include "ir/base/error.h"
 #include "ir/build/evaluate.h"
 #include "ir/build/simplify.h"
 #include "ir/effects.h"
-#include "ir/error.h"
 #include "ir/limits.h"
 
 namespace dovetail::ir {

@@ -15,10 +15,10 @@
 #include <optional>
 #include <span>
 
+#include "ir/base/inlining.h"
 #include "ir/build/dominance.h"
 #include "ir/build/short_inst.h"
 #include "ir/build/value_table.h"
-#include "ir/inlining.h"
 #include "ir/shader.h"
 
 namespace dovetail::ir {

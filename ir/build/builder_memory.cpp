@@ -5,9 +5,9 @@
 // loop header forgets everything, which covers the paths that go backward. All storage buffers and images may alias.
 #include <algorithm>
 
+#include "ir/base/error.h"
 #include "ir/build/builder.h"
 #include "ir/effects.h"
-#include "ir/error.h"
 
 namespace dovetail::ir {
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <array>
 
+#include "ir/base/error.h"
 #include "ir/build/builder.h"
-#include "ir/error.h"
 
 namespace dovetail::ir {
 

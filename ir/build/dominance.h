@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "ir/vec.h"
+#include "ir/base/vec.h"
 
 namespace dovetail::ir {
 

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <span>
 
+#include "ir/base/inlining.h"
+#include "ir/base/vec.h"
 #include "ir/build/short_inst.h"
 #include "ir/function.h"
-#include "ir/inlining.h"
-#include "ir/vec.h"
 
 namespace dovetail::ir {
 

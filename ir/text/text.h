@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "ir/analysis/liveness.h"
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/shader.h"
 
 namespace dovetail::ir {

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <map>
 
+#include "ir/base/error.h"
 #include "ir/build/evaluate.h"
-#include "ir/error.h"
 #include "ir/text/text.h"
 #include "ir/text/text_syntax.h"
 

@@ -3,8 +3,8 @@
 #include <cinttypes>
 #include <cmath>
 
+#include "ir/base/error.h"
 #include "ir/build/evaluate.h"
-#include "ir/error.h"
 #include "ir/text/text.h"
 #include "ir/text/text_syntax.h"
 

@@ -1,6 +1,6 @@
 #include "ir/transform/pass.h"
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "ir/transform/copier.h"
 #include "ir/verify.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::ir {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "ir/analysis/crossings.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "ir/limits.h"
 
 namespace dovetail::ir {

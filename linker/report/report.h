@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "ir/base/vec.h"
 #include "ir/stage.h"
-#include "ir/vec.h"
 
 namespace dovetail::linker {
 

@@ -5,7 +5,7 @@
 // is read back has a shadow, an array of one element that the builder mostly sees through.
 #include "linker/reshape/hull.h"
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "ir/transform/resumable.h"
 #include "linker/lower/operations.h"
 #include "linker/reshape/hull_plan.h"

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "ir/base/error.h"
 #include "ir/effects.h"
-#include "ir/error.h"
 #include "linker/pipeline.h"
 
 namespace dovetail::linker {

@@ -11,8 +11,8 @@
 #include <span>
 #include <type_traits>
 
-#include "ir/arena.h"
-#include "ir/error.h"
+#include "ir/base/arena.h"
+#include "ir/base/error.h"
 #include "ir/stage.h"
 
 namespace dovetail::service {

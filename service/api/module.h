@@ -6,7 +6,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "service/api/boundary.h"
 #include "service/cache/key.h"
 #include "translator/translate.h"

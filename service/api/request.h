@@ -7,7 +7,7 @@
 #include <span>
 
 #include "dxil_emit/emit.h"
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/stage.h"
 #include "linker/options.h"
 #include "service/cache/key.h"

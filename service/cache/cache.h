@@ -11,7 +11,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "service/api/boundary.h"
 #include "service/cache/key.h"
 #include "service/cache/shared_bytes.h"

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "service/api/boundary.h"
 
 namespace dovetail::service {

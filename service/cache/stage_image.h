@@ -2,7 +2,7 @@
 // needs a copy anyway, and unpacking is that copy.
 #pragma once
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/shader.h"
 #include "service/api/boundary.h"
 #include "service/cache/shared_bytes.h"

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "ir/vec.h"
+#include "ir/base/vec.h"
 #include "linker/options.h"
 #include "service/cache/key.h"
 #include "service/layout/root_signature.h"

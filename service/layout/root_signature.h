@@ -12,7 +12,7 @@
 #include <span>
 #include <tuple>
 
-#include "ir/vec.h"
+#include "ir/base/vec.h"
 
 namespace dovetail::service {
 

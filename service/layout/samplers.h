@@ -3,7 +3,7 @@
 
 #include <dovetail.h>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/interface.h"
 #include "linker/sampling/samplers.h"
 #include "service/cache/key.h"

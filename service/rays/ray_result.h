@@ -3,7 +3,7 @@
 
 #include <dovetail.h>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "linker/rays/ray_link.h"
 
 namespace dovetail::service {

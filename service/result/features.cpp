@@ -3,7 +3,7 @@
 #include <array>
 #include <bit>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 namespace dovetail::service {
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "dxil_emit/emit.h"
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "linker/link.h"
 
 namespace dovetail::service {

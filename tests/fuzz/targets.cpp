@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <unordered_set>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "tests/fuzz/patch_target.h"
 #include "tests/support/dxil.h"
 #include "tests/support/pipeline.h"

@@ -3,7 +3,7 @@
 #include <array>
 #include <stdexcept>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "tests/random/glsl/pipeline.h"
 #include "tests/random/reference/reference.h"
 #include "tests/support/dxil.h"

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "ir/text/text.h"
 #include "ir/verify.h"
 

@@ -19,7 +19,7 @@
 #include <string_view>
 #include <utility>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/shader.h"
 
 namespace dovetail::test {

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "dxil_emit/emit.h"
-#include "ir/error.h"
+#include "ir/base/error.h"
 #include "ir/text/text.h"
 #include "ir/verify.h"
 #include "tests/support/system.h"

@@ -9,10 +9,10 @@
 #define SPV_ENABLE_UTILITY_CODE
 #include <spirv/unified1/spirv.hpp11>
 
+#include "ir/base/error.h"
+#include "ir/base/vec.h"
 #include "ir/build/builder.h"
-#include "ir/error.h"
 #include "ir/value.h"
-#include "ir/vec.h"
 #include "translator/scan/operands.h"
 
 namespace dovetail::translator {

@@ -6,7 +6,7 @@
 #include <exception>
 #include <optional>
 
-#include "ir/arena.h"
+#include "ir/base/arena.h"
 #include "ir/stage.h"
 
 #if defined(__MINGW32__)

@@ -1,4 +1,4 @@
-#include "ir/vec.h"
+#include "ir/base/vec.h"
 
 #include <cstring>
 #include <limits>

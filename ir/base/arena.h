@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "ir/inlining.h"
+#include "ir/base/inlining.h"
 
 namespace dovetail::ir {
 

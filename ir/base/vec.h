@@ -14,8 +14,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "ir/arena.h"
-#include "ir/inlining.h"
+#include "ir/base/arena.h"
+#include "ir/base/inlining.h"
 
 namespace dovetail::ir {
 
