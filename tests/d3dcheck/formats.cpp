@@ -30,6 +30,8 @@ constexpr Format kFormats[] = {
     NATIVE(R32_UINT, R32_UINT, 4, SmallIntegers),
     NATIVE(R16G16B16A16_SFLOAT, R16G16B16A16_FLOAT, 8, Halves),
     NATIVE(R8_UNORM, R8_UNORM, 1, Bits),
+    NATIVE(R8_UINT, R8_UINT, 1, Bits),
+    NATIVE(R16_UINT, R16_UINT, 2, Bits),
     NATIVE(R8G8_UNORM, R8G8_UNORM, 2, Bits),
     NATIVE(R8G8B8A8_UNORM, R8G8B8A8_UNORM, 4, Bits),
     NATIVE(R8G8B8A8_SNORM, R8G8B8A8_SNORM, 4, Bits),
@@ -55,6 +57,12 @@ const Format& format_named(std::string_view name) {
   for (const Format& format : kFormats)
     if (format.name == name) return format;
   throw std::runtime_error("the checker has no format " + std::string(name));
+}
+
+uint32_t vulkan_equal_of(uint32_t dxgi) {
+  for (const Format& format : kFormats)
+    if (format.dxgi == dxgi) return format.vulkan_fetch;
+  throw std::runtime_error("the checker has no DXGI format " + std::to_string(dxgi));
 }
 
 }  // namespace d3dcheck

@@ -20,5 +20,7 @@ struct Format {
 
 // By the VkFormat's name without its prefix. Throws if the checker lacks it.
 const Format& format_named(std::string_view name);
+// The VkFormat for a DXGI_FORMAT. Throws likewise.
+uint32_t vulkan_equal_of(uint32_t dxgi);
 
 }  // namespace d3dcheck

@@ -179,4 +179,10 @@ bool writes_coverage(const std::string& container) {
   });
 }
 
+uint32_t input_row(const std::string& container, uint32_t semantic_index) {
+  for (const SignatureEntry& input : read_entries(container, "ISG1"))
+    if (input.name == "TEXCOORD" && input.index == semantic_index) return input.row;
+  throw std::runtime_error("the vertex shader has no input TEXCOORD" + std::to_string(semantic_index));
+}
+
 }  // namespace d3dcheck

@@ -35,7 +35,10 @@ struct VertexFormat {
 };
 
 struct InputElement {
+  static constexpr uint32_t kIndicesPerPiece = 32;
   uint32_t index, dxgi_format, offset;
+
+  uint32_t location() const { return index % kIndicesPerPiece; }
 };
 
 // With Vulkan's values.

@@ -40,8 +40,7 @@ struct Run {
   std::vector<D3D12_INPUT_ELEMENT_DESC> input_layout() const {
     std::vector<D3D12_INPUT_ELEMENT_DESC> elements;
     const auto add = [&](const InputElement& element) {
-      constexpr uint32_t kIndicesPerPiece = 32;
-      const uint32_t location = element.index % kIndicesPerPiece;
+      const uint32_t location = element.location();
       const UINT instanced = location >= kFirstInstancedLocation ? 1 : 0;
       const auto format = static_cast<DXGI_FORMAT>(element.dxgi_format);
       // D3D11.3 functional specification, 4.4.6, which vkd3d does not apply.

@@ -34,10 +34,9 @@ std::string turn_into_spirv(const Options& options, const std::string& dxil_path
                                    "--ssbo-uav",
                                    "--ssbo-srv",
                                    "--enable-shader-demote",
-                                   "--typed-uav-read-without-format",
-                                   "--vertex-input",
-                                   "TEXCOORD",
-                                   "0"};
+                                   "--typed-uav-read-without-format"};
+  // A piece's semantic index is beyond Vulkan's locations. Without this, the converter takes an input's register.
+  if (options.input_elements.empty()) command.insert(command.end(), {"--vertex-input", "TEXCOORD", "0"});
   // With this, the converter drops the outputs past the second row of any stage.
   if (options.dual_source && dxil_path == options.dxil_paths[Fragment])
     command.emplace_back("--enable-dual-source-blending");

@@ -88,6 +88,7 @@ struct VertexInput {
                             static_cast<VkFormat>(run.from_dxil ? format.vulkan_fetch : format.vulkan),
                             run.scene.options.vertex_format(location).offset});
     }
+    if (run.from_dxil && !run.scene.options.input_elements.empty()) fetch_elements(run.scene.options);
     info = {VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
             nullptr,
             0,
@@ -95,6 +96,14 @@ struct VertexInput {
             bindings.data(),
             count_of(attributes),
             attributes.data()};
+  }
+
+  void fetch_elements(const Options& options) {
+    attributes.clear();
+    for (const InputElement& element : options.input_elements) {
+      attributes.push_back({input_row(options.dxil[Vertex], element.index), element.location(),
+                            static_cast<VkFormat>(vulkan_equal_of(element.dxgi_format)), element.offset});
+    }
   }
 };
 
