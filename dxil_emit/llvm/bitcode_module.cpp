@@ -323,7 +323,7 @@ class ModuleWriter {
       if ((module_.attachments >> kind & 1) != 0) {
         out_.begin_record(kKind, ir::size32(name) + 1);
         out_.put(vbr6(kind));
-        out_.put_operands(name);
+        for (const char letter : name) out_.put(vbr6(static_cast<uint8_t>(letter)));
       }
       ++kind;
     }
