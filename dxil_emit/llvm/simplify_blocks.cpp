@@ -12,7 +12,7 @@ namespace {
 class Simplifier {
  public:
   Simplifier(ir::Arena& arena, Body& body) : body_(body), blocks_(body.blocks), arrivals_(arena) {
-    arrivals_.append(blocks_.size(), {kNoIndex, 0});
+    arrivals_.append(blocks_.size(), {kNoIndex, 0, false});
   }
 
   void run() {
@@ -27,6 +27,7 @@ class Simplifier {
   struct Arrival {
     uint32_t from;
     uint32_t slot;
+    bool has_breaking_path;  // Whether any edge so far came from code on its way out of a loop.
   };
 
   std::span<Edge> edges_of(const BasicBlock& block) {
@@ -37,21 +38,41 @@ class Simplifier {
     return block.begin == block.end && block.phi_count == 0 && block.terminator == Terminator::Jump && !block.is_header;
   }
 
+  void note_arrival(const Edge& edge) {
+    const BasicBlock& from = blocks_[edge.from];
+    const bool is_breaking_path =
+        from.terminator == Terminator::Jump && from.loop != blocks_[edge.to].loop && !is_empty(from);
+    Arrival& arrival = arrivals_[edge.to];
+    arrival = {edge.from, edge.slot, arrival.has_breaking_path || is_breaking_path};
+  }
+
+  // dxil-spirv moves a breaking path's input of a phi up to its definition, if a second input passes that by. A third,
+  // from a branch out of the loop in between, then hides it. A block on that branch prevents this. Blocks on other
+  // exits would hinder unrolling, and some make the converter write invalid SPIR-V.
+  bool could_hide_breaking_path(const BasicBlock& from, const BasicBlock& empty, uint32_t to) const {
+    const BasicBlock& target = blocks_[to];
+    const bool branches_out_of_loop = from.terminator != Terminator::Jump && from.loop != target.loop;
+    const uint32_t inputs = target.in_count - 1 + empty.in_count;
+    return arrivals_[to].has_breaking_path && branches_out_of_loop && !from.is_header && inputs >= 3;
+  }
+
   bool can_bypass(const Edge& edge, const BasicBlock& empty, const Edge& onward) const {
     const BasicBlock& from = blocks_[edge.from];
     const BasicBlock& target = blocks_[onward.to];
     // A loop keeps one way in and one back edge, and neither comes straight out of another loop.
     if (target.is_header)
       return empty.in_count == 1 && from.loop == empty.loop && from.terminator != Terminator::Switch;
+    if (target.phi_count == 0) return true;
+    if (could_hide_breaking_path(from, empty, onward.to)) return false;
     // A phi has one value for each predecessor, however many edges come from it.
     const Arrival& arrival = arrivals_[onward.to];
-    return target.phi_count == 0 || arrival.from != edge.from || arrival.slot == onward.slot;
+    return arrival.from != edge.from || arrival.slot == onward.slot;
   }
 
   void bypass_empty_successors(uint32_t index) {
     BasicBlock& block = blocks_[index];
     const std::span<Edge> edges = edges_of(block);
-    for (const Edge& edge : edges) arrivals_[edge.to] = {index, edge.slot};
+    for (const Edge& edge : edges) note_arrival(edge);
     for (Edge& edge : edges) {
       BasicBlock& empty = blocks_[edge.to];
       if (!is_empty(empty)) continue;
@@ -59,7 +80,7 @@ class Simplifier {
       if (!can_bypass(edge, empty, onward)) continue;
       edge.to = onward.to;
       edge.slot = onward.slot;
-      arrivals_[edge.to] = {index, edge.slot};
+      note_arrival(edge);
       if (--empty.in_count == 0) {
         empty.terminator = Terminator::Removed;
       } else {

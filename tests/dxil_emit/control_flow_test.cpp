@@ -129,6 +129,72 @@ TEST(EmitBranches, ALoopThatTestsFirst) {
       end)");
 }
 
+// The arguments are code on the second and third way out.
+std::string loop_with_three_exits(const std::string& second, const std::string& third) {
+  return R"(
+      %o = block
+        %l = loop
+          %i = param 0, %n
+          %d = ult %x, %i
+          if %d
+            exit %o
+          end
+          %n = iadd %i, 1
+          %e = ieq %n, 9
+          if %e
+            )" +
+         second + R"(
+            exit %o
+          end
+          %found = ieq %n, %x
+          if %found
+            )" +
+         third + R"(
+            exit %o
+          end
+          repeat %l
+        end
+      end
+      %y = phi 1, 2, %n)";
+}
+
+TEST(EmitBranches, AnExitBeforeABreakingPathKeepsItsBlock) {
+  expect_branches(6, loop_with_three_exits("", "store_buffer %b, 0, 1"));
+}
+
+TEST(EmitBranches, OtherExitsOfALoopNeedNoBlock) {
+  expect_branches(4, loop_with_three_exits("", ""));
+  expect_branches(5, loop_with_three_exits("store_buffer %b, 0, 1", ""));
+}
+
+TEST(EmitBranches, AnExitBeforeABreakingPathNeedsNoBlockWithoutAThird) {
+  expect_branches(6, R"(
+      %o = block
+        %l = loop
+          %i = param 0, %n
+          %n = iadd %i, 1
+          %p = block
+            if %c
+              store_buffer %b, 4, 1
+              exit %p
+            end
+            exit %p
+          end
+          %e = ieq %n, 9
+          if %e
+            exit %o
+          end
+          %found = ieq %n, %x
+          if %found
+            store_buffer %b, 0, 1
+            exit %o
+          end
+          repeat %l
+        end
+      end
+      %y = phi 2, %n)");
+}
+
 TEST(EmitBranches, ALoopThatNeverRepeats) {
   expect_branches(0, R"(
       %o = block
