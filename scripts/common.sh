@@ -5,6 +5,11 @@ BUILD_PACKAGES=(cmake directx-headers-dev g++ glslang-tools libcli11-dev libspdl
   ninja-build nlohmann-json3-dev pkg-config spirv-headers spirv-tools zlib1g-dev)
 TEST_PACKAGES=(debian-archive-keyring libgmock-dev libgtest-dev libpng-dev python3)
 
+# apt fails while another runs, as those of two CI steps may. Any file that both can read serves as the lock.
+with_apt_lock() {
+  flock scripts/common.sh "$@"
+}
+
 # Leaves apt and sudo alone if nothing is missing.
 install_packages() {
   local package missing=() sudo=()
@@ -14,14 +19,14 @@ install_packages() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
   echo "Installing ${missing[*]}"
-  "${sudo[@]}" apt-get -qq update
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" > /dev/null
+  with_apt_lock "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    sh -c 'apt-get -qq update && apt-get -qq install --no-install-recommends "$@"' sh "${missing[@]}" > /dev/null
 }
 
 # What the tests need. LLVM 14 is a package of Debian 12 and of Ubuntu; elsewhere it is unpacked into the build folder.
 install_test_packages() {
   install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
-  if command -v llvm-dis-14 > /dev/null || apt-get --simulate install llvm-14 &> /dev/null; then
+  if command -v llvm-dis-14 > /dev/null || with_apt_lock apt-get --simulate install llvm-14 &> /dev/null; then
     install_packages llvm-14
   else
     scripts/fetch-llvm build/llvm-14

@@ -5,6 +5,7 @@ find_program(DOVETAIL_SPIRV_OPT spirv-opt REQUIRED)
 # Later versions have dropped typed pointers, and would not tell us if ours were wrong.
 find_program(DOVETAIL_LLVM_DIS llvm-dis-14 REQUIRED)
 find_program(DOVETAIL_LLI lli-14 REQUIRED)
+set(DOVETAIL_CASE_CACHE "${PROJECT_BINARY_DIR}/case-cache" CACHE PATH "Where tests keep the modules of tests/cases")
 
 # Tests reach into the layers, so this archive holds their objects.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)

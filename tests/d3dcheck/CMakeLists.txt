@@ -15,7 +15,8 @@ function(add_case_test folder variant)
   get_filename_component(group ${folder} NAME)
   set(name d3dcheck.${group}.${variant})
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-cases ${translator} ${folder}
-                                --checker ${checker_folder}/d3dcheck -j ${cores} -v ${ARGN})
+                                --checker ${checker_folder}/d3dcheck --cache ${DOVETAIL_CASE_CACHE}
+                                -j ${cores} -v ${ARGN})
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED "d3dcheck;d3dcheck.random" SKIP_RETURN_CODE 77
                                           LABELS d3dcheck PROCESSORS ${cores}
                                           ENVIRONMENT_MODIFICATION "PATH=path_list_append:${llvm_folder}")

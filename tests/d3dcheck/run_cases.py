@@ -52,6 +52,12 @@ def sources(folder: Path) -> dict[str, Path]:
     return {suffix: path for suffix, path in names if path.exists()} | numbered
 
 
+def target_environment(folder: Path) -> str:
+    if (named := folder / "target-env").exists():
+        return named.read_text().strip()
+    return "vulkan1.2" if any(folder.glob("[0-9].r*")) else "vulkan1.1"
+
+
 def bitcode(container: bytes) -> bytes:
     (count,) = struct.unpack_from("<I", container, 28)
     for part in struct.unpack_from(f"<{count}I", container, 32):
@@ -68,7 +74,7 @@ class Case:
         self.args = args
         self.cache = Cache(args.cache)
         self.traces = any(folder.glob("[0-9].r*"))
-        self.environment = self.text("target-env") or ("vulkan1.2" if self.traces else "vulkan1.1")
+        self.environment = target_environment(folder)
         self.captures = "--stream-stride" in self.flags("checker-flags")
         self.offsets_vertices = any("@" in word for word in self.flags("checker-flags"))
         self.refusal = self.text("expect-error") or (self.text("expect-error-apart") if args.apart else "")
@@ -231,6 +237,7 @@ def parse_arguments() -> argparse.Namespace:
     add("cases", metavar="CASES_DIR", type=Path)
     add("names", metavar="CASE", nargs="*", help="run only these cases; a name may have wildcards")
     add("-j", "--jobs", metavar="N", type=int, default=1, help="how many cases to run at once")
+    add("--cache", type=Path, help="a folder for compiled modules and verdicts (default: one beside the checker)")
     add("--checker", default=os.environ.get("D3DCHECK", "d3dcheck"), help="FOLDER/d3dcheck (default: $D3DCHECK)")
     add("--flags", default="", help="more translator flags, as --flags='...'")
     add(
@@ -283,7 +290,7 @@ def main() -> int:
         print(f"run-cases: the checker cannot run here without {', '.join(missing)}", file=sys.stderr)
         return 1 if os.environ.get("CI") == "true" else SKIPPED
     args.checker = shutil.which(args.checker)
-    args.cache = Path(args.checker).resolve().parent / "case-cache"
+    args.cache = args.cache or Path(args.checker).resolve().parent / "case-cache"
     args.cache.mkdir(exist_ok=True)
     cases = choose_cases(args)
     failed = 0

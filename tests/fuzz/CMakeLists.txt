@@ -9,7 +9,12 @@ target_link_libraries(dovetail_fuzz_targets PUBLIC dovetail_test_support SPIRV-H
 add_executable(dovetail_fuzz main.cpp)
 dovetail_set_defaults(dovetail_fuzz)
 target_link_libraries(dovetail_fuzz PRIVATE dovetail_fuzz_targets)
-add_test(NAME damaged_input COMMAND dovetail_fuzz run all 0 1000 "${PROJECT_SOURCE_DIR}/tests/cases")
+
+add_test(NAME compile_cases COMMAND python3 -B "${PROJECT_SOURCE_DIR}/tests/d3dcheck/compile_cases.py" cases
+                                    --cache "${DOVETAIL_CASE_CACHE}")
+set_tests_properties(compile_cases PROPERTIES FIXTURES_SETUP compiled_cases)
+add_test(NAME damaged_input COMMAND dovetail_fuzz run all 0 1000 cases/pipelines.tsv cases)
+set_tests_properties(damaged_input PROPERTIES FIXTURES_REQUIRED compiled_cases)
 
 # Compiled always, so that it is linted and cannot rot.
 add_library(dovetail_libfuzzer_entry OBJECT libfuzzer.cpp)

@@ -11,7 +11,7 @@
 
 #include "tests/fuzz/patch_target.h"
 #include "tests/fuzz/targets.h"
-#include "tests/support/pipeline.h"
+#include "tests/support/spirv.h"
 #include "tests/support/system.h"
 
 namespace dovetail::test {
@@ -23,7 +23,7 @@ constexpr std::string_view kUsage = R"(usage:
   dovetail_fuzz run TARGETS FIRST_ROUND COUNT SOURCE...  leaves each find here as TARGET-ROUND.fuzz
   dovetail_fuzz seed TARGETS FOLDER SOURCE...            writes the seeds for dovetail_libfuzzer
   dovetail_fuzz replay FILE [FOLDER]                     runs one input, and writes its modules to FOLDER
-TARGETS is reader, linker, cache, patch or all. A SOURCE is a folder with cases or seeds inside, or a list of pipelines
+TARGETS is reader, linker, cache, patch or all. A SOURCE is a folder with seeds inside, or a list of pipelines
 (a header line; then name, tier and files, between tabs) followed by the folder that its paths start from.
 )";
 
@@ -51,24 +51,10 @@ void add_listed(Seeds& seeds, const fs::path& list, const fs::path& root) {
   }
 }
 
-// Also after spirv-opt, which brings phis and other forms that glslang does not write.
-void add_case(Seeds& seeds, const fs::path& folder) {
-  std::vector<Spirv> modules = compile_folder(folder);
-  if (fs::exists(folder / "library.spvasm")) modules.push_back(assemble(read_file(folder / "library.spvasm")));
-  add_seed(seeds, modules);
-  try {
-    for (Spirv& module : modules) module = optimise_spirv(module);
-  } catch (const std::runtime_error&) {
-    return;  // Old versions of spirv-opt crash on some modern shaders.
-  }
-  add_seed(seeds, modules);
-}
-
 void add_folder(Seeds& seeds, const fs::path& root) {
   std::vector<fs::path> paths(fs::recursive_directory_iterator(root), {});
   std::sort(paths.begin(), paths.end());
   for (const fs::path& path : paths) {
-    if (fs::is_directory(path)) add_case(seeds, path);
     if (path.extension() == ".fuzz") add_seed(seeds, decode(read_file(path)).modules);
   }
 }
