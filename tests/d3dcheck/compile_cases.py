@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from run_cases import sources, target_environment
+from run_cases import library_sources, sources, target_environment
 from steps import INCLUDES, Cache, CaseError
 
 
@@ -16,7 +16,7 @@ def compile_case(case: Path, cache: Cache) -> dict[str, list[Path]]:
     environment = target_environment(case)
     shaders = list(sources(case).values())
     forms = {"plain": [cache.compile(source, environment, "plain") for source in shaders]}
-    if libraries := sorted(case.glob("library*.spvasm")):
+    if libraries := library_sources(case):
         forms["with-libraries"] = forms["plain"] + [cache.compile(one, environment, "plain") for one in libraries]
     with suppress(CaseError):  # Old versions of spirv-opt crash on some modern shaders.
         forms["optimised"] = [cache.compile(source, environment, "optimised") for source in shaders]

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from run_cases import Case, choose_cases, parse_arguments, sources
+from run_cases import Case, choose_cases, parse_arguments, prepare_cache, sources
 from steps import TIMEOUT_SECONDS, CaseError, Command
 
 # lavapipe's subgroups have a lane for each 32 bits of this width.
@@ -81,8 +81,7 @@ def prepare(case: Case) -> None:
 def main() -> int:
     os.environ.pop("DXIL_LIBRARY", None)
     args = parse_arguments()
-    args.cache = Path(args.checker).resolve().parent / "case-cache"
-    args.cache.mkdir(exist_ok=True)
+    prepare_cache(args)
     args.validate_only = True  # Lifts vkd3d's limits.
 
     def attempt(folder: Path) -> bool:

@@ -52,10 +52,18 @@ def sources(folder: Path) -> dict[str, Path]:
     return {suffix: path for suffix, path in names if path.exists()} | numbered
 
 
+def library_sources(folder: Path) -> list[Path]:
+    return sorted(folder.glob("library*.spvasm"))
+
+
+def traces_rays(folder: Path) -> bool:
+    return any(folder.glob("[0-9].r*"))
+
+
 def target_environment(folder: Path) -> str:
     if (named := folder / "target-env").exists():
         return named.read_text().strip()
-    return "vulkan1.2" if any(folder.glob("[0-9].r*")) else "vulkan1.1"
+    return "vulkan1.2" if traces_rays(folder) else "vulkan1.1"
 
 
 def bitcode(container: bytes) -> bytes:
@@ -73,7 +81,7 @@ class Case:
         self.out = out
         self.args = args
         self.cache = Cache(args.cache)
-        self.traces = any(folder.glob("[0-9].r*"))
+        self.traces = traces_rays(folder)
         self.environment = target_environment(folder)
         self.captures = "--stream-stride" in self.flags("checker-flags")
         self.offsets_vertices = any("@" in word for word in self.flags("checker-flags"))
@@ -90,8 +98,7 @@ class Case:
         return [word.replace("$CASE", str(self.folder)).replace("$OUT", str(self.out)) for word in words]
 
     def libraries(self) -> list[Path]:
-        found = sorted(self.folder.glob("library*.spvasm"))
-        return [self.cache.compile(source, self.environment, "plain") for source in found]
+        return [self.cache.compile(source, self.environment, "plain") for source in library_sources(self.folder)]
 
     def compile(self, suffix: str, source: Path) -> Shader:
         libraries = self.libraries() if source.suffix == ".spvasm" else []
@@ -265,6 +272,11 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
+def prepare_cache(args: argparse.Namespace) -> None:
+    args.cache = args.cache or Path(args.checker).resolve().parent / "case-cache"
+    args.cache.mkdir(exist_ok=True)
+
+
 def choose_cases(args: argparse.Namespace) -> list[Path]:
     root: Path = args.cases.resolve()
     folders = [path for name in args.names or ["*"] for path in sorted(root.glob(name)) or [root / name]]
@@ -290,8 +302,7 @@ def main() -> int:
         print(f"run-cases: the checker cannot run here without {', '.join(missing)}", file=sys.stderr)
         return 1 if os.environ.get("CI") == "true" else SKIPPED
     args.checker = shutil.which(args.checker)
-    args.cache = args.cache or Path(args.checker).resolve().parent / "case-cache"
-    args.cache.mkdir(exist_ok=True)
+    prepare_cache(args)
     cases = choose_cases(args)
     failed = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
